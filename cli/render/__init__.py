@@ -1,0 +1,1 @@
+"""Views of events, moves and findings for the terminal."""

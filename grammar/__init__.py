@@ -1,0 +1,1 @@
+"""Text to tree and back. Imports nothing else of Movebook."""

@@ -1,0 +1,164 @@
+"""Text to lines of tokens.
+
+Prose runs to the end of its line, so the lexer works a line at a time. It never decides whether a word is a
+keyword: readings.py settles that with the parser.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from movebook.grammar.declarations import Comment
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold
+
+RESERVED = frozenset(
+    ["yes", "no", "none", "not", "and", "or", "if", "else", "is", "in", "of", "where", "it", "you", "total", "excess"]
+)
+
+_SPACE = "\\s\u200b\u2060\ufeff"
+_DASHES = "-‐‑‒–—−"
+_BULLETS = _DASHES + "*•◦▪‣·\uf0b7"
+_PLAIN_SYMBOLS = {**dict.fromkeys(_DASHES, "-"), "…": "..", "×": "*", "≤": "<=", "≥": ">=", "：": ":", "，": ","}
+_TOKEN = re.compile(
+    rf"""[{_SPACE}]*(?:
+      (?P<DICE>[0-9]*[dD][0-9]+(?!\w))
+    | (?P<NUMBER>[0-9]+)
+    | (?P<word>[^\W\d]\w*)
+    | (?P<STRING>"(?:[^"“”]|“[^"“”]*”)*"|["“”„][^"“”]*["“”]|«[^»]*»)
+    | (?P<comment>\#.*)
+    | (?P<symbol>\.\.|<=|>=|[^{_SPACE}])
+    )""",
+    re.VERBOSE,
+)
+_INDENT = re.compile(f"[{_SPACE}]*")
+_WHEN = re.compile(r"(replace\s+)?when\s+(?!(?:secretly\s+)?(?:chooses|offers)\s+(?:\d|up\s+to))", re.IGNORECASE)
+_OPENS_MOVE = re.compile(r"(?:(?:amend|replace)\s+)?move\b", re.IGNORECASE)
+_OPENS_NUMBERS = re.compile(r"(?:(?:amend|replace)\s+)?(?:die|words)\b", re.IGNORECASE)
+
+
+class Token(NamedTuple):
+    """`type` is `word`, `symbol` or a terminal of the grammar; `key` is a word folded or a symbol made plain."""
+
+    type: str
+    text: str
+    key: str
+    span: Span
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    indent: str
+    tokens: list[Token]
+
+
+def split_declarations(text: str, file: str) -> tuple[list[list[Line]], list[Comment]]:
+    """The lines of each top-level declaration, and every comment. A file may be indented as a whole."""
+    declarations: list[list[Line]] = []
+    comments: list[Comment] = []
+    margin = None
+    has_when = has_options = False
+    for number, line in enumerate(text.split("\n"), 1):
+        start = _skip_space(line, 0)
+        if start == len(line):
+            continue
+        if line[start] == "#":
+            comments.append(Comment(Span(file, number, start + 1, len(line) + 1), line[start:].rstrip(), True))
+            continue
+        indent = "".join(c if c == "\t" else " " for c in line[:start] if c.isspace())
+        if margin is None or len(indent) <= margin:
+            margin = len(indent)
+            declarations.append([])
+            has_when = bool(_OPENS_MOVE.match(line, start))
+            has_options = not _OPENS_NUMBERS.match(line, start)
+        scanner = _Scanner(line, file, number, comments)
+        scanner.statement(start, has_when, has_options)
+        declarations[-1].append(Line(number, line, indent, scanner.tokens))
+    return declarations, comments
+
+
+def scan_expression(text: str, span: Span) -> Line:
+    """The tokens of an expression that stands at `span`, inside prose or on a command line."""
+    scanner = _Scanner(text, span.file, span.line, [], span.column - 1)
+    scanner.code(0, "")
+    return Line(span.line, text, "", scanner.tokens)
+
+
+def _skip_space(text: str, position: int) -> int:
+    match = _INDENT.match(text, position)
+    return match.end() if match else position
+
+
+class _Scanner:
+    def __init__(self, text: str, file: str, number: int, comments: list[Comment], offset: int = 0) -> None:
+        self.text = text
+        self.file = file
+        self.number = number
+        self.comments = comments
+        self.offset = offset + 1
+        self.tokens: list[Token] = []
+
+    def statement(self, position: int, has_when: bool, has_options: bool) -> None:
+        text = self.text
+        while (position := _skip_space(text, position)) < len(text):
+            if text[position] == ">":
+                self._emit("symbol", position, position + 1, ">")
+                return self._prose(position + 1)
+            if has_options and text[position] in _BULLETS:
+                return self._option(position)
+            if has_when and (match := _WHEN.match(text, position)):
+                for word in re.finditer(r"\w+", match[0]):
+                    self._emit("word", position + word.start(), position + word.end(), word[0].lower())
+                return self._prose(match.end())
+            position = self.code(position, ":")
+            has_when = False
+        return None
+
+    def code(self, position: int, until: str) -> int:
+        """Reads up to the symbol `until` outside square brackets, or to the end of the line."""
+        text = self.text
+        depth = 0
+        while match := _TOKEN.match(text, position):
+            kind = match.lastgroup or ""
+            start, position = match.span(kind)
+            key = match[kind]
+            if kind == "comment":
+                self.comments.append(Comment(self._span(start, position), key.rstrip(), False))
+                break
+            if kind == "word":
+                position = self._word_end(position)
+                key = fold(text[start:position])
+            elif kind == "symbol":
+                key = _PLAIN_SYMBOLS.get(key, key)
+                depth += (key == "[") - (key == "]")
+            self._emit(kind, start, position, key)
+            if kind == "symbol" and key == until and depth <= 0:
+                return position
+        return len(text)
+
+    def _word_end(self, position: int) -> int:
+        # Python's \w leaves out the combining marks that many scripts spell with.
+        text = self.text
+        while position < len(text) and (
+            unicodedata.category(text[position])[0] == "M" or text[position].isalnum() or text[position] in "_\u200c\u200d"
+        ):
+            position += 1
+        return position
+
+    def _option(self, position: int) -> None:
+        self._emit("BULLET", position, position + 1, "-")
+        position = _skip_space(self.text, position + 1)
+        if self.text.startswith("[", position) and not self.text.startswith("[[", position):
+            position = self.code(position, "]")
+        self._prose(position)
+
+    def _prose(self, position: int) -> None:
+        start = _skip_space(self.text, position)
+        self._emit("PROSE", start, max(start, len(self.text.rstrip())), "")
+
+    def _emit(self, kind: str, start: int, end: int, key: str) -> None:
+        self.tokens.append(Token(kind, self.text[start:end], key, self._span(start, end)))
+
+    def _span(self, start: int, end: int) -> Span:
+        return Span(self.file, self.number, start + self.offset, end + self.offset)

@@ -1,0 +1,44 @@
+"""How names and titles are matched, and how near misses are suggested."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def fold(name: str) -> str:
+    """The key under which a name ignores letter case, Unicode form and the style of its apostrophe."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFC", name).casefold()).replace("’", "'")
+
+
+def title_words(title: str) -> list[str]:
+    spaced = (c if unicodedata.category(c)[0] in "LMN" else " " for c in fold(title).replace("'", ""))
+    return "".join(spaced).split()
+
+
+def title_key(title: str) -> str:
+    """The key under which a title also ignores punctuation and spacing."""
+    return "".join(title_words(title)) or fold(title)
+
+
+def nearest(wanted: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    spellings = {fold(name): name for name in known}
+    matches = get_close_matches(fold(wanted), spellings, n=1, cutoff=0.6)
+    return spellings[matches[0]] if matches else None
+
+
+def listed(items: Iterable[str], last: str = "or") -> str:
+    *head, tail = list(items) or ["nothing"]
+    return f"{', '.join(head)} {last} {tail}" if head else tail
+
+
+def suggest(wanted: str, known: Iterable[str], quote: str = "`") -> str:
+    """A sentence that offers the nearest known name, or all of them when they are few."""
+    names = list(dict.fromkeys(known))
+    if match := nearest(wanted, names):
+        return f"Did you mean {quote}{match}{quote}?"
+    if 0 < len(names) <= 16:
+        return f"Try {listed(f'{quote}{name}{quote}' for name in names)}."
+    return ""

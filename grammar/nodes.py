@@ -1,0 +1,423 @@
+"""The syntax tree. Nodes are inert NamedTuples, which are quick to import and to load from the cache.
+
+A statement's span covers its own line up to its colon, not its block.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from movebook.grammar.diagnostic import Span
+
+# ---------------------------------------------------------------- expressions
+
+
+class Name(NamedTuple):
+    """A name or a quoted title: `text` as written, `key` as matched."""
+
+    span: Span
+    text: str
+    key: str
+
+
+class Literal(NamedTuple):
+    span: Span
+    value: int | str | bool | None
+
+
+class Throw(NamedTuple):
+    span: Span
+    amount: "Expression | None"
+    die: int | Name
+
+
+class Unary(NamedTuple):
+    span: Span
+    operator: str
+    operand: "Expression"
+
+
+class Binary(NamedTuple):
+    span: Span
+    left: "Expression"
+    operator: str
+    right: "Expression"
+
+
+class Conditional(NamedTuple):
+    span: Span
+    then: "Expression"
+    condition: "Expression"
+    otherwise: "Expression"
+
+
+class Where(NamedTuple):
+    span: Span
+    items: "Expression"
+    condition: "Expression"
+
+
+class Each(NamedTuple):
+    span: Span
+    value: "Expression"
+    name: Name
+    items: "Expression"
+
+
+class Call(NamedTuple):
+    span: Span
+    name: Name
+    arguments: "tuple[Expression, ...]"
+
+
+class Member(NamedTuple):
+    span: Span
+    owner: "Expression"
+    name: Name
+
+
+class Of(NamedTuple):
+    span: Span
+    part: "Expression"
+    owner: "Expression"
+
+
+class Named(NamedTuple):
+    """`items named name`, or `items."name"` when dotted."""
+
+    span: Span
+    items: "Expression"
+    name: "Expression"
+    dotted: bool = False
+
+
+class ListOf(NamedTuple):
+    span: Span
+    items: "tuple[Expression, ...]"
+
+
+class Bracketed(NamedTuple):
+    span: Span
+    inner: "Expression"
+
+
+class Every(NamedTuple):
+    span: Span
+    kind: Name
+
+
+class The(NamedTuple):
+    span: Span
+    kind: Name
+
+
+class ThisMove(NamedTuple):
+    span: Span
+
+
+class Binding(NamedTuple):
+    span: Span
+    name: Name
+    value: "Expression"
+
+
+class Roll(NamedTuple):
+    span: Span
+    what: "Expression | None"
+    actor: "Expression | None" = None
+    without: tuple[Name, ...] = ()
+
+
+class Play(NamedTuple):
+    span: Span
+    title: Name
+    actor: "Expression | None"
+    bindings: tuple[Binding, ...]
+
+
+Expression: TypeAlias = (
+    Name | Literal | Throw | Unary | Binary | Conditional | Where | Each | Call | Member | Of | Named | ListOf
+    | Bracketed | Every | The | ThisMove | Roll | Play
+)  # fmt: skip
+
+
+class Prose(NamedTuple):
+    """`parts` holds plain text, with its doubled braces undone, and the expressions to fill in."""
+
+    span: Span
+    parts: "tuple[str | Expression, ...]"
+
+
+# ---------------------------------------------------------------- types and ranges
+
+
+class Range(NamedTuple):
+    """Totals from `low` to `high`; None leaves that end open."""
+
+    span: Span
+    low: int | None
+    high: int | None
+
+
+class Word(NamedTuple):
+    span: Span
+    name: Name
+    number: int | None = None
+    about: str = ""
+
+
+class NamedType(NamedTuple):
+    """`number`, `text`, `yes/no`, a kind of sheet or a set of words."""
+
+    span: Span
+    name: Name
+    low: Literal | Name | None = None
+    high: Literal | Name | None = None
+
+
+class OneOf(NamedTuple):
+    span: Span
+    words: tuple[Word, ...]
+
+
+class Many(NamedTuple):
+    span: Span
+    item: NamedType | OneOf
+
+
+class From(NamedTuple):
+    span: Span
+    items: Expression
+    many: bool
+
+
+TypeNode: TypeAlias = NamedType | OneOf | Many | From
+
+# ---------------------------------------------------------------- statements
+
+
+class Say(NamedTuple):
+    """One paragraph: adjacent `>` lines."""
+
+    span: Span
+    lines: tuple[Prose, ...]
+
+
+class Let(NamedTuple):
+    """Has a `value`, or else a `body` that returns one."""
+
+    span: Span
+    name: Name
+    value: Expression | None
+    body: "Block" = ()
+
+
+class Ask(NamedTuple):
+    """`usual` is taken on Enter; with `unasked`, the question is never put."""
+
+    span: Span
+    name: Name
+    who: Expression | None
+    type: TypeNode
+    usual: Expression | None
+    unasked: Expression | None
+    prompt: Prose | None
+
+
+class Set(NamedTuple):
+    span: Span
+    target: Expression
+    value: Expression
+
+
+class Add(NamedTuple):
+    span: Span
+    new: bool
+    value: Expression
+    target: Expression
+    bindings: tuple[Binding, ...]
+    name: Name | None
+
+
+class Subtract(NamedTuple):
+    span: Span
+    value: Expression
+    target: Expression
+
+
+class Remove(NamedTuple):
+    span: Span
+    value: Expression
+    target: Expression | None
+
+
+class Clear(NamedTuple):
+    """Puts a field back to its start, or ends the lasting rule whose title is the target."""
+
+    span: Span
+    target: Expression
+    sheet: Expression | None
+
+
+class Shift(NamedTuple):
+    span: Span
+    direction: str
+    target: Expression
+    amount: Expression | None
+
+
+class Reroll(NamedTuple):
+    span: Span
+    target: Name
+    condition: Expression | None
+
+
+class Branch(NamedTuple):
+    span: Span
+    condition: Expression | None
+    body: "Block"
+
+
+class If(NamedTuple):
+    span: Span
+    branches: tuple[Branch, ...]
+
+
+class ForEach(NamedTuple):
+    span: Span
+    name: Name
+    items: Expression
+    body: "Block"
+
+
+class Repeat(NamedTuple):
+    span: Span
+    condition: Expression
+    body: "Block"
+
+
+class Do(NamedTuple):
+    span: Span
+    name: Name
+    arguments: tuple[Expression, ...]
+
+
+class Return(NamedTuple):
+    span: Span
+    value: Expression | None
+
+
+class Stop(NamedTuple):
+    span: Span
+
+
+class Cancel(NamedTuple):
+    span: Span
+
+
+class Refuse(NamedTuple):
+    span: Span
+    condition: Expression | None
+    reasons: tuple[Say, ...]
+
+
+class Keep(NamedTuple):
+    span: Span
+    value: Expression | None
+
+
+class On(NamedTuple):
+    """`added` marks a block that an amendment put here."""
+
+    span: Span
+    selectors: tuple[Name | Range, ...]
+    only: bool
+    body: "Block"
+    added: bool = False
+
+
+class Cost(NamedTuple):
+    """In the currency of its list, unless it names another."""
+
+    span: Span
+    amount: Expression
+    currency: Expression | None
+
+
+class Option(NamedTuple):
+    span: Span
+    text: Prose
+    body: "Block" = ()
+    label: Name | None = None
+    costs: tuple[Cost, ...] = ()
+    repeat: bool = False
+    together: bool = False
+    default: bool = False
+    condition: Expression | None = None
+
+
+class PickList(NamedTuple):
+    span: Span
+    name: Name
+    options: tuple[Option, ...]
+
+
+class Choose(NamedTuple):
+    """`manner` is choose, secretly, offer or spend; `quota` is exactly, up to or or more.
+
+    For spend, `amount` is the number spent. Options are written in place, or come from the list `source`.
+    """
+
+    span: Span
+    manner: str
+    who: Expression | None
+    quota: str
+    amount: Expression
+    options: tuple[Option, ...]
+    source: Name | None
+    kept_as: Name | None = None
+
+
+class Pay(NamedTuple):
+    span: Span
+    amount: Expression
+    target: Expression
+
+
+class Reveal(NamedTuple):
+    """`reveal NAME`, or `apply NAME` when it also runs the blocks."""
+
+    span: Span
+    name: Name
+    applies: bool
+
+
+class Give(NamedTuple):
+    span: Span
+    title: Name
+    sheet: Expression | None
+    uses: Expression | None
+    until: Name | None
+
+
+class End(NamedTuple):
+    span: Span
+    period: Name
+
+
+Statement: TypeAlias = (
+    Say | Let | Ask | Set | Add | Subtract | Remove | Clear | Shift | Reroll | If | ForEach | Repeat | Do | Return
+    | Stop | Cancel | Refuse | Keep | On | PickList | Choose | Pay | Reveal | Give | End | Roll | Play
+)  # fmt: skip
+Block: TypeAlias = tuple[Statement, ...]
+
+
+def walk(node: object) -> Iterator[object]:
+    """Every node in a tree of NamedTuples, parents first and in reading order."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if isinstance(current, tuple) and type(current) is not Span:
+            if type(current) is not tuple:
+                yield current
+            if type(current) is not Name:
+                pending.extend(reversed(current))

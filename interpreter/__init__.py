@@ -1,0 +1,1 @@
+"""Loads, checks and runs rules. Prints nothing and prompts for nothing."""

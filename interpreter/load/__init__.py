@@ -1,0 +1,1 @@
+"""From files to a checked program: read, merge house rules, resolve names and types."""

@@ -1,0 +1,1 @@
+"""Plain data: types, values, state, events and the checked program."""

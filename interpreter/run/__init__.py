@@ -1,0 +1,1 @@
+"""The one evaluator, and the suppliers that answer it."""
