@@ -18,7 +18,7 @@ from movebook.grammar.unparse import expression_text
 
 Build = Callable[..., object]
 
-_KEPT_TOKENS = frozenset(["PROSE", "DICE", "SIDES"])
+_KEPT_TOKENS = frozenset(["PROSE", "THROW", "SIDES"])
 _KEYWORD_RULES = """heading vocabulary titled sort amendable_move amendable_roll amendable_sheet amendable_list
     amendable_words timing watched crossing direction or_word and_word not_word comparer sign times""".split()  # noqa: SIM905
 _ARITHMETIC = ("+", "-", "*", "/")
@@ -346,8 +346,20 @@ def _keywords(tokens: list[Token]) -> n.Name:
     return n.Name(span, tokens[0].text, " ".join([token.key for token in tokens]))
 
 
+def _name(token: Token) -> n.Name:
+    return n.Name(token.span, token.text, token.key)
+
+
+LEAVES: dict[str, Callable[[Token], object]] = {
+    "NAME": _name,
+    "DIE_NAME": _name,
+    "NUMBER": lambda token: n.Literal(token.span, _number(token.text, token.span)),
+    "STRING": _text,
+}
+
+
 class Builder:
-    """What Lark takes for a transformer: an attribute for each rule and terminal."""
+    """What Lark takes for a transformer: an attribute for each rule."""
 
     def __init__(self, parse: ParseExpression) -> None:
         self._parse = parse
@@ -362,17 +374,6 @@ class Builder:
         }
         vars(self).update({rule: _callback(build) for rule, build in rules.items()})
         vars(self).update(dict.fromkeys([*_KEYWORD_RULES, "reserved", "you", "none_label"], _keywords))
-
-    def NAME(self, token: Token) -> n.Name:
-        return n.Name(token.span, token.text, token.key)
-
-    DIE_NAME = NAME
-
-    def NUMBER(self, token: Token) -> n.Literal:
-        return n.Literal(token.span, _number(token.text, token.span))
-
-    def STRING(self, token: Token) -> n.Literal:
-        return _text(token)
 
     def _prose(self, token: Token) -> n.Prose:
         return read_prose(token.text, token.span, self._parse)

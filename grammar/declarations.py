@@ -4,7 +4,21 @@ from typing import NamedTuple, TypeAlias
 
 from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.grammar.nodes import (
-    Ask, Binding, Block, End, Expression, Give, Let, Name, Option, PickList, Play, Prose, Range, Statement, TypeNode,
+    Ask,
+    Binding,
+    Block,
+    End,
+    Expression,
+    Give,
+    Let,
+    Name,
+    Option,
+    PickList,
+    Play,
+    Prose,
+    Range,
+    Statement,
+    TypeNode,
     Word,
 )  # fmt: skip
 

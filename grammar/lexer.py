@@ -22,7 +22,7 @@ _BULLETS = _DASHES + "*•◦▪‣·\uf0b7"
 _PLAIN_SYMBOLS = {**dict.fromkeys(_DASHES, "-"), "…": "..", "×": "*", "≤": "<=", "≥": ">=", "：": ":", "，": ","}
 _TOKEN = re.compile(
     rf"""[{_SPACE}]*(?:
-      (?P<DICE>[0-9]*[dD][0-9]+(?!\w))
+      (?P<THROW>[0-9]*[dD][0-9]+(?!\w))
     | (?P<NUMBER>[0-9]+)
     | (?P<word>[^\W\d]\w*)
     | (?P<STRING>"(?:[^"“”]|“[^"“”]*”)*"|["“”„][^"“”]*["“”]|«[^»]*»)
@@ -141,7 +141,9 @@ class _Scanner:
         # Python's \w leaves out the combining marks that many scripts spell with.
         text = self.text
         while position < len(text) and (
-            unicodedata.category(text[position])[0] == "M" or text[position].isalnum() or text[position] in "_\u200c\u200d"
+            unicodedata.category(text[position])[0] == "M"
+            or text[position].isalnum()
+            or text[position] in "_\u200c\u200d"
         ):
             position += 1
         return position

@@ -8,7 +8,7 @@ from lark import Lark
 from lark.lexer import Lexer
 
 from movebook.grammar import limits, mistakes
-from movebook.grammar.builder import Builder
+from movebook.grammar.builder import LEAVES, Builder
 from movebook.grammar.declarations import Declaration, File
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.lexer import Line, Token, scan_expression, split_declarations
@@ -43,8 +43,11 @@ class Parser:
             )
         self.keywords = {terminal.pattern.value: terminal.name for terminal in self._lark.terminals}
         self._spellings = {name: spelling for spelling, name in self.keywords.items()}
-        table = self._lark.parse_interactive(start="declaration").parser_state.parse_conf.states
-        self._reader = Reader(table, self.keywords)
+        tables = self._lark.parse_interactive(start="declaration").parser_state.parse_conf
+        if builds:
+            # Lark looks in a transformer only for terminals that it lexes itself.
+            tables.callbacks.update(LEAVES)
+        self._reader = Reader(tables.states, self.keywords)
 
     def parse(self, text: str, file: str) -> File:
         groups, comments = split_declarations(text, file)

@@ -41,15 +41,15 @@ class Reader:
 
     def _candidates(self, tokens: Sequence[Token], position: int) -> Candidates:
         kind, _, key, _ = tokens[position]
-        if kind == "DICE" and key[0] in "dD":
-            return ("SIDES", "DICE")
+        if kind == "THROW" and key[0] in "dD":
+            return ("SIDES", "THROW")
         if kind != "word" and kind != "symbol":
             return (kind,)
         terminal = self._terminals.get(key)
         following = tokens[position + 1].key
         if kind == "symbol":
-            if key == "," and following == "usually":
-                return ("COMMA_USUALLY", "COMMA")
+            if key == "," and following in ("usually", "again"):
+                return ("CLAUSE_COMMA", "COMMA")
             return ("STANDS_FOR", "EQUAL") if key == "=" else (terminal or "",)
         if key in RESERVED:
             return ("OR_LIMIT", "OR") if key == "or" and following in _LIMIT_WORDS else (terminal or "",)
