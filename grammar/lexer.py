@@ -8,6 +8,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from movebook.grammar import limits
 from movebook.grammar.declarations import Comment
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
@@ -16,23 +17,36 @@ RESERVED = frozenset(
     ["yes", "no", "none", "not", "and", "or", "if", "else", "is", "in", "of", "where", "it", "you", "total", "excess"]
 )
 
-_SPACE = "\\s\u200b\u2060\ufeff"
+# Straight, curly, German or French quotes. One kind may hold another, and a word processor may curl only one end.
+QUOTED = (
+    r'"(?:[^"“”]|“[^"“”]*+”)*+"|“(?:[^"“”]|“[^"“”]*+”)*+”|“[^"“”]*+(?:"(?![\s:,])[^"“”]*+"[^"“”]*+)++”'
+    r'|["“”„][^"“”]*+["“”]|«[^»]*+»'
+)
+# Zero-width spaces, stray byte-order marks and marks of writing direction come along with pasted text.
+_SPACE = "\\s\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
 _DASHES = "-‐‑‒–—−"
-_BULLETS = _DASHES + "*•◦▪‣·\uf0b7"
-_PLAIN_SYMBOLS = {**dict.fromkeys(_DASHES, "-"), "…": "..", "×": "*", "≤": "<=", "≥": ">=", "：": ":", "，": ","}
+_BULLETS = _DASHES + "*•◦▪‣·●○■⁃・\uf0b7\uf0a7"
+_PLAIN_SYMBOLS = {
+    **dict.fromkeys(_DASHES, "-"),
+    **dict(zip("×÷：，（）［］＝＋－＞＜", "*/:,()[]=+-><", strict=True)),
+    "…": "..",
+    "≤": "<=",
+    "≥": ">=",
+}
 _TOKEN = re.compile(
-    rf"""[{_SPACE}]*(?:
-      (?P<THROW>[0-9]*[dD][0-9]+(?!\w))
+    rf"""[{_SPACE}]*+(?:
+      (?P<THROW>[0-9]*+[dD][0-9]++(?!\w))
     | (?P<NUMBER>[0-9]+)
     | (?P<word>[^\W\d]\w*)
-    | (?P<STRING>"(?:[^"“”]|“[^"“”]*”)*"|["“”„][^"“”]*["“”]|«[^»]*»)
+    | (?P<STRING>{QUOTED})
     | (?P<comment>\#.*)
-    | (?P<symbol>\.\.|<=|>=|[^{_SPACE}])
+    | (?P<symbol>\.\.|<=|>=|.)
     )""",
     re.VERBOSE,
 )
 _INDENT = re.compile(f"[{_SPACE}]*")
-_WHEN = re.compile(r"(replace\s+)?when\s+(?!(?:secretly\s+)?(?:chooses|offers)\s+(?:\d|up\s+to))", re.IGNORECASE)
+_WIDTHS = {"\t": "\t", "\u3000": "  ", "\f": ""}
+_WHEN = re.compile(r"(replace\s+)?when\s++(?!(?:secretly\s+)?(?:chooses|offers)\s+(?:\d|up\s+to))", re.IGNORECASE)
 _OPENS_MOVE = re.compile(r"(?:(?:amend|replace)\s+)?move\b", re.IGNORECASE)
 _OPENS_NUMBERS = re.compile(r"(?:(?:amend|replace)\s+)?(?:die|words)\b", re.IGNORECASE)
 
@@ -47,10 +61,13 @@ class Token(NamedTuple):
 
 
 class Line(NamedTuple):
+    """`blocks` counts the colons that open a block, since one may follow another on the same line."""
+
     number: int
     text: str
     indent: str
     tokens: list[Token]
+    blocks: int = 0
 
 
 def split_declarations(text: str, file: str) -> tuple[list[list[Line]], list[Comment]]:
@@ -66,16 +83,22 @@ def split_declarations(text: str, file: str) -> tuple[list[list[Line]], list[Com
         if line[start] == "#":
             comments.append(Comment(Span(file, number, start + 1, len(line) + 1), line[start:].rstrip(), True))
             continue
-        indent = "".join(c if c == "\t" else " " for c in line[:start] if c.isspace())
+        indent = _plain_indent(line[:start])
         if margin is None or len(indent) <= margin:
             margin = len(indent)
             declarations.append([])
-            has_when = bool(_OPENS_MOVE.match(line, start))
-            has_options = not _OPENS_NUMBERS.match(line, start)
+            has_when, has_options = _prose_allowed(line)
         scanner = _Scanner(line, file, number, comments)
         scanner.statement(start, has_when, has_options)
-        declarations[-1].append(Line(number, line, indent, scanner.tokens))
+        declarations[-1].append(Line(number, line, indent, scanner.tokens, scanner.blocks))
     return declarations, comments
+
+
+def scan_line(text: str, file: str, number: int, heading: str) -> Line:
+    """One line, as it would be read in the declaration whose first line is `heading`."""
+    scanner = _Scanner(text, file, number, [])
+    scanner.statement(0, *_prose_allowed(heading))
+    return Line(number, text, indent_of(text), scanner.tokens, scanner.blocks)
 
 
 def scan_expression(text: str, span: Span) -> Line:
@@ -83,6 +106,25 @@ def scan_expression(text: str, span: Span) -> Line:
     scanner = _Scanner(text, span.file, span.line, [], span.column - 1)
     scanner.code(0, "")
     return Line(span.line, text, "", scanner.tokens)
+
+
+def indent_of(text: str) -> str:
+    return _plain_indent(text[: _skip_space(text, 0)])
+
+
+def plain_text(text: str) -> str:
+    """Text with its accents composed and its no-break spaces plain, as it would be if typed and not pasted."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def _plain_indent(spaces: str) -> str:
+    return "".join(_WIDTHS.get(c, " ") for c in spaces if c.isspace()) if spaces.strip(" \t") else spaces
+
+
+def _prose_allowed(heading: str) -> tuple[bool, bool]:
+    """Whether `when`, and whether a bullet, opens prose in this declaration."""
+    start = _skip_space(heading, 0)
+    return bool(_OPENS_MOVE.match(heading, start)), not _OPENS_NUMBERS.match(heading, start)
 
 
 def _skip_space(text: str, position: int) -> int:
@@ -98,11 +140,12 @@ class _Scanner:
         self.comments = comments
         self.offset = offset + 1
         self.tokens: list[Token] = []
+        self.blocks = 0
 
     def statement(self, position: int, has_when: bool, has_options: bool) -> None:
         text = self.text
         while (position := _skip_space(text, position)) < len(text):
-            if text[position] == ">":
+            if text[position] in ">＞":
                 self._emit("symbol", position, position + 1, ">")
                 return self._prose(position + 1)
             if has_options and text[position] in _BULLETS:
@@ -111,7 +154,10 @@ class _Scanner:
                 for word in re.finditer(r"\w+", match[0]):
                     self._emit("word", position + word.start(), position + word.end(), word[0].lower())
                 return self._prose(match.end())
+            first = len(self.tokens)
             position = self.code(position, ":")
+            if first < len(self.tokens) and self.tokens[-1].key == ":" and self.tokens[first].key != "ask":
+                self.blocks += 1
             has_when = False
         return None
 
@@ -119,7 +165,7 @@ class _Scanner:
         """Reads up to the symbol `until` outside square brackets, or to the end of the line."""
         text = self.text
         depth = 0
-        while match := _TOKEN.match(text, position):
+        while len(self.tokens) <= limits.WORDS_IN_A_LINE and (match := _TOKEN.match(text, position)):
             kind = match.lastgroup or ""
             start, position = match.span(kind)
             key = match[kind]
@@ -127,7 +173,8 @@ class _Scanner:
                 self.comments.append(Comment(self._span(start, position), key.rstrip(), False))
                 break
             if kind == "word":
-                position = self._word_end(position)
+                if not text[position : position + 1].isascii():
+                    position = self._word_end(position)
                 key = fold(text[start:position])
             elif kind == "symbol":
                 key = _PLAIN_SYMBOLS.get(key, key)

@@ -7,14 +7,14 @@ from typing import Any, cast
 from lark import Lark
 from lark.lexer import Lexer
 
-from movebook.grammar import limits, mistakes
+from movebook.grammar import limits
 from movebook.grammar.builder import LEAVES, Builder
 from movebook.grammar.declarations import Declaration, File
-from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.lexer import Line, Token, scan_expression, split_declarations
 from movebook.grammar.names import title_key
 from movebook.grammar.nodes import Expression
-from movebook.grammar.readings import Reader, Stuck
+from movebook.grammar.readings import Reader, Stumble
 
 
 class _FedByHand(Lexer):
@@ -42,72 +42,59 @@ class Parser:
                 cache=cache or False,
             )
         self.keywords = {terminal.pattern.value: terminal.name for terminal in self._lark.terminals}
-        self._spellings = {name: spelling for spelling, name in self.keywords.items()}
         tables = self._lark.parse_interactive(start="declaration").parser_state.parse_conf
         if builds:
             # Lark looks in a transformer only for terminals that it lexes itself.
             tables.callbacks.update(LEAVES)
-        self._reader = Reader(tables.states, self.keywords)
+        self._reader = Reader(tables.states, tables.parse_table.start_states, self.keywords)
 
     def parse(self, text: str, file: str) -> File:
         groups, comments = split_declarations(text, file)
-        declarations: list[Declaration] = []
+        declarations: dict[int, Declaration] = {}
         diagnostics: list[Diagnostic] = []
         unread: set[str] = set()
-        for lines in groups:
+        index = 0
+        while index < len(groups):
             try:
-                declarations.append(cast(Declaration, self._feed(lines, "declaration")))
+                declarations[index] = cast(Declaration, self._feed(groups[index], "declaration"))
+                index += 1
+                continue
             except MovebookError as error:
-                diagnostics.extend(error.diagnostics)
-                unread.update(_keys(lines))
-        return File(file, tuple(declarations), tuple(comments), tuple(diagnostics), frozenset(unread))
+                finding, spoiled = error.diagnostics[0], range(index, index + 1)
+            except Stumble as stumble:
+                # Only a broken file pays for importing these.
+                from movebook.grammar import mistakes
+
+                briefly = len(diagnostics) >= limits.FULLY_EXPLAINED
+                finding, spoiled = mistakes.in_declaration(self._reader, groups, index, stumble, briefly)
+            if spoiled.start == index or declarations.pop(spoiled.start, None) is not None:
+                diagnostics.append(finding)
+            unread.update(key for broken in spoiled for key in _keys(groups[broken]))
+            index = spoiled.stop
+        return File(file, tuple(declarations.values()), tuple(comments), tuple(diagnostics), frozenset(unread))
 
     def expression(self, text: str, span: Span) -> Expression:
         line = scan_expression(text, span)
         if not line.tokens:
             raise fault("syntax", "There is nothing to work out here.", span, "For plain braces, write `{{` and `}}`.")
-        return cast(Expression, self._feed([line], "embedded"))
+        try:
+            return cast(Expression, self._feed([line], "embedded"))
+        except Stumble as stumble:
+            from movebook.grammar import mistakes
+
+            raise MovebookError(mistakes.in_expression(self._reader, stumble, span)) from None
+
+    def tokens(self, lines: Sequence[Line], start: str = "declaration") -> Iterator[list[Token]]:
+        """The tokens of each line of a sound declaration, layout included, each typed as the terminal that it is."""
+        for tokens, terminals in self._reader.lines(lines, start):
+            yield [Token(name, text, key, span) for name, (_, text, key, span) in zip(terminals, tokens, strict=True)]
 
     def _feed(self, lines: Sequence[Line], start: str) -> object:
         state: Any = self._lark.parse_interactive(start=start).parser_state
-        for line, tokens in _with_layout(lines):
-            reading = self._reader.read(tuple(state.state_stack), tokens)
-            if isinstance(reading, Stuck):
-                expected = frozenset(self._spellings.get(name, name) for name in reading.expected)
-                raise MovebookError(mistakes.explain(lines, line, tokens[reading.position], expected))
-            for terminal, token in zip(reading, tokens, strict=True):
-                result = state.feed_token(Token(terminal, token.text, token.key, token.span), terminal == "$END")
+        for tokens in self.tokens(lines, start):
+            for token in tokens:
+                result = state.feed_token(token, token.type == "$END")
         return result
-
-
-def _with_layout(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Token]]]:
-    """Each line's tokens between its changes of indent and its NEWLINE; then what closes the declaration."""
-    indents = [lines[0].indent]
-    for line in lines:
-        first, last = line.tokens[0].span, line.tokens[-1].span
-        if len(line.tokens) > limits.WORDS_IN_A_LINE:
-            raise past_limit("words and signs in a line", limits.WORDS_IN_A_LINE, first)
-        layout = []
-        if line.indent != indents[-1] and line.indent.startswith(indents[-1]):
-            indents.append(line.indent)
-            layout.append(Token("INDENT", "", "", first))
-        elif line.indent not in indents:
-            raise _ragged(line, indents)
-        while line.indent != indents[-1]:
-            indents.pop()
-            layout.append(Token("DEDENT", "", "", first))
-        if len(indents) - 1 > limits.NESTING:
-            raise past_limit("blocks inside one another", limits.NESTING, first)
-        end = Span(last.file, last.line, last.end, last.end)
-        yield line, [*layout, *line.tokens, Token("NEWLINE", "", "", end)]
-    yield line, [*(Token("DEDENT", "", "", end) for _ in indents[1:]), Token("$END", "", "", end)]
-
-
-def _ragged(line: Line, indents: list[str]) -> MovebookError:
-    span = line.tokens[0].span
-    if len(set(line.indent + "".join(indents))) > 1:
-        return fault("syntax", "This block mixes tabs and spaces in its indent.", span, "Use only one of them.")
-    return fault("syntax", "This line's indent matches no line above it.", span, "Line it up with its neighbours.")
 
 
 def _keys(lines: Sequence[Line]) -> Iterator[str]:

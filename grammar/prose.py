@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Span, fault, past_limit
+from movebook.grammar.lexer import QUOTED, plain_text
 from movebook.grammar.nodes import Expression, Prose
 
 ParseExpression = Callable[[str, Span], Expression]
 
-_PIECE = re.compile(r'\{\{|\}\}|\{((?:"[^"]*"|[^{}"])*)\}|[{}]')
+_PIECE = re.compile(r"\{\{|\}\}|\{((?:" + QUOTED + r"|[^{}])*+)\}|[{}]")
 
 
 def read_prose(text: str, span: Span, parse: ParseExpression) -> Prose:
@@ -24,12 +25,12 @@ def read_prose(text: str, span: Span, parse: ParseExpression) -> Prose:
         place = Span(span.file, span.line, span.column + match.start(), span.column + position)
         if match[1] is not None:
             inside = place._replace(column=place.column + 1, end=place.end - 1)
-            parts += [plain, parse(match[1], inside)]
+            parts += [plain_text(plain), parse(match[1], inside)]
             plain = ""
         elif len(match[0]) == 2:
             plain += match[0][0]
         else:
             help = f"Braces go in pairs, around something to fill in. For the plain character, write `{match[0] * 2}`."
             raise fault("syntax", f"This `{match[0]}` has no partner.", place, help)
-    parts.append(plain + text[position:])
+    parts.append(plain_text(plain + text[position:]))
     return Prose(span, tuple(part for part in parts if part != ""))

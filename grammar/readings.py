@@ -5,10 +5,11 @@ terminals, keyword first, and a depth-first search runs them through the LALR ta
 stack, until one reading gets to the end of the line. The parser then takes that reading with no doubt left.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from movebook.grammar.lexer import RESERVED, Token
+from movebook.grammar.layout import with_layout
+from movebook.grammar.lexer import RESERVED, Line, Token
 
 Stack = tuple[int, ...]
 Candidates = tuple[str, ...]
@@ -17,26 +18,61 @@ _REMEMBERED_LINES = 20_000
 _LIMIT_WORDS = frozenset(["more", "higher", "less", "lower"])
 
 
-class Stuck(NamedTuple):
-    """The furthest token that any reading reached, and the terminals that would have fitted there."""
+class Stumble(Exception):
+    """No reading gets through `line`. `token` is the furthest that any reached, and `expected` would have fitted there.
 
+    Keywords and symbols are expected as they are typed, other terminals by their upper-case names.
+    `stack` and `layout` are the parser's stack and the changes of indent just ahead of the line.
+    """
+
+    def __init__(self, line: Line, token: Token, expected: frozenset[str], stack: Stack, layout: list[Token]) -> None:
+        self.line = line
+        self.token = token
+        self.expected = expected
+        self.stack = stack
+        self.layout = layout
+
+
+class _Reading(NamedTuple):
+    terminals: tuple[str, ...]
+    stack: Stack
+
+
+class _Stuck(NamedTuple):
     position: int
     expected: frozenset[str]
 
 
 class Reader:
-    def __init__(self, states: Mapping[int, Mapping[str, tuple[Any, Any]]], terminals: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        states: Mapping[int, Mapping[str, tuple[Any, Any]]],
+        starts: Mapping[str, int],
+        terminals: Mapping[str, str],
+    ) -> None:
         self._states = states
+        self._starts = starts
         self._terminals = terminals
-        self._known: dict[tuple[Stack, tuple[Candidates, ...]], tuple[str, ...] | Stuck] = {}
+        self._spellings = {name: spelling for spelling, name in terminals.items()}
+        self._known: dict[tuple[Stack, tuple[Candidates, ...]], _Reading | _Stuck] = {}
 
-    def read(self, stack: Stack, tokens: Sequence[Token]) -> tuple[str, ...] | Stuck:
+    def lines(self, lines: Sequence[Line], start: str) -> Iterator[tuple[list[Token], tuple[str, ...]]]:
+        """Each line's tokens, layout included, and the terminal that each one is. Raises Stumble."""
+        stack: Stack = (self._starts[start],)
+        for line, layout, tokens in with_layout(lines):
+            terminals, stack = self.line(stack, line, layout, tokens)
+            yield layout + tokens, terminals
+
+    def line(self, stack: Stack, line: Line, layout: list[Token], tokens: list[Token]) -> _Reading:
+        tokens = layout + tokens
         shape = tuple([self._candidates(tokens, position) for position in range(len(tokens))])
         reading = self._known.get((stack, shape))
         if reading is None:
             if len(self._known) > _REMEMBERED_LINES:
                 self._known.clear()
             reading = self._known[stack, shape] = self._search(stack, shape)
+        if isinstance(reading, _Stuck):
+            raise Stumble(line, tokens[reading.position], reading.expected, stack, layout)
         return reading
 
     def _candidates(self, tokens: Sequence[Token], position: int) -> Candidates:
@@ -60,7 +96,7 @@ class Reader:
         readings = ("NAME",) if terminal is None or opens_marks else (terminal, "NAME")
         return (*readings, "DIE_NAME") if following in ("die", "dice") else readings
 
-    def _search(self, start: Stack, shape: tuple[Candidates, ...]) -> tuple[str, ...] | Stuck:
+    def _search(self, start: Stack, shape: tuple[Candidates, ...]) -> _Reading | _Stuck:
         pending: list[tuple[Stack, tuple[str, ...]]] = [(start, ())]
         seen: set[tuple[Stack, int]] = set()
         furthest: dict[int, list[Stack]] = {}
@@ -68,7 +104,7 @@ class Reader:
             stack, reading = pending.pop()
             position = len(reading)
             if position == len(shape):
-                return reading
+                return _Reading(reading, stack)
             if (stack, position) in seen:
                 continue
             seen.add((stack, position))
@@ -77,7 +113,8 @@ class Reader:
                 if (after := self._shift(stack, terminal)) is not None:
                     pending.append((after, (*reading, terminal)))
         position = max(furthest)
-        return Stuck(position, frozenset(name for stack in furthest[position] for name in self._expected(stack)))
+        expected = {name for stack in furthest[position] for name in self._expected(stack)}
+        return _Stuck(position, frozenset(self._spellings.get(name, name) for name in expected))
 
     def _expected(self, stack: Stack) -> list[str]:
         return [name for name in self._states[stack[-1]] if name.isupper() and self._shift(stack, name) is not None]

@@ -1,0 +1,105 @@
+"""Builds a node as Lark finishes each rule of the grammar.
+
+Each rule has a function, found by its name. It receives the rule's span, then the rule's parts without keywords and
+punctuation. The parts are as the grammar gives them, so they are typed loosely.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.builder import declarations, expressions, statements
+from movebook.grammar.builder.leaves import LEAVES, Build, keywords
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.lexer import Token
+from movebook.grammar.prose import ParseExpression, read_prose
+
+__all__ = ["LEAVES", "Builder"]
+
+_KEPT_TOKENS = frozenset(["PROSE", "THROW", "SIDES"])
+_KEYWORD_RULES = """heading vocabulary titled sort amendable_move amendable_roll amendable_sheet amendable_list
+    amendable_words timing watched crossing direction or_word and_word not_word comparer sign times""".split()  # noqa: SIM905
+
+
+def _only(span: Span, part: Any) -> Any:
+    return part
+
+
+def _all(span: Span, *parts: Any) -> tuple[Any, ...]:
+    return parts
+
+
+def _present(span: Span) -> bool:
+    return True
+
+
+def _who(span: Span, who: Any = None) -> tuple[Span, Any]:
+    return span, who
+
+
+_RULES: dict[str, Build] = {
+    **dict.fromkeys(["line", "for_kind", "in_moves", "again", "initial", "condition", "to_name", "selector"], _only),
+    **dict.fromkeys(["without", "as_sheet", "to_sheet", "as_name", "from", "by", "filter", "integer"], _only),
+    **dict.fromkeys(["names", "parameters", "word_line", "selectors", "with"], _all),
+    **dict.fromkeys(["by_default", "default", "lasting", "only", "new", "together"], _present),
+    **dict.fromkeys(["chooser", "secret_chooser", "offerer"], _who),
+    **declarations.RULES,
+    **statements.RULES,
+    **expressions.RULES,
+}
+
+_NOWHERE = Span("", 0, 0, 0)
+
+
+def _callback(build: Build) -> Callable[[list[Any]], object]:
+    def callback(children: list[Any]) -> object:
+        parts = []
+        first = last = _NOWHERE
+        for child in children:
+            if type(child) is not Token or child.type in _KEPT_TOKENS:
+                parts.append(child)
+            span = getattr(child, "span", None)
+            if span is None:
+                continue
+            if first is _NOWHERE:
+                first = last = span
+            elif span.line == first.line:
+                last = span
+        return build(first if first is last else Span(first.file, first.line, first.column, last.end), *parts)
+
+    return callback
+
+
+class Builder:
+    """What Lark takes for a transformer: an attribute for each rule."""
+
+    def __init__(self, parse: ParseExpression) -> None:
+        self._parse = parse
+        rules: dict[str, Build] = {
+            **_RULES,
+            "say": lambda span, text: n.Say(span, (self._prose(text),)),
+            "when": lambda span, text: self._prose(text),
+            "replace_when": lambda span, text: d.Replace(span, self._prose(text)),
+            "option": self._option,
+            "ask": self._ask,
+            "ask_prompt_first": lambda span, asked, type, prompt, usual: self._ask(span, asked, type, usual, prompt),
+        }
+        vars(self).update({rule: _callback(build) for rule, build in rules.items()})
+        vars(self).update(dict.fromkeys([*_KEYWORD_RULES, "reserved", "you", "none_label"], keywords))
+
+    def _prose(self, token: Token) -> n.Prose:
+        return read_prose(token.text, token.span, self._parse)
+
+    def _option(self, span: Span, marks: dict[str, Any] | None, text: Token, body: n.Block | None) -> n.Option:
+        if text.text.startswith("[["):
+            text = text._replace(text=text.text[1:], span=text.span._replace(column=text.span.column + 1))
+        return n.Option(span, self._prose(text), body or (), **(marks or {}))
+
+    def _ask(self, span: Span, asked: Any, type: Any, fallback: Any, prompt: n.Literal | None) -> n.Ask:
+        prose = None
+        if prompt:
+            inside = prompt.span._replace(column=prompt.span.column + 1, end=prompt.span.end - 1)
+            prose = read_prose(str(prompt.value), inside, self._parse)
+        usual, unasked = fallback or (None, None)
+        return n.Ask(span, asked[0], asked[1], type, usual, unasked, prose)

@@ -1,0 +1,85 @@
+"""Builds expressions, types and ranges."""
+
+from typing import Any
+
+from movebook.grammar import nodes as n
+from movebook.grammar.builder.leaves import Build, as_name, whole_number
+from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.lexer import Token
+from movebook.grammar.unparse import expression_text, range_text
+
+_ARITHMETIC = ("+", "-", "*", "/")
+
+
+def _conditional(span: Span, then: Any, condition: Any, otherwise: Any) -> n.Conditional:
+    if type(then) is n.Binary and then.operator in _ARITHMETIC:
+        left, right = expression_text(then.left), expression_text(then.right)
+        rest = f"if {expression_text(condition)} else {expression_text(otherwise)}"
+        help = f"Write `{left} {then.operator} ({right} {rest})` or `({left} {then.operator} {right}) {rest}`."
+        raise fault("syntax", "Arithmetic before `if` can be read in two ways, so it needs brackets.", span, help)
+    return n.Conditional(span, then, condition, otherwise)
+
+
+def _throw(span: Span, token: Token) -> n.Throw:
+    amount, sides = token.text.lower().split("d")
+    return n.Throw(span, n.Literal(span, whole_number(amount, span)) if amount else None, whole_number(sides, span))
+
+
+def _range(span: Span, low: n.Literal, high: n.Literal) -> n.Range:
+    first, last = int(low.value or 0), int(high.value or 0)
+    if first > last:
+        help = f"Put the lower number first: `{range_text(last, first)}`."
+        raise fault("syntax", "This range runs backwards.", span, help)
+    return n.Range(span, first, last)
+
+
+def _named_type(span: Span, name: n.Name, bounds: tuple[Span, Any, Any] | None) -> n.NamedType:
+    return n.NamedType(span._replace(end=bounds[0].end), name, *bounds[1:]) if bounds else n.NamedType(span, name)
+
+
+def _word(span: Span, first: Any, number: Any = None) -> n.Word:
+    if type(first) is n.Literal:
+        return n.Word(span, as_name(first), int(first.value or 0))
+    return n.Word(span, first, number and number.value)
+
+
+RULES: dict[str, Build] = {
+    # Types and ranges
+    "named_type": _named_type,
+    "yes_no": lambda span: n.NamedType(span, n.Name(span, "yes/no", "yes/no")),
+    "one_of": lambda span, *words: n.OneOf(span, words),
+    "many": n.Many,
+    "one_from": lambda span, items: n.From(span, items, False),
+    "many_from": lambda span, items: n.From(span, items, True),
+    "word": _word,
+    "bounds": lambda span, low, high=None: (span, low, high),
+    "bounds_up_to": lambda span, high: (span, None, high),
+    "range_exact": lambda span, total: _range(span, total, total),
+    "range_between": _range,
+    "range_up": lambda span, low: n.Range(span, low.value, None),
+    "range_down": lambda span, high: n.Range(span, None, high.value),
+    "negative": lambda span, number: n.Literal(span, -number.value),
+    # Expressions
+    "each": n.Each,
+    "conditional": _conditional,
+    "where": n.Where,
+    "binary": lambda span, left, operator, right: n.Binary(span, left, operator.key, right),
+    "unary": lambda span, operator, operand: n.Unary(span, operator.key, operand),
+    "of": n.Of,
+    "named": n.Named,
+    "member": n.Member,
+    "quoted_member": lambda span, items, name: n.Named(span, items, name, True),
+    "yes": lambda span: n.Literal(span, True),
+    "no": lambda span: n.Literal(span, False),
+    "none": lambda span: n.Literal(span, None),
+    "throw": _throw,
+    "throw_many": lambda span, amount, sides: _throw(span, sides)._replace(amount=amount),
+    "throw_named": n.Throw,
+    "call": lambda span, name, arguments: n.Call(span, name, arguments.items),
+    "arguments": lambda span, *items: n.ListOf(span, items),
+    "list_of": lambda span, *items: n.ListOf(span, items),
+    "bracketed": n.Bracketed,
+    "every": n.Every,
+    "the": n.The,
+    "this_move": n.ThisMove,
+}

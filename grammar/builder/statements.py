@@ -1,0 +1,132 @@
+"""Builds statements, their blocks and pick-lists."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from movebook.grammar import nodes as n
+from movebook.grammar.builder.leaves import Build, as_title
+from movebook.grammar.diagnostic import Span, fault
+
+
+def _block(lines: Iterable[Any]) -> tuple[Any, ...]:
+    """Joins each `else` to its `if`, and adjacent `>` lines into paragraphs."""
+    runs: list[list[Any]] = []
+    for line in lines:
+        last = runs[-1][-1] if runs else None
+        if type(line) is n.Branch:
+            if not (type(last) is n.If or (type(last) is n.Branch and last.condition)):
+                help = "An `else` lines up with its `if`, and nothing at that indent may come between them."
+                raise fault("syntax", "This `else` has no `if` just above it.", line.span, help)
+            runs[-1].append(line)
+        elif type(line) is n.Say and type(last) is n.Say and _continues(last, line):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return tuple(map(_joined, runs))
+
+
+def _continues(above: n.Say, below: n.Say) -> bool:
+    return above.span.line + 1 == below.span.line and bool(above.lines[0].parts and below.lines[0].parts)
+
+
+def _joined(run: list[Any]) -> Any:
+    first = run[0]
+    if len(run) == 1:
+        return first
+    if type(first) is n.If:
+        return n.If(first.span, (*first.branches, *run[1:]))
+    return n.Say(first.span, tuple(say.lines[0] for say in run))
+
+
+def _path(span: Span, first: n.Name, *rest: n.Name) -> n.Expression:
+    path: n.Expression = first
+    for name in rest:
+        path = n.Member(span._replace(end=name.span.end), path, name)
+    return path
+
+
+def _marks(span: Span, *marks: dict[str, Any]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for position, mark in enumerate(marks):
+        if "label" in mark and position:
+            help = "A label is one word and comes first. After it may come `cost 2`, `repeat`, `default` and `if ...`."
+            raise fault("syntax", f"`{mark['label'].text}` means nothing here.", mark["label"].span, help)
+        if "condition" in mark and "condition" in merged:
+            raise fault("syntax", "An option has one `if`.", mark["condition"].span, "Join the two with `and`.")
+        merged |= {**mark, "costs": merged.get("costs", ()) + mark.get("costs", ())}
+    return merged
+
+
+def _choose(manner: str) -> Build:
+    def build(span: Span, who: Any, quota: tuple[str, Any], source: Any) -> n.Choose:
+        span = who[0]._replace(end=source[0].end)
+        listed = type(source[1]) is n.Name
+        options, name = ((), source[1]) if listed else (source[1], None)
+        return n.Choose(span, manner, who[1], *quota, options, name, source[2])
+
+    return build
+
+
+def _spend(span: Span, amount: Any, source: Any) -> n.Choose:
+    listed = type(source) is n.Name
+    return n.Choose(span, "spend", None, "up to", amount, () if listed else source, source if listed else None)
+
+
+RULES: dict[str, Build] = {
+    # Statements
+    "body": lambda span, *lines: _block(lines),
+    "indented": lambda span, *lines: _block(lines),
+    "let": n.Let,
+    "let_block": lambda span, name, body: n.Let(span, name, None, body),
+    "asked": lambda span, *parts: (parts[-1], parts[0] if len(parts) > 1 else None),
+    "usually": lambda span, value: (value, None),
+    "unasked": lambda span, value: (None, value),
+    "set": n.Set,
+    "add": lambda span, new, value, target, bindings, name: n.Add(span, bool(new), value, target, bindings or (), name),
+    "subtract": n.Subtract,
+    "remove": n.Remove,
+    "clear": n.Clear,
+    "shift": lambda span, direction, target, amount: n.Shift(span, direction.key, target, amount),
+    "reroll": n.Reroll,
+    "if_branch": lambda span, condition, body: n.If(span, (n.Branch(span, condition, body),)),
+    "else_branch": n.Branch,
+    "for_each": n.ForEach,
+    "repeat": n.Repeat,
+    "do": lambda span, name, arguments: n.Do(span, name, arguments.items if arguments else ()),
+    "return_": n.Return,
+    "stop": n.Stop,
+    "cancel": n.Cancel,
+    "refuse": n.Refuse,
+    "keep": n.Keep,
+    "on": lambda span, selectors, only, body: n.On(span, selectors, bool(only), body),
+    "roll": lambda span, what, actor, without: n.Roll(span, what, actor, without or ()),
+    "bare_roll": lambda span: n.Roll(span, None),
+    "play": lambda span, title, actor, bindings: n.Play(span, as_title(title), actor, bindings or ()),
+    "binding": n.Binding,
+    "give": lambda span, title, sheet, lifetime: n.Give(span, as_title(title), sheet, *(lifetime or (None, None))),
+    "for_uses": lambda span, uses: (uses, None),
+    "until_end": lambda span, period: (None, period),
+    "end": n.End,
+    "pay": n.Pay,
+    "reveal": lambda span, name: n.Reveal(span, name, False),
+    "apply": lambda span, name: n.Reveal(span, name, True),
+    "path": _path,
+    # Pick-lists
+    "list": n.PickList,
+    "choose": _choose("choose"),
+    "choose_secretly": _choose("secretly"),
+    "offer": _choose("offer"),
+    "spend": _spend,
+    "exactly": lambda span, amount: ("exactly", amount),
+    "up_to": lambda span, amount: ("up to", amount),
+    "or_more": lambda span, amount: ("or more", amount),
+    "source": lambda span, source: (span, source, None),
+    "kept_source": lambda span, name, options: (span, options, name),
+    "kept_list": lambda span, source, name: (span, source, name),
+    "marks": _marks,
+    "mark_label": lambda span, label: {"label": label},
+    "mark_cost": lambda span, amount, currency: {"costs": (n.Cost(span, amount, currency),)},
+    "mark_repeat": lambda span, together: {"repeat": True, "together": bool(together)},
+    "mark_default": lambda span: {"default": True},
+    "mark_condition": lambda span, condition: {"condition": condition},
+}

@@ -1,0 +1,114 @@
+"""Lays a rules file out in the one canonical way.
+
+Lines are never joined, split or reordered, so comments, paragraphs and the author's choice of one-line blocks all
+survive. This module places the lines; formatter_spacing.py spells each one.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from movebook.grammar import nodes as n
+from movebook.grammar.declarations import Comment, File
+from movebook.grammar.diagnostic import MovebookError, Span, fault
+from movebook.grammar.formatter_spacing import Spacing
+from movebook.grammar.lexer import Line, indent_of, split_declarations
+from movebook.grammar.names import fold
+from movebook.grammar.parser import Parser
+from movebook.grammar.source import with_plain_line_ends
+
+_INDENT = "  "
+# Such a comment acts on the line below it, so the two must not be parted.
+_ALLOW = re.compile(r"#\s*allow\b", re.IGNORECASE)
+
+
+class _Placed(NamedTuple):
+    """A line of output. `number` and `indent` are as the author had them."""
+
+    number: int
+    indent: str
+    depth: int
+    text: str
+    opens_block: bool = False
+
+
+def format_text(parser: Parser, text: str, file: str) -> str:
+    """The text in canonical layout, with plain line ends. Raises MovebookError if it has a syntax error."""
+    text = with_plain_line_ends(text)
+    tree = parser.parse(text, file)
+    source = text.split("\n")
+    if tree.diagnostics:
+        found = tree.diagnostics
+        raise MovebookError(*(each._replace(source=source[(each.line or 1) - 1]) for each in found))
+    code = list(_code_lines(parser, split_declarations(text, file)[0], tree))
+    alone = [_Placed(c.span.line, indent_of(source[c.span.line - 1]), 0, c.text) for c in tree.comments if c.alone]
+    formatted = "".join(f"{line}\n" for line in _with_blank_lines(_with_comments(code, alone)))
+    if formatted != text and meaning(parser.parse(formatted, file)) != meaning(tree):
+        message = "Formatting would change what this file means, so it was left as it is."
+        raise fault("format", message, Span(file, 1, 1, 1), "This is a fault in Movebook. The rules still run.")
+    return formatted
+
+
+def meaning(tree: File) -> list[object]:
+    """All that a parsed file says, without where it says it or the letter case of its names."""
+    found: list[object] = [comment.text for comment in tree.comments]
+    pending: list[object] = [tree.declarations, tree.diagnostics]
+    while pending:
+        node = pending.pop()
+        if type(node) is n.Name:
+            found.append(fold(node.text))
+        elif not isinstance(node, tuple):
+            found.append((type(node), node))
+        elif type(node) is not Span:
+            found.append((type(node), len(node)))
+            pending.extend(node)
+    return found
+
+
+def _code_lines(parser: Parser, groups: Sequence[Sequence[Line]], tree: File) -> Iterator[_Placed]:
+    trailing: dict[int, Comment] = {comment.span.line: comment for comment in tree.comments if not comment.alone}
+    for lines, declaration in zip(groups, tree.declarations, strict=True):
+        spacing = Spacing(declaration)
+        depth = 0
+        for line, tokens in zip(lines, parser.tokens(lines), strict=False):
+            depth += sum((token.type == "INDENT") - (token.type == "DEDENT") for token in tokens)
+            text = spacing.line(tokens)
+            if line.number in trailing:
+                text += f"  {trailing[line.number].text}"
+            yield _Placed(line.number, line.indent, depth, text, line.tokens[-1].key == ":")
+
+
+def _with_comments(code: list[_Placed], comments: list[_Placed]) -> Iterator[_Placed]:
+    """A comment lines up with the code below it, unless its author lined it up with a block that ends there."""
+    waiting = comments[::-1]
+    above: list[_Placed] = []
+    for line in [*code, None]:
+        least = line.depth if line else 0
+        most = len(above) - 1
+        while waiting and (line is None or waiting[-1].number < line.number):
+            comment = waiting.pop()
+            fits = [other.depth for other in above if len(other.indent) <= len(comment.indent)]
+            most = least if _ALLOW.match(comment.text) else max(least, min(most, max(fits, default=0)))
+            yield comment._replace(depth=most)
+        if line:
+            above[line.depth :] = [line]
+            yield line
+
+
+def _with_blank_lines(lines: Iterator[_Placed]) -> Iterator[str]:
+    """Keeps one blank line where there were any, but none after a colon, and one around each indented declaration."""
+    placed = list(lines)
+    apart = set()
+    lead = 0
+    for index, line in enumerate(placed):
+        above = placed[index - 1] if index else None
+        if above and not above.opens_block and (line.number > above.number + 1 or line.depth == 0 < above.depth):
+            apart.add(index)
+        if index in apart or not (above and above.text.startswith("#")):
+            lead = index
+        if lead and line.depth == 0 and line.opens_block:
+            apart.add(lead)
+    for index, line in enumerate(placed):
+        if index in apart:
+            yield ""
+        yield _INDENT * line.depth + line.text
