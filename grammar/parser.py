@@ -76,7 +76,7 @@ class Parser:
     def expression(self, text: str, span: Span) -> Expression:
         line = scan_expression(text, span)
         if not line.tokens:
-            raise fault("syntax", "There is nothing to work out here.", span, "For plain braces, write `{{` and `}}`.")
+            raise fault("syntax", "There is nothing to work out here.", span)
         try:
             return cast(Expression, self._feed([line], "embedded"))
         except Stumble as stumble:

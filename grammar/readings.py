@@ -15,7 +15,7 @@ Stack = tuple[int, ...]
 Candidates = tuple[str, ...]
 
 _REMEMBERED_LINES = 20_000
-_LIMIT_WORDS = frozenset(["more", "higher", "less", "lower"])
+_LIMIT_WORDS = frozenset(["more", "higher", "above", "over", "less", "lower", "below", "under"])
 
 
 class Stumble(Exception):
@@ -52,7 +52,7 @@ class Reader:
     ) -> None:
         self._states = states
         self._starts = starts
-        self._terminals = terminals
+        self.keywords = terminals
         self._spellings = {name: spelling for spelling, name in terminals.items()}
         self._known: dict[tuple[Stack, tuple[Candidates, ...]], _Reading | _Stuck] = {}
 
@@ -81,7 +81,7 @@ class Reader:
             return ("SIDES", "THROW")
         if kind != "word" and kind != "symbol":
             return (kind,)
-        terminal = self._terminals.get(key)
+        terminal = self.keywords.get(key)
         following = tokens[position + 1].key
         if kind == "symbol":
             if key == "," and following in ("usually", "again"):

@@ -1,0 +1,152 @@
+"""A line that could not be read, with its surroundings and a way to try a correction on the parser."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span
+from movebook.grammar.layout import with_line_end
+from movebook.grammar.lexer import Line, Token, scan_expression, scan_line
+from movebook.grammar.readings import Reader, Stumble
+
+_LONGEST_SHOWN = 100
+
+
+class Mend(NamedTuple):
+    """A corrected line. `start` and `end` index what was wrong in the author's."""
+
+    message: str
+    text: str
+    start: int
+    end: int
+    note: str = ""
+
+
+class Attempt:
+    """`lines` is the whole declaration, or empty for a lone expression. Places are indexes into the line's text."""
+
+    def __init__(self, reader: Reader, stumble: Stumble, lines: Sequence[Line]) -> None:
+        self.reader = reader
+        self.stumble = stumble
+        self.lines = lines
+        self.line = stumble.line
+        self.text = stumble.line.text
+        self.token = stumble.token
+        self.expected = stumble.expected
+        self.at, self.end = place(stumble.token)
+        self.before = [token for token in self.line.tokens if token.span.column <= self.at]
+        self.after = self.line.tokens[len(self.before) :]
+        self.is_heading = bool(lines) and lines[0].number == self.line.number
+
+    @cached_property
+    def above(self) -> Line | None:
+        return next((line for line in reversed(self.lines) if line.number < self.line.number), None)
+
+    @cached_property
+    def has_block(self) -> bool:
+        """Whether the line ends in a colon and has lines indented under it."""
+        below = next((line for line in self.lines if line.number > self.line.number), self.line)
+        return self.code.endswith(":") and len(below.indent) > len(self.line.indent)
+
+    @cached_property
+    def sort(self) -> str:
+        """The keyword of the declaration: `move`, `sheet`, and so on."""
+        keys = [token.key for token in self.lines[0].tokens] if self.lines else []
+        return next((key for key in keys if key not in ("amend", "replace", "default", "lasting")), "")
+
+    @cached_property
+    def code(self) -> str:
+        """The line up to its prose or comment, with symbols made plain and quoted text blanked, at the same places."""
+        code = ""
+        for token in self.line.tokens:
+            if token.type == "STRING":
+                spelled = '"' + "\0" * (len(token.text) - 2) + '"'
+            else:
+                plain = token.type in ("symbol", "BULLET") and len(token.key) == len(token.text)
+                spelled = token.key if plain else token.text
+            if token.type != "PROSE":
+                code = code.ljust(token.span.column - 1) + spelled
+        return code
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        """The tokens of the broken statement, which may follow a colon, to the end of the line."""
+        tokens = self.line.tokens
+        first = 0
+        for index, token in enumerate(self.before[: len(tokens) - 1]):
+            takes_type = tokens[first].key == "ask" or (self.sort == "sheet" and tokens[first].key != "let")
+            if token.key == ":" and not takes_type:
+                first = index + 1
+        return tokens[first:]
+
+    @property
+    def start(self) -> int:
+        return place(self.tokens[0])[0]
+
+    @property
+    def statement(self) -> str:
+        return self.text[self.start : place(self.tokens[-1])[1]]
+
+    def retry(self, text: str) -> "Attempt | None":
+        """How far this text gets in place of the line, or None if it reads."""
+        file, number = self.token.span[:2]
+        if self.lines:
+            line = scan_line(text, file, number, text if self.is_heading else self.lines[0].text)
+        else:
+            line = scan_expression(text, Span(file, number, 1, 1))
+        if not line.tokens:
+            return None if text.strip() else self
+        try:
+            self.reader.line(self.stumble.stack, line, self.stumble.layout, with_line_end(line))
+        except Stumble as stumble:
+            return Attempt(self.reader, stumble, [line, *self.lines[1:2]] if self.is_heading else self.lines)
+        return None
+
+    def is_further_than(self, other: "Attempt") -> bool:
+        left = len(self.after)
+        return self is not other and bool(self.before) and (left < len(other.after) or not left)
+
+    def spliced(self, start: int, end: int, text: str) -> str:
+        return self.text[:start] + text + self.text[end:]
+
+    def span(self, start: int, end: int) -> Span:
+        return self.token.span._replace(column=start + 1, end=max(end, start + 1) + 1)
+
+    def finding(self, mend: Mend, code: str = "syntax") -> Diagnostic:
+        help = f"Write `{shown(mend.text)}` instead. {mend.note}".rstrip()
+        return Diagnostic(code, mend.message, self.span(mend.start, mend.end), help)
+
+
+def place(token: Token) -> tuple[int, int]:
+    return token.span.column - 1, token.span.end - 1
+
+
+def whole(line: Line) -> Span:
+    return line.tokens[0].span._replace(end=line.tokens[-1].span.end)
+
+
+def shown(text: str) -> str:
+    """An author's text for quoting in a message, with the middle of a very long one left out."""
+    text = text.strip()
+    half = _LONGEST_SHOWN // 2
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:half].rstrip()} … {text[-half:].lstrip()}"
+
+
+def first_stumble(reader: Reader, lines: Sequence[Line], start: str = "declaration") -> Stumble | None:
+    try:
+        for _ in reader.lines(lines, start):
+            pass
+    except Stumble as stumble:
+        return stumble
+    except MovebookError:
+        # A limit, further on, is not what is being asked about.
+        return None
+    return None
+
+
+def reads_under(reader: Reader, above: Sequence[Line], line: Line, indent: str) -> bool:
+    """Whether the line would read with this indent, after the lines `above`."""
+    heading = above[0].text if above else line.text
+    moved = scan_line(indent + line.text.strip(), line.tokens[0].span.file, line.number, heading)
+    stumble = first_stumble(reader, [*above, moved])
+    return stumble is None or (stumble.line is moved and not stumble.token.text and "INDENT" in stumble.expected)

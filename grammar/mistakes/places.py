@@ -1,0 +1,94 @@
+"""Lines that are sound in themselves, but stand in the wrong place."""
+
+import re
+
+from movebook.grammar.diagnostic import Diagnostic
+from movebook.grammar.lexer import Line, scan_line
+from movebook.grammar.mistakes.attempt import Attempt, reads_under, shown, whole
+
+_OPENERS = frozenset(
+    """language ruleset about credit group extends roles periods example amend replace move sheet words die default
+    procedure rule lasting""".split()  # noqa: SIM905
+)
+_HOMES = [
+    ('move "Title":', "a move, a rule or a procedure"),
+    ("sheet character:", "a sheet"),
+    ("roll basic(bonus):", "a roll's definition"),
+    ('example "Title":', "an example"),
+    ('amend move "Title":', "an amendment to a move"),
+    ("amend roll basic:", "an amendment to a roll"),
+    ("amend sheet character:", "an amendment to a sheet"),
+]
+_CLOSER = re.compile(r"[{}]|end ?(?:if|move)?|done", re.IGNORECASE)
+
+
+def opens_declaration(line: Line) -> bool:
+    """Whether the line is, or was meant for, the start of something that stands only at the left edge."""
+    first, second, *_ = [*line.tokens, line.tokens[0]]
+    if first.key == "roll":
+        return second.type == "word" and line.tokens[-1].key == ":"
+    if first.key == "replace" and second.key in ("on", "option", "when", "band", "total"):
+        return False
+    return first.key in _OPENERS and second.key != ":"
+
+
+def indented_declaration(attempt: Attempt) -> Diagnostic | None:
+    line = attempt.line
+    closing = attempt.token.type in ("DEDENT", "$END")
+    if attempt.is_heading or closing or not opens_declaration(line) or not reads_under(attempt.reader, [], line, ""):
+        return None
+    message = f"This `{line.tokens[0].text}` is indented, so it is read as part of `{shown(attempt.lines[0].text)}`."
+    return Diagnostic("syntax", message, whole(line), "Move it to the left edge.")
+
+
+def needless_closer(attempt: Attempt) -> Diagnostic | None:
+    if not _CLOSER.fullmatch(attempt.code.strip()):
+        return None
+    message = "A block needs nothing to close it: it ends where its indent ends."
+    return Diagnostic("syntax", message, whole(attempt.line), "Remove this line.")
+
+
+def explain(attempt: Attempt) -> Diagnostic | None:
+    line, first = attempt.line, attempt.tokens[0]
+    if first.type == "BULLET" and attempt.token is first:
+        return _rule_line(line) or options_outside_a_list(line)
+    if first.key == "when" and attempt.sort != "sheet":
+        return when_as_condition(line) or misplaced_when(line)
+    for heading, home in _HOMES:
+        if reads_under(attempt.reader, [scan_line(heading, "", 0, heading)], line, " "):
+            if attempt.is_heading or len(line.indent) == len(attempt.lines[1].indent):
+                help = f"Put it, indented, under a line such as `{heading}`."
+            else:
+                help = f"Put it directly under a line such as `{heading}`, not inside another block."
+            return Diagnostic("syntax", f"This line belongs in {home}.", whole(line), help)
+    return None
+
+
+def options_outside_a_list(line: Line) -> Diagnostic:
+    help = (
+        f"Put `choose 1:` above the options and indent them under it. If it is only text, write `> {shown(line.text)}`"
+    )
+    return Diagnostic("syntax", "This option is not in a pick-list.", whole(line), help)
+
+
+def when_as_condition(line: Line) -> Diagnostic | None:
+    text = line.text.strip()
+    if line.tokens[0].key != "when" or not text.endswith(":"):
+        return None
+    if re.match(r"when\s+(?!you\b)[^:]*(?:[<>=]|\bis\b)|when\s+\w+:", text, re.IGNORECASE):
+        help = f"Write `if{shown(text)[4:]}` instead."
+        return Diagnostic("syntax", "A condition starts with `if`, not `when`.", line.tokens[0].span, help)
+    help = f"Write `{shown(text[:-1])}` as the move's first line, and line up the rest of the move with it."
+    return Diagnostic("syntax", "`when` only says what sets a move off, and opens no block.", whole(line), help)
+
+
+def misplaced_when(line: Line) -> Diagnostic:
+    help = "Put it just under the move's title. For a condition, write `if ...:`; for text, start with `>`."
+    return Diagnostic("syntax", "`when` can only be the first line of a move.", line.tokens[0].span, help)
+
+
+def _rule_line(line: Line) -> Diagnostic | None:
+    if re.search(r"\w", line.text) or len(line.text.strip()) < 3:
+        return None
+    help = f"To keep it, write `# {shown(line.text)}` instead."
+    return Diagnostic("syntax", "A dividing line must be a comment.", whole(line), help)
