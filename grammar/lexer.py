@@ -46,7 +46,9 @@ _TOKEN = re.compile(
 )
 _INDENT = re.compile(f"[{_SPACE}]*")
 _WIDTHS = {"\t": "\t", "\u3000": "  ", "\f": ""}
-_WHEN = re.compile(r"(replace\s+)?when\s++(?!(?:secretly\s+)?(?:chooses|offers)\s+(?:\d|up\s+to))", re.IGNORECASE)
+# A role may be called `when`, like any other keyword.
+_PICKS = r"(?:secretly\s++)?(?:chooses|offers)\s++(?:\d|up\s++to|\w++\s*+:|\w++\s++from\s++\w++\s*+$)"
+_WHEN = re.compile(rf"(replace\s++)?when\s++(?!{_PICKS})", re.IGNORECASE)
 _OPENS_MOVE = re.compile(r"(?:(?:amend|replace)\s+)?move\b", re.IGNORECASE)
 _OPENS_NUMBERS = re.compile(r"(?:(?:amend|replace)\s+)?(?:die|words)\b", re.IGNORECASE)
 

@@ -91,6 +91,8 @@ class Reader:
             return ("OR_LIMIT", "OR") if key == "or" and following in _LIMIT_WORDS else (terminal or "",)
         if key == "roll" and position and tokens[position - 1].key == "=" and following in ("+", "-"):
             return ("NAME",)
+        if key == "named" and following in ("die", "dice") and tokens[position - 1].type == "NUMBER":
+            return ("DIE_NAME",)
         # An option's first mark is its label, whatever the word.
         opens_marks = position and tokens[position - 1].key == "[" and following in (",", "]")
         readings = ("NAME",) if terminal is None or opens_marks else (terminal, "NAME")

@@ -20,6 +20,24 @@ def _conditional(span: Span, then: Any, condition: Any, otherwise: Any) -> n.Con
     return n.Conditional(span, then, condition, otherwise)
 
 
+def _binary(span: Span, left: Any, operator: n.Name, right: Any) -> n.Binary:
+    if operator.key == "is" and (ends := meant_as_range(right)):
+        value = expression_text(left)
+        help = f"Write `{value} >= {ends[0]} and {value} <= {ends[1]}`, or use `on {ends[0]}-{ends[1]}:`."
+        if value.lower() == "outcome":
+            help = f'Write `outcome is "{ends[0]}-{ends[1]}"` instead.'
+        raise fault("syntax", "This would be a subtraction here, not a range.", right.span, help)
+    return n.Binary(span, left, operator.key, right)
+
+
+def meant_as_range(node: object) -> tuple[int, int] | None:
+    """The ends of a subtraction that is written like `7-9`."""
+    match node:
+        case n.Binary(_, n.Literal(first, int(low)), "-", n.Literal(second, int(high))):
+            return (low, high) if low < high and first.end + 1 == second.column else None
+    return None
+
+
 def _throw(span: Span, token: Token) -> n.Throw:
     amount, sides = token.text.lower().split("d")
     return n.Throw(span, n.Literal(span, whole_number(amount, span)) if amount else None, whole_number(sides, span))
@@ -63,7 +81,7 @@ RULES: dict[str, Build] = {
     "each": n.Each,
     "conditional": _conditional,
     "where": n.Where,
-    "binary": lambda span, left, operator, right: n.Binary(span, left, operator.key, right),
+    "binary": _binary,
     "unary": lambda span, operator, operand: n.Unary(span, operator.key, operand),
     "of": n.Of,
     "named": n.Named,

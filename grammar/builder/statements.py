@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from movebook.grammar import nodes as n
+from movebook.grammar.builder.expressions import meant_as_range
 from movebook.grammar.builder.leaves import Build, as_title
 from movebook.grammar.diagnostic import Span, fault
 
@@ -67,6 +68,13 @@ def _choose(manner: str) -> Build:
     return build
 
 
+def _exactly(span: Span, amount: Any) -> tuple[str, Any]:
+    if ends := meant_as_range(amount):
+        help = f"Write `up to {ends[1]}` or `{ends[0]} or more`."
+        raise fault("syntax", "This would be a subtraction here, not a range.", span, help)
+    return "exactly", amount
+
+
 def _spend(span: Span, amount: Any, source: Any) -> n.Choose:
     listed = type(source) is n.Name
     return n.Choose(span, "spend", None, "up to", amount, () if listed else source, source if listed else None)
@@ -117,7 +125,7 @@ RULES: dict[str, Build] = {
     "choose_secretly": _choose("secretly"),
     "offer": _choose("offer"),
     "spend": _spend,
-    "exactly": lambda span, amount: ("exactly", amount),
+    "exactly": _exactly,
     "up_to": lambda span, amount: ("up to", amount),
     "or_more": lambda span, amount: ("or more", amount),
     "source": lambda span, source: (span, source, None),

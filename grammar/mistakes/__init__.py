@@ -30,7 +30,7 @@ def in_declaration(
     finding = (
         places.indented_declaration(attempt)
         or indents.explain(attempt)
-        or places.needless_closer(attempt)
+        or places.needless_line(attempt)
         or sentences.plainly_wrapped(attempt)
         or _mended(attempt, 1)
         or places.explain(attempt)
@@ -68,7 +68,9 @@ def _followed_up(attempt: Attempt, mend: Mend, more: int, tries: Iterator[int]) 
         return None if attempt.has_block and ":" not in mend.text else mend.text
     if not more or not after.is_further_than(attempt):
         return None
-    mends = [*_mends(after), *sentences.mends(after)]
+    if mend.long_shot and after.after:
+        return None
+    mends = [each for each in (*_mends(after), *sentences.mends(after)) if not each.long_shot]
     for depth in sorted({0, more - 1}):
         for following in mends:
             if text := _followed_up(after, following, depth, tries):

@@ -13,13 +13,17 @@ _LONGEST_SHOWN = 100
 
 
 class Mend(NamedTuple):
-    """A corrected line. `start` and `end` index what was wrong in the author's."""
+    """A corrected line. `start` and `end` index what was wrong in the author's.
+
+    A `long_shot` can make almost anything read, so it is never combined with another guess.
+    """
 
     message: str
     text: str
     start: int
     end: int
     note: str = ""
+    long_shot: bool = False
 
 
 class Attempt:
@@ -35,7 +39,7 @@ class Attempt:
         self.expected = stumble.expected
         self.at, self.end = place(stumble.token)
         self.before = [token for token in self.line.tokens if token.span.column <= self.at]
-        self.after = self.line.tokens[len(self.before) :]
+        self.after = [token for token in self.line.tokens[len(self.before) :] if token.text]
         self.is_heading = bool(lines) and lines[0].number == self.line.number
 
     @cached_property
@@ -74,7 +78,9 @@ class Attempt:
         tokens = self.line.tokens
         first = 0
         for index, token in enumerate(self.before[: len(tokens) - 1]):
-            takes_type = tokens[first].key == "ask" or (self.sort == "sheet" and tokens[first].key != "let")
+            takes_type = tokens[first].key == "ask" or (
+                self.sort in ("sheet", "die", "words") and tokens[first].key != "let"
+            )
             if token.key == ":" and not takes_type:
                 first = index + 1
         return tokens[first:]
@@ -95,7 +101,7 @@ class Attempt:
         else:
             line = scan_expression(text, Span(file, number, 1, 1))
         if not line.tokens:
-            return None if text.strip() else self
+            return None if text.strip() and self.lines else self
         try:
             self.reader.line(self.stumble.stack, line, self.stumble.layout, with_line_end(line))
         except Stumble as stumble:
@@ -104,7 +110,11 @@ class Attempt:
 
     def is_further_than(self, other: "Attempt") -> bool:
         left = len(self.after)
-        return self is not other and bool(self.before) and (left < len(other.after) or not left)
+        return (
+            self is not other
+            and bool(self.before)
+            and (left < len(other.after) or not left or self.start > other.start)
+        )
 
     def spliced(self, start: int, end: int, text: str) -> str:
         return self.text[:start] + text + self.text[end:]

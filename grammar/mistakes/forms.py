@@ -90,7 +90,7 @@ def what_was_expected(attempt: Attempt) -> Diagnostic:
     wanted = _wanted(attempt.expected)
     like = f"A line like this is written `{form}`." if attempt.lines else ""
     if not attempt.after:
-        last = attempt.line.tokens[-1]
+        last = attempt.before[-1]
         help = f"After `{shown(last.text)}` comes {wanted}. {like}" if wanted else like
         return Diagnostic("syntax", "Something is missing at the end here.", attempt.span(*place(last)), help.strip())
     help = f"In its place should come {wanted}. {like}" if wanted else like or "Remove it, or join it on with a sign."

@@ -8,20 +8,21 @@ from itertools import pairwise
 
 from movebook.grammar.lexer import RESERVED, Token
 from movebook.grammar.mistakes.attempt import Attempt, Mend, place, shown
+from movebook.grammar.mistakes.forms import FORMS
 from movebook.grammar.mistakes.sentences import is_sentence
 
 _QUOTES = '"“”„«»'
 _SINGLE_QUOTES = "'‘’`´‚"
 _CLOSERS = {"(": ")", "[": "]"}
 _LINKS = ("to", "from", "=", "of", "in", "on", ",", "+")
-_AFTER_A_TITLE = ("as", "with", "before", "after", "whenever")
+_AFTER_A_TITLE = ("as", "with", "to", "before", "after", "whenever")
 _WORDS_IN_A_NAME = 4
 _BRACKET_NOTE = "For text that starts with a plain bracket, write `[[`."
 
 
 def mends(attempt: Attempt) -> Iterator[Mend]:
     for guess in (_odd_character, _brackets, _quotes, _colon, _typo, _reserved, _split_name, _link):
-        yield from guess(attempt)
+        yield from (mend._replace(long_shot=guess in (_split_name, _link)) for mend in guess(attempt))
 
 
 def _odd_character(attempt: Attempt) -> Iterator[Mend]:
@@ -92,6 +93,10 @@ def _colon(attempt: Attempt) -> Iterator[Mend]:
     if not attempt.before:
         return
     gap = place(attempt.before[-1])[1]
+    # In `on 7-9, choose 1`, the comma was read as the start of a second range.
+    if attempt.tokens[0].key == "on" and attempt.after and attempt.token.key not in FORMS:
+        for comma in [token for token in attempt.before if token.key == ","][::-1]:
+            yield Mend("A colon belongs here, not a comma.", attempt.spliced(*place(comma), ":"), *place(comma))
     if ":" in attempt.expected and not attempt.after:
         yield Mend("This line needs a colon at its end.", attempt.spliced(gap, gap, ":"), gap, gap)
     elif ":" in attempt.expected and attempt.token.key in (",", ".", ";", "..", "="):
@@ -100,10 +105,6 @@ def _colon(attempt: Attempt) -> Iterator[Mend]:
     elif ":" in attempt.expected:
         message = f"A colon is missing before `{shown(attempt.token.text)}`."
         yield Mend(message, attempt.spliced(gap, attempt.at, ": "), attempt.at, attempt.end)
-    # In `on 7-9, choose 1`, the comma was read as the start of a second range.
-    if attempt.tokens[0].key in ("on", "if"):
-        for comma in [token for token in attempt.before if token.key == ","][::-1]:
-            yield Mend("A colon belongs here, not a comma.", attempt.spliced(*place(comma), ":"), *place(comma))
 
 
 def _typo(attempt: Attempt) -> Iterator[Mend]:
@@ -149,12 +150,12 @@ def _split_name(attempt: Attempt) -> Iterator[Mend]:
     if first is attempt.tokens[0] and attempt.sort not in ("sheet", "words"):
         return
     start = place(first)[0]
-    if first.text[0].isupper() and token.type == "word":
+    if first.text[0].isupper() and token.type == "word" and not attempt.code[:start].rstrip().endswith("."):
         for end in _likely_ends(attempt.after):
             yield _quoted(attempt, "Text with spaces in it goes in double quotes.", start, end)
     for end in [word.end() for word in re.finditer(r"\w+", attempt.code) if word.end() > attempt.at][:_WORDS_IN_A_NAME]:
         words = attempt.code[start:end]
-        if not re.fullmatch(r"\w+(?:(?: +|[-'’])[^\W\d]\w*)+", words):
+        if not re.fullmatch(r"\w+(?:(?: +|[-'’])[^\W\d]\w*)+", words) or {"and", "or", "if"} & set(words.split()):
             return
         name = re.sub("[ -]+", "_", re.sub("['’]", "", words))
         message = "A name is one word, with `_` in place of any space or hyphen."
@@ -168,9 +169,11 @@ def _link(attempt: Attempt) -> Iterator[Mend]:
         return
     token, gap = attempt.token, place(attempt.before[-1])[1]
     for link in _LINKS:
-        if link not in attempt.expected or (link in ("of", "in") and "+" in attempt.expected):
+        joins_values = link in ("of", "in") and "named" in attempt.expected
+        is_sign = link == "+" and "*" not in attempt.expected
+        if link not in attempt.expected or joins_values or is_sign or link == attempt.before[-1].key:
             continue
-        if token.key in (*_LINKS, "into", "by", ":"):
+        if token.key in (*_LINKS, "into", "by") or (token.key, link) == (":", "="):
             message = f"`{link}` belongs here, not `{token.text}`."
             yield Mend(message, attempt.spliced(gap, attempt.end, _spaced(link)), attempt.at, attempt.end)
         else:

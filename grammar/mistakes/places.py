@@ -5,6 +5,7 @@ import re
 from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.lexer import Line, scan_line
 from movebook.grammar.mistakes.attempt import Attempt, reads_under, shown, whole
+from movebook.grammar.mistakes.forms import FORMS
 
 _OPENERS = frozenset(
     """language ruleset about credit group extends roles periods example amend replace move sheet words die default
@@ -19,6 +20,9 @@ _HOMES = [
     ("amend roll basic:", "an amendment to a roll"),
     ("amend sheet character:", "an amendment to a sheet"),
 ]
+_SECOND_STATEMENT = re.compile(
+    r" ?([,;.]|\band\b|\bthen\b)(?: then| and)? (?=(?:add|subtract|set|roll|on|choose|do|play|clear) )", re.IGNORECASE
+)
 _CLOSER = re.compile(r"[{}]|end ?(?:if|move)?|done", re.IGNORECASE)
 
 
@@ -41,20 +45,29 @@ def indented_declaration(attempt: Attempt) -> Diagnostic | None:
     return Diagnostic("syntax", message, whole(line), "Move it to the left edge.")
 
 
-def needless_closer(attempt: Attempt) -> Diagnostic | None:
-    if not _CLOSER.fullmatch(attempt.code.strip()):
+def needless_line(attempt: Attempt) -> Diagnostic | None:
+    if _CLOSER.fullmatch(attempt.code.strip()):
+        message = "A block needs nothing to close it: it ends where its indent ends."
+    elif attempt.statement.startswith("```"):
+        message = "These backticks came along from a chat or a web page, and are no part of the rules."
+    else:
         return None
-    message = "A block needs nothing to close it: it ends where its indent ends."
     return Diagnostic("syntax", message, whole(attempt.line), "Remove this line.")
 
 
 def explain(attempt: Attempt) -> Diagnostic | None:
     line, first = attempt.line, attempt.tokens[0]
-    if first.type == "BULLET" and attempt.token is first:
-        return _rule_line(line) or options_outside_a_list(line)
+    if (first.type == "BULLET" or re.match(r"\s*\d+[.)] ", line.text)) and attempt.token is first:
+        return _decoration(line, attempt.is_heading) or options_outside_a_list(line)
+    second = _SECOND_STATEMENT.search(attempt.code, attempt.start)
+    if second and attempt.retry(attempt.text[: second.start()]) is None:
+        help = f"Put `{shown(attempt.text[second.end() :])}` on a line of its own."
+        return Diagnostic("syntax", "A line does only one thing.", attempt.span(*second.span(1)), help)
     if first.key == "when" and attempt.sort != "sheet":
         return when_as_condition(line) or misplaced_when(line)
     for heading, home in _HOMES:
+        if heading.endswith("character:") and first.key in FORMS:
+            continue
         if reads_under(attempt.reader, [scan_line(heading, "", 0, heading)], line, " "):
             if attempt.is_heading or len(line.indent) == len(attempt.lines[1].indent):
                 help = f"Put it, indented, under a line such as `{heading}`."
@@ -87,8 +100,8 @@ def misplaced_when(line: Line) -> Diagnostic:
     return Diagnostic("syntax", "`when` can only be the first line of a move.", line.tokens[0].span, help)
 
 
-def _rule_line(line: Line) -> Diagnostic | None:
-    if re.search(r"\w", line.text) or len(line.text.strip()) < 3:
+def _decoration(line: Line, at_left_edge: bool) -> Diagnostic | None:
+    if not re.fullmatch(r"\W{3,}|\*\*.*" if at_left_edge else r"\W{3,}", line.text.strip()):
         return None
     help = f"To keep it, write `# {shown(line.text)}` instead."
-    return Diagnostic("syntax", "A dividing line must be a comment.", whole(line), help)
+    return Diagnostic("syntax", "A heading or a dividing line must be a comment.", whole(line), help)

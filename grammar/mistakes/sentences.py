@@ -21,12 +21,9 @@ def is_sentence(text: str) -> bool:
 
 
 def may_be_prose(text: str) -> bool:
-    words = text.split(maxsplit=1)
-    if is_sentence(text):
-        return True
-    return (
-        bool(re.match(r"[^\W\d]|[\"“({]", text)) and not _LOOKS_LIKE_CODE.search(text) and words[0].lower() not in FORMS
-    )
+    opening = re.match(r"[^\W\d]\w*|[\"“({]", text)
+    plain = opening is not None and opening[0].lower() not in FORMS and not _LOOKS_LIKE_CODE.search(text)
+    return plain or is_sentence(text)
 
 
 def mends(attempt: Attempt) -> Iterator[Mend]:
@@ -34,7 +31,7 @@ def mends(attempt: Attempt) -> Iterator[Mend]:
         start = attempt.start
         end = start + len(attempt.statement)
         yield Mend("Text to show starts with `>`.", attempt.spliced(start, start, "> "), start, end)
-        if attempt.tokens == attempt.line.tokens:
+        if "BULLET" in attempt.expected:
             yield Mend("An option starts with `-`.", attempt.spliced(start, start, "- "), start, end)
 
 

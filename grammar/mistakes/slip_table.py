@@ -29,6 +29,7 @@ _LINES = [
         "An option starts with `-`.",
         "Options are numbered for you.",
     ),
+    Slip(r"\b(cost) *(?P<it>[:=]) *", r"\1 ", r"No `\2` goes after `cost`."),
     Slip(r"^(?=\[)", "- ", "An option starts with `-`, ahead of its label."),
     Slip(r"^- *(?P<it>\[ *\])", "-", "These square brackets have no label in them."),
     Slip(
@@ -83,6 +84,8 @@ _BLOCKS = [
         r"(\d) *(?P<it>\.\.\.+|through|thru|~) *(?=-?\d)", r"\1..", "A range has two dots or a dash between its ends."
     ),
     Slip(r"^(band +NAME) *(?P<it>[:=]|is\b|on\b) *", r"\1 ", "A band's range comes straight after its name."),
+    Slip(r"^band +(?P<it>(RANGE) +(NAME))", r"band \3 \2", "A band's name comes before its range."),
+    Slip(r"^(?P<it>NAME) *:? +(RANGE)$", r"band \1 \2", "A result is named with `band`."),
     Slip(r"^total *(?P<it>[:=]|is\b) *", "total ", "A roll's sum comes straight after `total`."),
     Slip(r",? *(?P<it>\bthen\b):?", ":", "A colon stands where you wrote `then`."),
     Slip(r" *(?P<it>\{)$", ":", "A block is opened by a colon and an indent, not by braces."),
@@ -102,10 +105,10 @@ _BLOCKS = [
         r"\1 chooses",
         "When someone else picks, the word is `chooses`.",
     ),
-    Slip(r"^(?P<it>the) +(?=NAME (?:secretly )?(?:chooses|offers))", "", "Whoever picks is named without `the`."),
+    Slip(r"^(ask +)?(?P<it>the) +(?=NAME (?:secretly |chooses|offers|for ))", r"\1", "A role is named without `the`."),
     Slip(r"(?P<it>\bchooses?|\boffers?)(?= *:|$| +from\b)", r"\1 1", r"`\1` needs to say how many."),
     Slip(
-        r"\b(chooses? +(?:up to +)?\w+) +(?P<it>(?:of |from )?(?:the following|these|th(?:is|e) list)|options?)\b",
+        r"\b(chooses? +(?:up to +)?\w+) +(?P<it>(?:of |from )?(?:the following|these|the list)|options?|of(?= *:))\b",
         r"\1",
         "Only the number goes between `choose` and its colon.",
     ),
@@ -197,7 +200,7 @@ _TYPES = [
         "This kind of value is written `yes/no`.",
     ),
     Slip(r": *(?P<it>(?:a +)?list +of) +", ": many ", "A list of things is written with `many`."),
-    Slip(r": *(?P<it>an?|whole) +(?=NAME)", ": ", r"No `\1` goes before the kind of value."),
+    Slip(r": *(?P<it>an?|whole) +(NAME)", r": \2", r"No `\1` goes before the kind of value."),
     Slip(
         r": *(?:one +of *)?(?P<it>[(\[]([^()\[\]]*)[)\]])", r": one of \2", "The words of a `one of` need no brackets."
     ),
@@ -238,6 +241,9 @@ _DECLARATIONS = [
     Slip(r"^(?P<it>delete)\b", "remove", "A house rule takes something away with `remove`."),
     Slip(r"^(?P<it>amend|replace|remove)(?= +\")", r"\1 move", r"`\1` needs to say what sort of thing it is."),
     Slip(r"^(?P<it>\".*\")(?= *:$)", r"move \1", "A title needs `move` in front of it."),
+    Slip(
+        r"^(?P<it>(?-i:[A-Z])\w*(?: +[\w']+)+):$", r'move "\1":', "A move starts with `move` and its title in quotes."
+    ),
     Slip(r"^(?P<it>test)(?= +\")", "example", "A test is declared with `example`."),
     Slip(r"^(?P<it>sheet) *:", "sheet character:", "A sheet needs a name for its kind."),
     Slip(r"^(?P<it>character) *(?:sheet *)?:$", r"sheet \1:", "A kind of sheet is declared with `sheet`."),
