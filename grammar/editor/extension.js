@@ -1,0 +1,29 @@
+// Starts `movebook lsp` for .rules files. Highlighting needs no server, so it works even if this fails.
+const vscode = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+let client;
+
+async function activate() {
+  const command = vscode.workspace.getConfiguration("movebook").get("path") || "movebook";
+  client = new LanguageClient(
+    "movebook",
+    "Movebook",
+    { command, args: ["lsp"] },
+    { documentSelector: [{ language: "movebook" }] },
+  );
+  try {
+    await client.start();
+  } catch {
+    client = undefined;
+    vscode.window.showWarningMessage(
+      `Could not start "${command} lsp". Install Movebook with its lsp extra, or give its full path in the movebook.path setting.`,
+    );
+  }
+}
+
+function deactivate() {
+  return client?.stop();
+}
+
+module.exports = { activate, deactivate };

@@ -1,0 +1,74 @@
+// Runs the grammar through the tokenizer that VS Code itself uses.
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { test } = require("node:test");
+const oniguruma = require("vscode-oniguruma");
+const textmate = require("vscode-textmate");
+
+const read = (...parts) => fs.readFileSync(path.join(__dirname, "..", ...parts), "utf8");
+const contributed = JSON.parse(read("package.json")).contributes.grammars[0];
+const loaded = new textmate.Registry({
+  onigLib: oniguruma.loadWASM(fs.readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"))).then(() => oniguruma),
+  loadGrammar: async () => textmate.parseRawGrammar(read(contributed.path), contributed.path),
+}).loadGrammar(contributed.scopeName);
+
+/** Each stretch of the text with its innermost scope. */
+async function pieces(text) {
+  const grammar = await loaded;
+  let stack = textmate.INITIAL;
+  return text.split("\n").flatMap((line) => {
+    const result = grammar.tokenizeLine(line, stack);
+    stack = result.ruleStack;
+    return result.tokens.map((token) => [line.slice(token.startIndex, token.endIndex).trim(), token.scopes.at(-1)]);
+  });
+}
+
+const inMove = (line) => `move "A":\n  ${line}`;
+const PROSE = "string.unquoted.prose";
+const NAME = "variable.other";
+const CASES = [
+  ['move "Pick a Lock" for crew: # mine', { move: "storage.type", '"Pick a Lock"': "entity.name.section", for: "keyword", "# mine": "comment" }],
+  ["MOVE “Café”:\n\tROLL 2D6+größe", { MOVE: "storage.type", "“Café”": "entity.name.section", ROLL: "keyword.control", "2D6": "constant.numeric.dice", größe: NAME }],
+  ['extends "a#b" by default', { extends: "storage.type", '"a#b"': "string.quoted", "by default": "keyword" }],
+  ["default roll basic(bonus):\n  total 2d6\n  band hit 7+", { "default roll": "storage.type", basic: "entity.name", total: "keyword.control", hit: "entity.name.label" }],
+  ['rule "R" whenever strain falls to 0:', { whenever: "keyword", strain: NAME, "falls to": "keyword" }],
+  ["sheet s:\n  list: number 0..size\n\n# c\n  when: many text", { list: "variable.other.property", number: "support.type", size: NAME, when: "variable.other.property", "many text": "support.type" }],
+  ["sheet s:\n  a: text\nlet b:\n  else: stop", { else: "keyword.control", stop: "keyword.control" }],
+  ["die fate: -1, 0, again on 1", { "-": "keyword.operator.movebook", 0: "constant.numeric", again: "keyword" }],
+  [inMove("when you roll to hit"), { when: "keyword.control", "you roll to hit": PROSE }],
+  [inMove("> If it is # 1, {nerve + 1} {{ok}}"), { "If it is # 1,": PROSE, nerve: NAME, 1: "constant.numeric", "{{": "constant.character.escape", ok: PROSE }],
+  [inMove("> An open { brace\n  stop"), { stop: "keyword.control" }],
+  [inMove("on a 7-9 only: > But: no."), { "on a": "keyword.control", only: "keyword", "But: no.": PROSE }],
+  [inMove("if strain > 3: stop"), { ">": "keyword.operator.movebook", 3: "constant.numeric", stop: "keyword.control" }],
+  [inMove("- [awe, cost 2, if hit] Take [it] if you can."), { awe: "entity.name.label", cost: "storage.modifier", hit: NAME, "Take [it] if you can.": PROSE }],
+  [inMove("• [[not a label] Text"), { "[[not a label] Text": PROSE }],
+  [inMove("gm chooses up to 2 from gains"), { gm: NAME, chooses: "keyword.control", "up to": "keyword", from: "keyword", gains: NAME }],
+  [inMove('ask gm for soak: yes/no, usually no "Soak?"'), { soak: "variable.other.definition", "yes/no": "support.type", usually: "keyword", no: "constant.language" }],
+  [inMove("add list to more"), { add: "keyword.control", list: NAME, to: "keyword", more: NAME }],
+  [inMove("let marker = count(4 fate dice) + you.total"), { marker: "variable.other.definition", count: "entity.name.function", "fate dice": "constant.numeric.dice", you: "variable.language", total: "variable.other.property" }],
+  ['amend move "A":\n  add option after b:\n  replace when you try', { "amend move": "storage.type", "add option": "keyword.control", "you try": PROSE }],
+];
+
+for (const [text, expected] of CASES) {
+  test(JSON.stringify(text), async () => {
+    const found = new Map(await pieces(text));
+    for (const [piece, scope] of Object.entries(expected)) {
+      assert.ok(found.get(piece)?.startsWith(scope), `${piece} is ${found.get(piece)}, not ${scope}`);
+    }
+  });
+}
+
+test("no word of the parser's own sample is left unmarked", async () => {
+  const sample = read("..", "..", "tests", "grammar", "every_form.rules");
+  const unmarked = (await pieces(sample)).filter(([text, scope]) => /\w/.test(text) && scope === contributed.scopeName);
+  assert.deepEqual(unmarked, []);
+});
+
+test("every keyword of the language is known to the highlighter", () => {
+  const rules = read("..", "rules.lark").replace(/\/\/.*/g, "");
+  const keywords = [...rules.matchAll(/"([a-z]{3,})"/g)].map((match) => match[1]);
+  const patterns = read(contributed.path).replaceAll("uses?", "use|uses").replace(/\\\\[a-z]/g, " ");
+  assert.ok(keywords.length > 100);
+  assert.deepEqual(keywords.filter((word) => !new RegExp(`\\b${word}\\b`).test(patterns)), []);
+});
