@@ -1,0 +1,5 @@
+"""For `python -m movebook.cli`."""
+
+from movebook.cli.main import main
+
+main()

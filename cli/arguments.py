@@ -1,0 +1,52 @@
+"""Arguments and flags that several commands share."""
+
+import re
+from collections.abc import Iterable
+
+import click
+
+from movebook import Ruleset, load
+from movebook.grammar.diagnostic import fault
+from movebook.interpreter.run.answers import whole_number
+
+rules_argument = click.argument("rules")
+move_argument = click.argument("move")
+inputs_argument = click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...")
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="FIELD=VALUE", help="The acting sheet's value before the move."
+)
+as_option = click.option("--as", "actor", metavar="NAME", help="Who acts.")
+pick_option = click.option("--pick", "picks", multiple=True, metavar="A,B", help="Options to pick, by label or number.")
+seed_option = click.option("--seed", type=int, metavar="N", help="Roll the same dice every time.")
+
+
+def open_rules(rules: str) -> Ruleset:
+    return load(rules)
+
+
+def named_values(words: Iterable[str]) -> list[tuple[str, str]]:
+    pairs = []
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals or not name.strip():
+            help = (
+                "Write NAME=VALUE with no spaces around the `=`, and put quotes around anything that has spaces in it."
+            )
+            raise fault("bad-answer", f'"{word}" is not a name with a value.', help=help)
+        pairs.append((name, value))
+    return pairs
+
+
+def listed_words(groups: Iterable[str]) -> list[str]:
+    """The items of a flag that takes commas or spaces, and may be repeated."""
+    return [word for group in groups for word in re.split(r"[,\s]+", group) if word]
+
+
+def dice_faces(groups: Iterable[str]) -> list[int]:
+    faces = []
+    for word in listed_words(groups):
+        face = whole_number(word)
+        if face is None:
+            raise fault("bad-answer", f'"{word}" is not the face of a die.', help="Give the numbers rolled, as in 3,4.")
+        faces.append(face)
+    return faces

@@ -1,0 +1,263 @@
+"""Applies the lines of an `amend` block to the definition that it names."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
+from movebook.grammar.names import suggest
+from movebook.grammar.unparse import range_text, selector_text
+from movebook.interpreter.model.book import Book
+
+_Node = TypeVar("_Node")
+Lines = tuple[Any, ...]
+# Gives the lines that stand in for a line, or None to leave it and look inside it.
+Edit = Callable[[Any], Sequence[Any] | None]
+
+
+def amend(old: d.Definition, block: d.Amend, book: Book) -> tuple[d.Definition, list[tuple[d.Change, Diagnostic]]]:
+    """The definition with every change that could be made, and a finding for each that could not."""
+    failures: list[tuple[d.Change, Diagnostic]] = []
+    amender = _Amender(book)
+    for change in block.changes:
+        try:
+            old = amender.apply(old, change)
+        except MovebookError as error:
+            failures.append((change, error.diagnostics[0]))
+    return old, failures
+
+
+def parts_changed(change: d.Change) -> list[tuple[str, bool]]:
+    """Names for the parts that a change aims at, each with whether it overwrites that part."""
+    match change:
+        case d.Replace(new=n.On(selectors=selectors)) | d.RemoveOn(selectors=selectors):
+            return [(f"on {selector_text(selector).lower()}", True) for selector in selectors]
+        case d.Replace(new=d.Total(keyword=keyword)):
+            return [(keyword, True)]
+        case d.Replace(new=n.Roll() | n.Prose() as new):
+            return [(type(new).__name__, True)]
+        case d.Replace(new=n.Let(name=name) | n.Ask(name=name) | n.PickList(name=name)):
+            return [(name.key, True)]
+        case d.Replace(new=d.Band(name=name) | d.Field(name=name)):
+            return [(name.key, True)]
+        case d.RemovePart():
+            return [(change.name.key, True)]
+        case d.ReplaceOption():
+            return [(f"option {change.label.key}", True)]
+        case d.AddOption(position=d.Position(label=label)):
+            return [(f"option {label.key}", False)]
+        case d.AddWord(target=n.Name(key=key)):
+            return [(key, False)]
+    return [("more", False)]
+
+
+def _rewritten(lines: Lines, edit: Edit) -> Lines:
+    result: list[Any] = []
+    for line in lines:
+        new = edit(line)
+        if new is not None:
+            result += new
+            continue
+        inner = {name: getattr(line, name) for name in ("body", "branches", "options") if getattr(line, name, None)}
+        result.append(line._replace(**{name: _rewritten(block, edit) for name, block in inner.items()}))
+    return tuple(result)
+
+
+def _all(lines: Lines, shape: type[_Node]) -> list[_Node]:
+    return [node for node in n.walk(lines) if isinstance(node, shape)]
+
+
+def _missing(what: str, name: n.Name, known: list[str], help: str = "") -> MovebookError:
+    return fault(
+        "unknown-name", f"There is no {what} `{name.text}` here.", name.span, help or suggest(name.text, known)
+    )
+
+
+class _Amender:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        # Once an amendment makes a roll of its own, its later `on` blocks read that one.
+        self.has_rolled = False
+
+    def apply(self, old: d.Definition, change: d.Change) -> d.Definition:
+        match old:
+            case d.Move():
+                if isinstance(change, d.Replace) and isinstance(change.new, n.Prose):
+                    return old._replace(when=change.new)
+                return old._replace(body=self._lines(old.body, change))
+            case d.RollDefinition() | d.Sheet():
+                return old._replace(lines=self._lines(old.lines, change))
+            case n.PickList():
+                changed: n.PickList = self._lines((old,), change)[0]
+                return changed
+            case d.Words():
+                return old._replace(words=_with_word_change(old.words, change))
+            case n.Ask():
+                return _with_words(old, change, self.book)
+        return old
+
+    def _lines(self, lines: Lines, change: d.Change) -> Lines:
+        match change:
+            case d.AddBlock(place="at start"):
+                return (*change.body, *lines)
+            case d.AddBlock():
+                return _at_first_roll(lines, change.span, lambda roll: (*change.body, roll))
+            case d.Replace(new=n.Roll() as roll):
+                return _at_first_roll(lines, change.span, lambda _: (roll,))
+            case d.Replace(new=n.On() as on):
+                return self._replace_on(lines, on.selectors, (on,))
+            case d.RemoveOn():
+                return self._replace_on(lines, change.selectors, ())
+            case d.Replace(new=d.Total() as total):
+                kept = [total if type(line) is d.Total and line.keyword == total.keyword else line for line in lines]
+                return tuple(kept if total in kept else [*kept, total])
+            case d.Replace(new=n.Let() | n.Ask() | n.PickList() | d.Band() | d.Field() as new):
+                return _replace_named(lines, new.name, type(new), (new,))
+            case d.RemovePart():
+                is_roll = any(type(line) is d.Total for line in lines)
+                return _replace_named(lines, change.name, d.Band if is_roll else d.Field, ())
+            case d.AddOption():
+                return self._add_option(lines, change)
+            case d.ReplaceOption():
+                return self._at_option(lines, change.label, lambda _: change.options)
+            case d.AddWord(target=n.Name() as target):
+                return self._add_word(lines, target, change)
+            case n.On():
+                return (*lines, change._replace(added=not self.has_rolled))
+        self.has_rolled |= isinstance(change, n.Roll)
+        return (*lines, change)
+
+    def _replace_on(self, lines: Lines, wanted: tuple[n.Name | n.Range, ...], new: Lines) -> Lines:
+        bands = self._bands(lines)
+
+        def meaning(selectors: tuple[n.Name | n.Range, ...]) -> set[str]:
+            ranges = [bands.get(each.key, each) if isinstance(each, n.Name) else each for each in selectors]
+            return {each.key if isinstance(each, n.Name) else range_text(each.low, each.high) for each in ranges}
+
+        blocks = [line for line in lines if type(line) is n.On] + _all(lines, n.On)
+        matches = [block for block in blocks if meaning(block.selectors) == meaning(wanted)]
+        if not matches:
+            known = [", ".join(map(selector_text, block.selectors)) for block in blocks]
+            spelled = ", ".join(map(selector_text, wanted))
+            help = f"{suggest(spelled, known)} To add a block, leave out `replace`.".strip()
+            raise fault("unknown-name", f"There is no `on {spelled}` block here.", wanted[0].span, help)
+        first = matches[0]
+        twins = [block for block in matches if block in lines and block.added == first.added]
+        new = tuple(block._replace(added=first.added) for block in new)
+        return _rewritten(lines, lambda line: new if line is first else () if line in twins else None)
+
+    def _bands(self, lines: Lines) -> dict[str, n.Range]:
+        """The ranges of the plain bands that these lines can name, those of their own roll last so that they win."""
+        rolls = list(self.book.all(d.RollDefinition))
+        called = {call.name.key for call in _all(lines, n.Call)}
+        rolls.sort(key=lambda roll: (roll.name.key in called, roll.default))
+        bands = _all((*(roll.lines for roll in rolls), lines), d.Band)
+        return {band.name.key: band.range for band in bands if band.range and not band.condition}
+
+    def _add_option(self, lines: Lines, change: d.AddOption) -> Lines:
+        holders = [node for node in n.walk(lines) if isinstance(node, n.PickList | n.Choose) and node.options]
+        if name := change.list_name:
+            named = [holder for holder in holders if isinstance(holder, n.PickList)]
+            holders = [holder for holder in named if holder.name.key == name.key]
+            if not holders:
+                shared = self.book.find(n.PickList, name.key)
+                raise _missing("list", name, [holder.name.text for holder in named], _shared_help(shared))
+        if position := change.position:
+
+            def beside(old: n.Option) -> Lines:
+                return (old, *change.options) if position.timing == "after" else (*change.options, old)
+
+            if not name:
+                return self._at_option(lines, position.label, beside)
+            changed = self._at_option((holders[0],), position.label, beside)
+        else:
+            outermost = [holder for holder in holders if not any(holder in n.walk(other.options) for other in holders)]
+            if len(outermost) != 1:
+                sources = (self.book.find(n.PickList, c.source.key) for c in _all(lines, n.Choose) if c.source)
+                help = _shared_help(next(filter(None, sources), None)) if not holders else ""
+                message = f"There {'are several lists' if holders else 'is no list'} here to add to."
+                code = "ambiguous-name" if holders else "unknown-name"
+                raise fault(code, message, change.span, help or "Say where it goes: `add option after LABEL:`.")
+            holders = outermost
+            changed = (holders[0]._replace(options=(*holders[0].options, *change.options)),)
+        return _rewritten(lines, lambda line: changed if line is holders[0] else None)
+
+    def _at_option(self, lines: Lines, label: n.Name, change: Callable[[n.Option], Lines]) -> Lines:
+        holders = [node for node in n.walk(lines) if isinstance(node, n.PickList | n.Choose) and node.options]
+        options = [option for holder in holders for option in holder.options]
+        if label.key.isdecimal():
+            matches = list(holders[0].options[int(label.key) - 1 : int(label.key)]) if holders else []
+        else:
+            matches = [option for option in options if option.label and option.label.key == label.key]
+        if not matches:
+            lists = self.book.all(n.PickList)
+            shared = next((s for s in lists if any(o.label and o.label.key == label.key for o in s.options)), None)
+            known = [option.label.text for option in options if option.label]
+            raise _missing("option", label, known, _shared_help(shared))
+        return _rewritten(lines, lambda line: change(line) if line in matches else None)
+
+    def _add_word(self, lines: Lines, target: n.Name, change: d.AddWord) -> Lines:
+        holders = [node for node in n.walk(lines) if isinstance(node, n.Ask | d.Field)]
+        matches = [holder for holder in holders if holder.name.key == target.key]
+        if not matches:
+            raise _missing("field or question", target, [holder.name.text for holder in holders])
+        return _rewritten(lines, lambda line: (_with_words(line, change, self.book),) if line in matches else None)
+
+
+def _shared_help(shared: n.PickList | None) -> str:
+    return f"The list `{shared.name.text}` stands by itself: write `amend list {shared.name.text}:`." if shared else ""
+
+
+def _at_first_roll(lines: Lines, span: Span, change: Callable[[Any], Lines]) -> Lines:
+    first = next((node for node in n.walk(lines) if isinstance(node, n.Roll)), None)
+    if first is None:
+        help = "If it rolls in a procedure or another move, write a `rule` that runs `before roll` `in` this move."
+        raise fault("unknown-name", "This move has no `roll` line of its own.", span, help)
+
+    def holds_it(line: Any) -> bool:
+        return line is first or (isinstance(line, n.Let) and first in n.walk(line.value))
+
+    return _rewritten(lines, lambda line: change(line) if holds_it(line) else None)
+
+
+def _replace_named(lines: Lines, name: n.Name, shape: type, new: Lines) -> Lines:
+    # A stored value may become a worked-out one, and a question a `let`.
+    shapes = (n.Let, n.Ask, d.Field) if shape in (n.Let, n.Ask, d.Field) else (shape,)
+    named: list[Any] = [node for node in n.walk(lines) if isinstance(node, shapes)]
+    matches = [node for node in named if node.name.key == name.key]
+    if not matches:
+        what = {n.Let: "`let` called", n.Ask: "question", n.PickList: "list", d.Band: "band", d.Field: "field"}[shape]
+        raise _missing(what, name, [node.name.text for node in named])
+    return _rewritten(lines, lambda line: new if line in matches else None)
+
+
+_Typed = TypeVar("_Typed", n.Ask, d.Field)
+
+
+def _with_words(holder: _Typed, change: d.Change, book: Book) -> _Typed:
+    inner = holder.type.item if isinstance(holder.type, n.Many) else holder.type
+    if not isinstance(inner, n.OneOf):
+        shared = book.find(d.Words, inner.name.key) if isinstance(inner, n.NamedType) else None
+        help = f"Its words stand by themselves: write `amend words {shared.name.text}:`." if shared else ""
+        raise fault("type-mismatch", f"`{holder.name.text}` has no `one of` to change.", change.span, help)
+    inner = inner._replace(words=_with_word_change(inner.words, change))
+    return holder._replace(type=holder.type._replace(item=inner) if isinstance(holder.type, n.Many) else inner)
+
+
+def _with_word_change(words: tuple[n.Word, ...], change: d.Change) -> tuple[n.Word, ...]:
+    def place_of(name: n.Name) -> int:
+        keys = [word.name.key for word in words]
+        if name.key not in keys:
+            raise _missing("word", name, [word.name.text for word in words])
+        return keys.index(name.key)
+
+    if isinstance(change, d.RemovePart):
+        place = place_of(change.name)
+        if len(words) == 1:
+            raise fault("type-mismatch", "This would leave no words at all.", change.span, "Add the new ones first.")
+        return (*words[:place], *words[place + 1 :])
+    assert isinstance(change, d.AddWord)
+    position = change.position
+    place = place_of(position.label) + (position.timing == "after") if position else len(words)
+    return (*words[:place], change.word, *words[place:])

@@ -1,0 +1,39 @@
+"""The whole way from a ruleset's name to its checked program."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import Diagnostic, Span, in_reading_order
+from movebook.interpreter.load.extend import merge
+from movebook.interpreter.load.resolve.units import resolve
+from movebook.interpreter.load.sources import read_sources
+from movebook.interpreter.model.depth import room_to_nest
+from movebook.interpreter.model.program import Program
+
+
+class Analysis(NamedTuple):
+    """All that is known of a ruleset. With errors among its findings, its program has holes and must not run.
+
+    `references` maps each use of a name to the name in its declaration. `read_by_word` holds the keys of fields that
+    something like `action of you` may read or change.
+    """
+
+    program: Program
+    diagnostics: list[Diagnostic]
+    references: dict[Span, Span]
+    read_by_word: set[str]
+
+
+def analyse(rules: str, folder: str = "", unsaved: Mapping[str, str] | None = None) -> Analysis:
+    """Raises only if the ruleset itself cannot be read. See `read_sources` for the arguments."""
+    with room_to_nest():
+        sources = read_sources(rules, folder, unsaved)
+        book, diagnostics = merge(sources)
+        resolver = resolve(book)
+    if sources.diagnostics:
+        # With a base missing, every name that it declares would be a finding too.
+        diagnostics = [*sources.diagnostics, *(found for found in diagnostics if found.code == "syntax")]
+    else:
+        diagnostics += resolver.diagnostics
+    findings = book.with_sources(in_reading_order(diagnostics))
+    return Analysis(resolver.program, findings, resolver.references, resolver.read_by_word)

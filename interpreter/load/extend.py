@@ -1,0 +1,218 @@
+"""Lays rulesets over one another, base first, into one book."""
+
+from typing import NamedTuple
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
+from movebook.grammar.names import suggest
+from movebook.interpreter.load.amend import amend, parts_changed
+from movebook.interpreter.load.sources import Layer, Sources
+from movebook.interpreter.model.book import SORTS, Book
+
+
+class _Touch(NamedTuple):
+    """A change to a definition, or to one `part` of it. `overwrites` says that it loses what was there."""
+
+    layer: Layer
+    span: Span
+    part: str
+    overwrites: bool
+    removes: bool = False
+
+
+def merge(sources: Sources) -> tuple[Book, list[Diagnostic]]:
+    merger = _Merger(Book(files=sources.files, name=sources.layers[-1].name))
+    for layer in sources.layers:
+        merger.apply(layer)
+    return merger.book, [*merger.diagnostics, *merger.conflicts()]
+
+
+def _spelled(sort: str, name: n.Name) -> str:
+    if sort in ("move", "rule"):
+        return f'{sort} "{name.text}"'
+    return f"`{name.text}`" if sort == "value" else f"{sort} `{name.text}`"
+
+
+class _Merger:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.diagnostics: list[Diagnostic] = []
+        self.touches: dict[tuple[str, str], list[_Touch]] = {}
+        self.group = ""
+
+    def apply(self, layer: Layer) -> None:
+        self.layer = layer
+        early: list[d.Declaration] = []
+        for file in layer.files:
+            self.group = ""
+            self.book.unread |= file.unread
+            self.diagnostics += file.diagnostics
+            for line in file.declarations:
+                # A change may be written above the thing that it changes.
+                if isinstance(line, d.Amend | d.Setting) and not self._exists(line):
+                    early.append(line)
+                else:
+                    self._try(line)
+        for line in early:
+            self._try(line)
+
+    def conflicts(self) -> list[Diagnostic]:
+        """Changes that a later ruleset overwrote without extending the one that made them."""
+        found = []
+        for touches in self.touches.values():
+            standing: list[_Touch] = []
+            clashes: list[tuple[_Touch, _Touch]] = []
+            for touch in touches:
+                if touch.overwrites:
+                    lost = [old for old in standing if touch.part in ("", old.part)]
+                    standing = [old for old in standing if old not in lost]
+                    clashes = [pair for pair in clashes if not all(_overrules(touch, old) for old in pair)]
+                    clashes += [(old, touch) for old in lost if not _overrules(touch, old)]
+                standing.append(touch)
+            found += [_conflict(old, new) for old, new in clashes]
+        return found
+
+    def _exists(self, line: d.Amend | d.Setting) -> bool:
+        return line.name.key in self.book.definitions[self._sort_aimed_at(line)]
+
+    def _sort_aimed_at(self, line: d.Amend | d.Setting) -> str:
+        if isinstance(line, d.Setting):
+            return "value"
+        asks_for_words = line.sort == "words" and not self.book.find(d.Words, line.name.key)
+        return "value" if asks_for_words and self.book.find(n.Ask, line.name.key) else line.sort
+
+    def _try(self, line: d.Declaration) -> None:
+        try:
+            self._declare(line)
+        except MovebookError as error:
+            self.diagnostics += error.diagnostics
+
+    def _declare(self, line: d.Declaration) -> None:
+        book = self.book
+        match line:
+            case d.Language() | d.Extends():
+                pass
+            case d.Header():
+                self._header(line)
+            case d.Vocabulary():
+                for name in line.names:
+                    (book.roles if line.keyword == "roles" else book.periods).setdefault(name.key, name)
+            case d.Example():
+                if book.files[line.span.file].is_root:
+                    book.examples.append(line)
+            case d.Replace():
+                assert isinstance(line.new, d.Definition)
+                self._replace(line.span, line.new)
+            case d.RemoveDefinition():
+                sort = "value" if line.sort in ("let", "ask") else line.sort
+                if self._aim(sort, line.name):
+                    del book.definitions[sort][line.name.key]
+                    self._touch(sort, line.name, _Touch(self.layer, line.span, "", True, True))
+            case d.Setting():
+                self._set(line)
+            case d.Amend():
+                self._amend(line)
+            case _:
+                self._define(line)
+
+    def _header(self, line: d.Header) -> None:
+        if line.keyword == "group":
+            self.group = line.text
+        elif line.keyword == "about":
+            self.book.about = line.text
+        elif line.keyword == "credit" and line.text not in self.book.credits:
+            self.book.credits.append(line.text)
+
+    def _define(self, new: d.Definition) -> None:
+        sort, key = SORTS[type(new)], new.name.key
+        rivals = ("sheet", "words") if sort in ("sheet", "words") else (sort,)
+        for rival in rivals:
+            if old := self.book.definitions[rival].get(key):
+                help = "Give this one another name, or put `replace` in front of it to stand in for the first."
+                if sort in ("move", "roll", "sheet", "list", "words"):
+                    help += f" To change only a part, use `amend {sort}`."
+                first = Diagnostic("duplicate", "It is first declared here.", old.name.span)
+                message = f"There is already a {_spelled(rival, new.name)}.".replace("a `", "a value called `")
+                raise MovebookError(Diagnostic("duplicate", message, new.name.span, help, related=(first,)))
+        if isinstance(new, d.RollDefinition) and new.default:
+            self._check_only_default(new)
+        self.book.definitions[sort][key] = new
+        if sort == "move":
+            self.book.groups[key] = self.group
+
+    def _check_only_default(self, new: d.RollDefinition) -> None:
+        for old in self.book.all(d.RollDefinition):
+            if old.default and old.name.key != new.name.key:
+                help = f"Leave out `default` here, or write `replace roll {old.name.text}`."
+                raise fault("duplicate", f"The default roll is already `{old.name.text}`.", new.span, help)
+
+    def _replace(self, span: Span, new: d.Definition) -> None:
+        sort = SORTS[type(new)]
+        if not (old := self._aim(sort, new.name)):
+            return
+        if isinstance(new, d.RollDefinition) and isinstance(old, d.RollDefinition):
+            if new.default:
+                self._check_only_default(new)
+            new = new._replace(default=new.default or old.default)
+        self.book.definitions[sort][new.name.key] = new
+        self._touch(sort, new.name, _Touch(self.layer, span, "", True))
+
+    def _set(self, line: d.Setting) -> None:
+        old = self._aim("value", line.name)
+        new: d.Definition
+        if isinstance(old, n.Let):
+            new = n.Let(line.span, old.name, line.value)
+        elif isinstance(old, n.Ask):
+            new = old._replace(usual=line.value) if old.usual else old._replace(unasked=line.value)
+        else:
+            return
+        self.book.definitions["value"][line.name.key] = new
+        self._touch("value", line.name, _Touch(self.layer, line.span, "", True))
+
+    def _amend(self, line: d.Amend) -> None:
+        sort = self._sort_aimed_at(line)
+        if not (old := self._aim(sort, line.name)):
+            return
+        self.book.definitions[sort][line.name.key], failures = amend(old, line, self.book)
+        earlier = [t for t in self.touches.get((sort, line.name.key), []) if t.overwrites and t.layer is not self.layer]
+        for change, failure in failures:
+            aims = {"", *(part for part, _ in parts_changed(change))}
+            causes = [Diagnostic(failure.code, "It was changed here.", t.span) for t in earlier if t.part in aims]
+            self.diagnostics.append(failure._replace(related=(*failure.related, *causes)))
+        failed = [change for change, _ in failures]
+        for change in line.changes:
+            if change not in failed:
+                for part, overwrites in parts_changed(change):
+                    self._touch(sort, line.name, _Touch(self.layer, change.span, part, overwrites))
+
+    def _aim(self, sort: str, name: n.Name) -> d.Definition | None:
+        """What a change aims at. It is None, with no new finding, if that is in a declaration that did not parse."""
+        found = self.book.definitions[sort].get(name.key)
+        if found or name.key in self.book.unread:
+            return found
+        removals = [touch for touch in self.touches.get((sort, name.key), []) if touch.removes]
+        related = tuple(Diagnostic("unknown-name", "It was removed here.", touch.span) for touch in removals)
+        help = suggest(name.text, self.book.names(sort), '"' if sort in ("move", "rule") else "`")
+        if not self.layer.bases and not help:
+            help = 'To change a game, start the file with `extends "the game"`.'
+        message = f"There is no {_spelled(sort, name)} to change.".replace("no `", "no setting called `")
+        raise MovebookError(Diagnostic("unknown-name", message, name.span, "" if related else help, related=related))
+
+    def _touch(self, sort: str, name: n.Name, touch: _Touch) -> None:
+        self.touches.setdefault((sort, name.key), []).append(touch)
+        self.book.changes.setdefault((sort, name.key), []).append(touch.span)
+
+
+def _overrules(new: _Touch, old: _Touch) -> bool:
+    """Whether the author of the newer change could see the older one, and so meant to overwrite it."""
+    return new.layer is old.layer or old.layer.path in new.layer.bases
+
+
+def _conflict(old: _Touch, new: _Touch) -> Diagnostic:
+    message = (
+        f'"{old.layer.name}" and "{new.layer.name}" both change this, and the change in "{old.layer.name}" is lost.'
+    )
+    help = "Use only one of them, or make the change yourself in the file that extends both."
+    other = Diagnostic("conflict", "The other change is here.", old.span, severity="warning")
+    return Diagnostic("conflict", message, new.span, help, "warning", related=(other,))

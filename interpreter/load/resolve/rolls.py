@@ -1,0 +1,263 @@
+"""Checks roll definitions, `roll` statements and the `on` blocks that read them."""
+
+from collections.abc import Iterator
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.unparse import expression_text
+from movebook.interpreter.load.resolve.calls import wrong_count
+from movebook.interpreter.load.resolve.fitting import condition, converted, fit
+from movebook.interpreter.load.resolve.names import is_in_view
+from movebook.interpreter.load.resolve.scope import (
+    EXPRESSIONS,
+    STATEMENTS,
+    RollView,
+    Scope,
+    Typed,
+    checks,
+    either_roll,
+)  # fmt: skip
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Band, Scoring
+from movebook.interpreter.model.types import ANY, ANY_ROLL, ANY_SHEET, NUMBER, Type, widened
+
+_FAR = float("inf")
+
+
+def declared_band(line: d.Band, test: c.Expression | None = None) -> Band:
+    low, high = (line.range.low, line.range.high) if line.range else (None, None)
+    return Band(line.name.span, line.name.text, line.name.key, low, high, test, line.range is None)
+
+
+def check_definition(scope: Scope, roll: d.RollDefinition) -> None:
+    """Its statements run in order, with `total` among them; then its bands judge, and then its flags."""
+    totals = [line for line in roll.lines if isinstance(line, d.Total)]
+    for line in totals:
+        if line is not next(other for other in totals if other.keyword == line.keyword):
+            scope.report("duplicate", f"This roll already has a `{line.keyword}` line.", line.span, "Use `replace`.")
+    if not any(line.keyword == "total" for line in totals):
+        scope.report("type-mismatch", "This roll has no total.", roll.span, "Add a line such as `total 2d6`.")
+    body: list[c.Statement] = []
+    for each in roll.lines:
+        scope.keeps_dice = isinstance(each, d.Total) or (isinstance(each, n.Let) and each.value is not None)
+        if isinstance(each, d.Total) and each.keyword == "total" and "total" not in scope.locals:
+            body.append(c.Let(each.span, "total", "total", fit(scope, each.value, NUMBER)))
+            scope.declare(n.Name(each.span, "total", "total"), NUMBER)
+        elif not isinstance(each, d.Total | d.Band | n.On):
+            body += scope.block([each])
+            scope.settled[-1].update(scope.locals)
+    scope.keeps_dice = True
+    judge = next((fit(scope, line.value, NUMBER) for line in totals if line.keyword != "total"), None)
+    bands = _bands(scope, [line for line in roll.lines if isinstance(line, d.Band)])
+    scope.keeps_dice = False
+    own = [line for line in roll.lines if isinstance(line, n.On)]
+    ons = tuple(_on_block(scope, line, scope.roll, first=False) for line in own)
+    scope.unit.body = tuple(body)
+    scope.unit.scoring = Scoring(judge, bands, _ladder(bands), tuple(_follows(scope.unit.body)), ons)
+
+
+def _bands(scope: Scope, lines: list[d.Band]) -> dict[str, Band]:
+    bands: dict[str, Band] = {}
+    scope.roll = None
+    for line in sorted(lines, key=lambda line: line.range is None):
+        if line.range is None:
+            scope.roll = RollView({key: band for key, band in bands.items() if not band.flag})
+        if line.name.key in bands:
+            help = "To change it, write `replace band`."
+            scope.report("duplicate", f"This roll already has a band `{line.name.text}`.", line.name.span, help)
+        bands[line.name.key] = declared_band(line, line.condition and condition(scope, line.condition))
+    scope.roll = RollView(bands)
+    return bands
+
+
+def _ladder(bands: dict[str, Band]) -> tuple[str, ...]:
+    def ends(band: Band) -> tuple[float, float]:
+        return -_FAR if band.low is None else band.low, _FAR if band.high is None else band.high
+
+    def is_hidden(band: Band) -> bool:
+        """Whether narrower plain bands cover all of it."""
+        low, high = ends(band)
+        inner = sorted(ends(other) for other in bands.values() if not other.condition and ends(other) != (low, high))
+        reached = low
+        for start, end in inner:
+            if low <= start <= reached and end <= high:
+                if end == high:
+                    return True
+                reached = max(reached, end + 1)
+        return False
+
+    steps = [band for band in bands.values() if not band.flag and (band.condition or not is_hidden(band))]
+    return tuple(band.key for band in sorted(steps, key=lambda band: (*ends(band), band.condition is not None)))
+
+
+def _follows(body: c.Block) -> Iterator[tuple[c.Let, frozenset[str]]]:
+    changed = {
+        node.target.slot
+        for node in n.walk(body)
+        if isinstance(node, c.Change | c.Reroll) and isinstance(node.target, c.Local)
+    }
+    for line in body:
+        if isinstance(line, c.Let) and line.value and line.slot not in changed:
+            yield line, frozenset(node.slot for node in n.walk(line.value) if isinstance(node, c.Local))
+
+
+def _terms(node: n.Expression, sign: int = 1) -> Iterator[tuple[int, n.Expression]]:
+    if isinstance(node, n.Binary) and node.operator in ("+", "-"):
+        yield from _terms(node.left, sign)
+        yield from _terms(node.right, sign if node.operator == "+" else -sign)
+    elif isinstance(node, n.Unary) and node.operator != "not":
+        yield from _terms(node.operand, sign if node.operator == "+" else -sign)
+    else:
+        yield sign, node
+
+
+def _sum(scope: Scope, node: n.Expression) -> c.Terms:
+    terms = [c.Term(sign, _label(term), fit(scope, term, NUMBER)) for sign, term in _terms(node)]
+    return c.Terms(node.span, tuple(terms))
+
+
+def _label(term: n.Expression) -> str:
+    return "" if isinstance(term, n.Literal) else expression_text(term.inner if isinstance(term, n.Bracketed) else term)
+
+
+def _argument(scope: Scope, node: n.Expression) -> Typed:
+    if next(_terms(node))[1] is not node:
+        return Typed(_sum(scope, node), NUMBER)
+    value = scope.expression(node)
+    if value.type.form == "number" or value.type.stands_for_numbers:
+        return Typed(c.Terms(node.span, (c.Term(1, _label(node), converted(value, NUMBER) or value.code),)), NUMBER)
+    return value
+
+
+def _is_signed(node: n.Expression) -> bool:
+    while isinstance(node, n.Binary | n.Conditional):
+        node = node.left if isinstance(node, n.Binary) else node.then
+    return isinstance(node, n.Unary) and node.operator != "not"
+
+
+def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
+    book, what = scope.resolver.book, node.what
+    unsure = RollView(scope.resolver.every_band, certain=False)
+    mark = len(scope.trail)
+    found = len(scope.resolver.diagnostics)
+    if what is None or _is_signed(what):
+        roll = next((each for each in book.all(d.RollDefinition) if each.default), None)
+        arguments = [Typed(_sum(scope, what), NUMBER)] if what else []
+        if roll is None:
+            if "default" not in book.unread:
+                help = "Name the dice, as in `roll 2d6 + 1`, or start the file with `extends` and a game."
+                scope.report("unknown-name", "These rules have no default roll.", node.span, help)
+            return None, unsure
+        if not what and len(roll.parameters) == 1:
+            arguments = [Typed(c.Const(node.span, 0), NUMBER)]
+        name = n.Name(node.span, roll.name.text, roll.name.key)
+    elif isinstance(what, n.Call) and (roll := book.find(d.RollDefinition, what.name.key)):
+        name, arguments = what.name, [_argument(scope, argument) for argument in what.arguments]
+    elif isinstance(what, n.Name) and not is_in_view(scope, what) and (roll := book.find(d.RollDefinition, what.key)):
+        name, arguments = what, []
+    else:
+        if isinstance(what, n.Call) and not scope.resolver.is_function(what.name.key):
+            scope.unknown("roll", what.name, [*book.names("roll"), *book.names("procedure")])
+            return None, unsure
+        total = _sum(scope, what)
+        if len(scope.resolver.diagnostics) > found or book.unread:
+            return None, unsure
+        if "throws" not in scope.trail[mark:]:
+            text = expression_text(what)
+            help = f"Write `roll + {text}` for the default roll, or name the dice: `roll 2d6 + {text}`."
+            scope.report("type-mismatch", "This roll throws no dice.", node.span, help)
+            return None, unsure
+        for band in node.without:
+            scope.unknown("band of plain dice", band, ())
+        actor = node.actor and fit(scope, node.actor, ANY_SHEET)
+        scope.does("changes")
+        code = c.Roll(node.span, None, (total,), actor, frozenset(), [])
+        return code, RollView({}, (code.readers,))
+    scope.refer(name.span, roll.name.span)
+    if len(arguments) != len(roll.parameters):
+        signature = f"{roll.name.text}({', '.join(parameter.text for parameter in roll.parameters)})"
+        wrong_count(scope, name, str(len(roll.parameters)), len(arguments), f"It is declared as `roll {signature}`.")
+        return None, unsure
+    return _named_roll(scope, node, roll, arguments)
+
+
+def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, arguments: list[Typed]) -> tuple[c.Roll, RollView]:
+    actor, kind = None, scope.kind
+    if node.actor:
+        sheet = scope.expression(node.actor)
+        actor, kind = fit(scope, node.actor, ANY_SHEET), sheet.type.name if sheet.type.form == "sheet" else ""
+    types = tuple(widened(argument.type) for argument in arguments)
+    unit = scope.resolver.instance(roll, kind or scope.resolver.program.first_kind, types, node.span)
+    scope.unit.links.add(unit.id)
+    scope.does("throws", "changes", "you")
+    bands = {line.name.key: declared_band(line) for line in roll.lines if isinstance(line, d.Band)}
+    for name in node.without:
+        if name.key in bands:
+            scope.refer(name.span, bands[name.key].span)
+        else:
+            scope.unknown("band of this roll", name, [band.name for band in bands.values()])
+    without = frozenset(name.key for name in node.without)
+    code = c.Roll(node.span, unit.id, tuple(argument.code for argument in arguments), actor, without, [])
+    return code, RollView(bands, (code.readers,))
+
+
+@checks(STATEMENTS, n.Roll)
+def _roll_statement(scope: Scope, node: n.Roll) -> c.Do | None:
+    code, scope.roll = _roll(scope, node)
+    scope.first_roll = scope.first_roll or scope.roll
+    return code and c.Do(node.span, code)
+
+
+@checks(EXPRESSIONS, n.Roll)
+def _roll_value(scope: Scope, node: n.Roll, expected: Type | None) -> Typed:
+    code, view = _roll(scope, node)
+    scope.kept_roll = either_roll(scope.kept_roll, view)
+    return Typed(code, ANY_ROLL) if code else Typed(c.Const(node.span, None), ANY)
+
+
+@checks(STATEMENTS, n.Keep)
+def _keep(scope: Scope, node: n.Keep) -> c.Keep | None:
+    scope.does("changes")
+    if node.value:
+        value = fit(scope, node.value, ANY_ROLL)
+        scope.roll = scope.kept_roll or RollView(scope.resolver.every_band, certain=False)
+    elif scope.roll:
+        value = c.LatestRoll(node.span)
+    else:
+        scope.report("unknown-name", "There is no roll here to keep.", node.span, "Put `keep` after a `roll`.")
+        return None
+    scope.first_roll = either_roll(scope.first_roll, scope.roll)
+    return c.Keep(node.span, value)
+
+
+@checks(STATEMENTS, n.On)
+def _on(scope: Scope, node: n.On) -> c.On:
+    return _on_block(scope, node, scope.first_roll if node.added else scope.roll, node.added)
+
+
+def _on_block(scope: Scope, node: n.On, roll: RollView | None, first: bool) -> c.On:
+    if roll is None:
+        help = "Put a `roll` line above it. A roll made inside another block is forgotten when that block ends."
+        if scope.unit.plays:
+            help = 'To read the roll of a played move, write `let result = play "..."`, then `keep result`.'
+        if not scope.resolver.book.unread:
+            scope.report("unknown-name", "There is no roll here for this `on` block to read.", node.span, help)
+        roll = RollView(scope.resolver.every_band, certain=False)
+    reader = c.Reader(node.span, tuple(_selector(scope, each, roll) for each in node.selectors), node.only, node.added)
+    for site in roll.sites:
+        site.append(reader)
+    outer, scope.roll = scope.roll, roll
+    body = scope.block(node.body)
+    scope.roll = outer
+    return c.On(node.span, reader, body, first)
+
+
+def _selector(scope: Scope, node: n.Name | n.Range, roll: RollView) -> c.Selector:
+    if isinstance(node, n.Range):
+        return c.Selector(node.span, None, node.low, node.high)
+    if node.key in roll.bands:
+        scope.refer(node.span, roll.bands[node.key].span)
+    else:
+        help = "" if roll.bands else "Plain dice have no named bands. Write a range, such as `7-9` or `10+`."
+        scope.unknown("band of this roll", node, [band.name for band in roll.bands.values()], help)
+    return c.Selector(node.span, node.key)

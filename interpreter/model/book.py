@@ -1,0 +1,89 @@
+"""A ruleset's text as it stands once every house rule is applied. This is what is shown, compared and printed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Diagnostic, Span
+
+_Definition = TypeVar("_Definition", bound=d.Definition)
+
+# `let` and `ask` share their names, as `value`.
+SORTS: dict[type, str] = {
+    d.Move: "move",
+    d.Sheet: "sheet",
+    d.Words: "words",
+    d.Die: "die",
+    d.RollDefinition: "roll",
+    d.Procedure: "procedure",
+    d.Rule: "rule",
+    n.PickList: "list",
+    n.Let: "value",
+    n.Ask: "value",
+}
+
+
+@dataclass
+class SourceFile:
+    """`name` is as spans spell it. `ruleset` names the file's ruleset; `builds_on` says that it extends another."""
+
+    name: str
+    path: str
+    text: str
+    ruleset: str
+    builds_on: bool
+    is_root: bool
+    comments: tuple[d.Comment, ...]
+
+
+@dataclass
+class Book:
+    name: str = ""
+    about: str = ""
+    credits: list[str] = field(default_factory=list)
+    roles: dict[str, n.Name] = field(default_factory=dict)
+    periods: dict[str, n.Name] = field(default_factory=dict)
+    # By sort, then by key, in the order declared.
+    definitions: dict[str, dict[str, d.Definition]] = field(default_factory=lambda: {s: {} for s in SORTS.values()})
+    # The heading over each move, by its key.
+    groups: dict[str, str] = field(default_factory=dict)
+    # The lines that replaced, set or amended each definition, by sort and key.
+    changes: dict[tuple[str, str], list[Span]] = field(default_factory=dict)
+    examples: list[d.Example] = field(default_factory=list)
+    files: dict[str, SourceFile] = field(default_factory=dict)
+    # Keys of names in declarations that could not be parsed.
+    unread: set[str] = field(default_factory=set)
+
+    def find(self, shape: type[_Definition], key: str) -> _Definition | None:
+        found = self.definitions[SORTS[shape]].get(key)
+        return found if isinstance(found, shape) else None
+
+    def all(self, shape: type[_Definition]) -> Iterator[_Definition]:
+        return (found for found in self.definitions[SORTS[shape]].values() if isinstance(found, shape))
+
+    def names(self, sort: str) -> list[str]:
+        return [definition.name.text for definition in self.definitions[sort].values()]
+
+    def grouped_moves(self) -> dict[str, list[d.Move]]:
+        """By heading. A house rule's moves with no heading go under its name."""
+        groups: dict[str, list[d.Move]] = {}
+        for move in self.all(d.Move):
+            file = self.files[move.span.file]
+            groups.setdefault(self.groups[move.name.key] or (file.ruleset if file.builds_on else ""), []).append(move)
+        return groups
+
+    def with_sources(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+        """The same findings, each with its author's line."""
+        lines: dict[str, list[str]] = {}
+
+        def filled(found: Diagnostic) -> Diagnostic:
+            if not found.span or found.span.file not in self.files:
+                return found
+            if found.span.file not in lines:
+                lines[found.span.file] = self.files[found.span.file].text.split("\n")
+            source = "".join(lines[found.span.file][found.span.line - 1 : found.span.line])
+            return found._replace(source=source, related=tuple(map(filled, found.related)))
+
+        return list(map(filled, diagnostics))

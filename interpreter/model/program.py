@@ -1,0 +1,155 @@
+"""A ruleset, checked and ready to run."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from movebook.grammar.diagnostic import Span
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.types import NONE, Type
+from movebook.interpreter.model.values import Value
+
+
+class Field(NamedTuple):
+    span: Span
+    name: str
+    key: str
+    position: int
+    shape: c.Shape
+    initial: Value
+    about: str
+
+    @property
+    def entry_kind(self) -> str | None:
+        """The kind of the entries that it owns, if it is a `many` of sheets."""
+        item = self.shape.type.item
+        return item.name if item and item.form == "sheet" else None
+
+
+@dataclass
+class Kind:
+    """A kind of sheet. `derived` maps its worked-out fields to their units; `tied` lists fields with a named bound."""
+
+    name: str
+    key: str
+    fields: dict[str, Field] = field(default_factory=dict)
+    derived: dict[str, int] = field(default_factory=dict)
+    tied: tuple[str, ...] = ()
+
+
+class Band(NamedTuple):
+    """A flag has no range and is never the outcome."""
+
+    span: Span
+    name: str
+    key: str
+    low: int | None
+    high: int | None
+    condition: c.Expression | None
+    flag: bool = False
+
+    def holds(self, score: int) -> bool:
+        return (self.low is None or self.low <= score) and (self.high is None or score <= self.high)
+
+
+class Scoring(NamedTuple):
+    """How a named roll is judged, once its unit's body has run and set the slot `total`.
+
+    `follows` pairs each plain `let` with the slots that it reads, to work it out again when one changes.
+    `ladder` holds the keys of the bands that can be the outcome, worst first.
+    """
+
+    judge: c.Expression | None
+    bands: dict[str, Band]
+    ladder: tuple[str, ...]
+    follows: tuple[tuple[c.Let, frozenset[str]], ...]
+    ons: tuple[c.On, ...]
+
+
+@dataclass
+class Unit:
+    """One runnable body. A procedure or roll has a unit for each acting kind and each list of argument types; a rule
+    has one for each unit that it is around and each move that it is `in`.
+    """
+
+    id: int
+    sort: Literal["move", "procedure", "roll", "value", "derived", "rule", "example"]
+    name: str
+    key: str
+    span: Span
+    kind: str
+    parameters: tuple[str, ...] = ()
+    body: c.Block = ()
+    result: Type = NONE
+    # What its own lines hold, for finding what a move can reach.
+    links: set[int] = field(default_factory=set)
+    plays: set[str] = field(default_factory=set)
+    asks: list[c.Ask] = field(default_factory=list)
+    lists: list[c.Choose] = field(default_factory=list)
+    writes: set[str] = field(default_factory=set)
+    ends: set[str] = field(default_factory=set)
+    # What it and all that it calls may do: any of `asks`, `throws`, `changes`, and `you` for reading the acting sheet.
+    effects: set[str] = field(default_factory=set)
+    # The rules around it.
+    before: list[int] = field(default_factory=list)
+    after: list[int] = field(default_factory=list)
+    # For a roll.
+    scoring: Scoring | None = None
+    # For a rule.
+    within: str | None = None
+    lasting: bool = False
+    threshold: c.Expression | None = None
+    falls: bool = False
+
+
+class Given(NamedTuple):
+    """With a `kind`, the path starts with the name of a sheet of that kind; with no `value`, it only makes it."""
+
+    span: Span
+    path: tuple[str, ...]
+    value: c.Expression | None
+    kind: str | None = None
+
+
+class Step(NamedTuple):
+    """A move that an example plays, by its key, or another statement that it runs; with the answers for it."""
+
+    span: Span
+    action: str | c.Statement
+    actor: str | None = None
+    inputs: tuple[tuple[str, c.Expression], ...] = ()
+    dice: tuple[int, ...] = ()
+    picks: tuple[str, ...] = ()
+
+
+class Expect(NamedTuple):
+    """`shown` holds the parts of the condition whose values help to explain a failure."""
+
+    span: Span
+    condition: c.Expression
+    shown: tuple[tuple[str, c.Expression], ...]
+
+
+class Example(NamedTuple):
+    span: Span
+    title: str
+    unit: int
+    steps: tuple[Given | Step | Expect, ...]
+
+
+@dataclass
+class Program:
+    book: Book
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    units: list[Unit] = field(default_factory=list)
+    moves: dict[str, int] = field(default_factory=dict)
+    # Units of top-level values, by key and acting kind.
+    values: dict[tuple[str, str], int] = field(default_factory=dict)
+    # Units of `whenever` rules, by field key; and of `at end of` rules, by period.
+    watchers: dict[str, list[int]] = field(default_factory=dict)
+    endings: dict[str, list[int]] = field(default_factory=dict)
+    examples: list[Example] = field(default_factory=list)
+
+    @property
+    def first_kind(self) -> str:
+        return next(iter(self.kinds))

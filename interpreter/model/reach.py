@@ -1,0 +1,90 @@
+"""What a move can come to run: its procedures, rolls, values, rules and played moves."""
+
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import fault
+from movebook.grammar.names import listed, suggest, title_key, title_words
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Program, Unit
+
+
+class Input(NamedTuple):
+    """Something that can be supplied by name. `ask` is None for a top-level `let`."""
+
+    name: str
+    key: str
+    shape: c.Shape
+    ask: c.Ask | None
+    unit: Unit
+    secret: bool
+
+
+def reach(program: Program, start: Unit, through_plays: bool = True) -> list[Unit]:
+    """The units that running `start` may run, itself first and nearer ones before farther."""
+    found: dict[int, Unit] = {}
+    pending = [(start.id, start.key if start.sort == "move" else None)]
+    seen = set(pending)
+    for number, move in pending:
+        unit = program.units[number]
+        if unit.within is not None and unit.within != move:
+            continue
+        found[number] = unit
+        onward = [*unit.before, *sorted(unit.links), *unit.after]
+        onward += [rule for key in sorted(unit.writes) for rule in program.watchers.get(key, ())]
+        onward += [rule for key in sorted(unit.ends) for rule in program.endings.get(key, ())]
+        steps = [(other, move) for other in onward]
+        if through_plays:
+            steps += [(program.moves[key], key) for key in sorted(unit.plays) if key in program.moves]
+        for step in steps:
+            if step not in seen:
+                seen.add(step)
+                pending.append(step)
+    return list(found.values())
+
+
+def inputs(units: list[Unit]) -> list[Input]:
+    """Every question and top-level `let` in these units. A name appears once for each place that asks it."""
+    found = []
+    for unit in units:
+        if unit.sort == "value" and not is_question(unit):
+            found.append(Input(unit.name, unit.key, c.Shape(unit.result), None, unit, False))
+        secret = {
+            statement.span
+            for choice in unit.lists
+            if choice.manner == "secretly"
+            for option in choice.options
+            for statement in option.body[: option.asks]
+        }
+        found += [Input(ask.name, ask.key, ask.shape, ask, unit, ask.span in secret) for ask in unit.asks]
+    return found
+
+
+def options(units: list[Unit]) -> list[c.Option]:
+    return [option for unit in units for choice in unit.lists for option in choice.options]
+
+
+def is_question(value: Unit) -> bool:
+    """Whether a top-level value is an `ask`, not a `let`."""
+    return bool(value.body) and value.body[0].span == value.span and isinstance(value.body[0], c.Ask)
+
+
+def find_move(program: Program, wanted: str) -> Unit:
+    """The move with this title, or the only one whose title starts with it or has it among its words."""
+    key = title_key(wanted)
+    if key in program.moves:
+        return program.units[program.moves[key]]
+    moves = [program.units[number] for number in program.moves.values()]
+    words = f" {' '.join(title_words(wanted))}"
+    spaced = [(move, f" {' '.join(title_words(move.name))} ") for move in moves]
+    for matches in (
+        [move for move in moves if move.key.startswith(key)],
+        [move for move, title in spaced if f"{words} " in title],
+        [move for move, title in spaced if words in title],
+    ):
+        if len(matches) == 1 and key:
+            return matches[0]
+        if matches and key:
+            titles = listed(f'"{move.name}"' for move in matches)
+            raise fault("ambiguous-name", f'"{wanted}" could mean {titles}.', help="Give more of the title.")
+    help = suggest(wanted, [move.name for move in moves], '"') or "`movebook list` with these rules shows their moves."
+    raise fault("unknown-name", f'There is no move called "{wanted}".', help=help)

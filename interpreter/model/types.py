@@ -1,0 +1,89 @@
+"""The types of the language's values."""
+
+from typing import Literal, NamedTuple
+
+from movebook.grammar.names import fold
+
+Form = Literal["number", "text", "yes/no", "none", "words", "sheet", "list", "dice", "roll", "secret", "offer", "any"]
+
+
+class Word(NamedTuple):
+    text: str
+    key: str
+    number: int | None = None
+    about: str = ""
+
+
+class Type(NamedTuple):
+    """`name` is a sheet's kind or a roll's name, empty for any. A number with `words` is limited to those."""
+
+    form: Form
+    name: str = ""
+    words: tuple[Word, ...] = ()
+    item: "Type | None" = None
+
+    def word(self, text: str) -> Word | None:
+        key = fold(text)
+        return next((word for word in self.words if word.key == key), None)
+
+    @property
+    def element(self) -> "Type":
+        return NUMBER if self.form == "dice" else self.item or ANY
+
+    @property
+    def stands_for_numbers(self) -> bool:
+        return self.form == "words" and all(word.number is not None for word in self.words)
+
+
+NUMBER = Type("number")
+TEXT = Type("text")
+YES_NO = Type("yes/no")
+NONE = Type("none")
+DICE = Type("dice")
+ANY_SHEET = Type("sheet")
+ANY_ROLL = Type("roll")
+# What could not be worked out, often because of a fault already reported. It fits everywhere.
+ANY = Type("any")
+
+
+def list_of(item: Type) -> Type:
+    return Type("list", item=item)
+
+
+def sheet_of(kind: str) -> Type:
+    return Type("sheet", kind)
+
+
+def widened(type: Type) -> Type:
+    """The type of a copy of such a value, which is free to take other values."""
+    if type.form == "number":
+        return NUMBER
+    return ANY if type.form == "none" else type
+
+
+def describe(type: Type) -> str:
+    match type.form:
+        case "number" | "words" if type.words:
+            return f"one of {', '.join(word.text for word in type.words)}"
+        case "sheet":
+            kind = type.name or "sheet"
+            return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+        case "list":
+            item = type.element
+            plurals = {"number": "numbers", "text": "text", "words": "words", "roll": "rolls"}
+            things = f"{item.name} sheets".strip() if item.form == "sheet" else plurals.get(item.form)
+            return f"a list of {things}" if things else "a list"
+    return _DESCRIPTIONS[type.form]
+
+
+_DESCRIPTIONS = {
+    "number": "a number",
+    "text": "text",
+    "yes/no": "yes or no",
+    "none": "none",
+    "dice": "dice",
+    "roll": "a roll",
+    "secret": "a secret choice",
+    "offer": "an offer",
+    "any": "a value",
+}

@@ -1,0 +1,139 @@
+"""The closed set of values that rules work with. All are hashable.
+
+Words are held as text. A list is a plain tuple, told from the NamedTuples here by `is_list`.
+"""
+
+from typing import Literal, NamedTuple, TypeAlias, TypeGuard
+
+from movebook.grammar.names import fold
+
+
+class Ref(NamedTuple):
+    """A sheet by its key, or an entry by its owner's path, the field that holds it and its key."""
+
+    path: tuple[str, ...]
+
+    @property
+    def owner(self) -> "Ref | None":
+        return Ref(self.path[:-2]) if len(self.path) > 1 else None
+
+    @property
+    def root(self) -> "Ref":
+        return Ref(self.path[:1])
+
+    def entry(self, field: str, name: str) -> "Ref":
+        return Ref((*self.path, field, fold(name)))
+
+
+def ref_named(name: str) -> Ref:
+    return Ref((fold(name),))
+
+
+class Die(NamedTuple):
+    """`name` is `d6` or a declared die's; a face may appear more than once."""
+
+    name: str
+    faces: range | tuple[int, ...]
+
+
+class Throw(NamedTuple):
+    """Dice thrown together. For odds, `faces` stays unknown and `serial` tells throws apart."""
+
+    die: Die
+    amount: int
+    faces: tuple[int, ...] | None
+    serial: int = 0
+
+
+# ("where", the faces kept), ("highest", how many) or ("lowest", how many)
+Sieve: TypeAlias = tuple[str, frozenset[int] | int]
+# What is read from a view: its sum, its count, its faces as thrown, or its faces from lowest to highest.
+Measure: TypeAlias = Literal["sum", "count", "faces", "sorted"]
+
+
+class View(NamedTuple):
+    """Some of the dice of one throw, picked out without looking at them."""
+
+    throw: Throw
+    sieves: tuple[Sieve, ...] = ()
+
+
+class Dice(NamedTuple):
+    """A list of faces that is read only when it must be. Its parts are views, or faces already known."""
+
+    parts: tuple[View | tuple[int, ...], ...]
+
+
+class Outcome(NamedTuple):
+    """A roll as its bands judged it. `score` is the number that they read; `unit` is None for plain dice.
+
+    `rank` is the outcome's step on its roll's ladder. `serial` ties it to its events, and is 0 when none are kept.
+    """
+
+    unit: int | None
+    total: int
+    score: int
+    name: str | None
+    bands: frozenset[str]
+    rank: int
+    without: frozenset[str] = frozenset()
+    serial: int = 0
+
+
+class HeldPick(NamedTuple):
+    """An option picked but not yet run: its number, how often, and the names that its questions gave."""
+
+    number: int
+    times: int
+    names: "tuple[tuple[str, Value], ...]" = ()
+
+
+class Held(NamedTuple):
+    """A secret choice or an offer."""
+
+    who: str
+    picks: tuple[HeldPick, ...]
+    revealed: bool = False
+
+
+Value: TypeAlias = "int | bool | str | Ref | Dice | Outcome | Held | tuple[Value, ...] | None"
+# An answer as it comes from outside, before it is fitted to its question.
+Raw: TypeAlias = "int | bool | str | list[Raw] | None"
+
+
+def is_list(value: Value) -> TypeGuard[tuple[Value, ...]]:
+    return type(value) is tuple
+
+
+def sift(faces: tuple[int, ...], sieves: tuple[Sieve, ...]) -> tuple[int, ...]:
+    """The faces that a view keeps, in the order thrown."""
+    for how, which in sieves:
+        if isinstance(which, frozenset):
+            faces = tuple([face for face in faces if face in which])
+        else:
+            kept = sorted(range(len(faces)), key=faces.__getitem__, reverse=how == "highest")[:which]
+            faces = tuple([faces[position] for position in sorted(kept)])
+    return faces
+
+
+def measured(faces: tuple[int, ...], measure: Measure) -> int | tuple[int, ...]:
+    if measure == "sum":
+        return sum(faces)
+    if measure == "count":
+        return len(faces)
+    return faces if measure == "faces" else tuple(sorted(faces))
+
+
+def same(left: Value, right: Value) -> bool:
+    """What `is` means. Text ignores case, and matches a sheet by its name and a roll by its outcome."""
+    if left == right:
+        return True
+    if type(left) is str and type(right) is str:
+        return fold(left) == fold(right)
+    if is_list(left) and is_list(right):
+        return len(left) == len(right) and all(map(same, left, right))
+    if type(right) is str:
+        if isinstance(left, Ref):
+            return left.path[-1] == fold(right)
+        return isinstance(left, Outcome) and same(left.name, right)
+    return type(left) is str and same(right, left)

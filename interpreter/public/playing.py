@@ -1,0 +1,66 @@
+"""From a caller's arguments to a played move. Shared by a bare ruleset and a table."""
+
+from collections.abc import Iterable
+
+from movebook.grammar.diagnostic import fault
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.reach import find_move
+from movebook.interpreter.public.results import Needs, Result, needs_of, result_of
+from movebook.interpreter.run.request import Inputs, Request, check_answers, queued, settings_from
+from movebook.interpreter.run.script import Answers, dice_in
+from movebook.interpreter.run.transaction import Played, reporting
+
+
+def make_request(
+    program: Program,
+    move: str,
+    inputs: Inputs | None,
+    dice: Iterable[int] | None,
+    picks: Iterable[str | int],
+    seed: int | None,
+    auto: bool,
+    sheet: Inputs | None,
+    actor: str | None,
+    resume: str | None,
+) -> Request:
+    unit = find_move(program, move)
+    labels = [picks] if isinstance(picks, str) else picks
+    faces = None if dice is None else list(dice)
+    if any(type(face) is not int for face in faces or ()):
+        raise fault("bad-answer", "Dice must be whole numbers.")
+    answers = Answers([], queued(inputs), [str(label).strip() for label in labels], faces, seed, 0, auto)
+    with reporting(program):
+        check_answers(program, unit, answers.inputs, answers.picks)
+    request = Request(unit.key, answers, actor, settings_from(sheet))
+    return resumed(request, resume) if resume else request
+
+
+def resumed(request: Request, token: str) -> Request:
+    """The paused move, with the request's answers after its own."""
+    from movebook.interpreter.run.token import from_token
+
+    paused = from_token(token)
+    if paused.move != request.move:
+        raise fault("bad-answer", "This resume token is for another move.")
+    if request.settings not in ((), paused.settings):
+        raise fault("bad-answer", "A sheet cannot be changed in the middle of a move.", help="Leave out `--set`.")
+    old, new = paused.answers, request.answers
+    for key, values in new.inputs.items():
+        old.inputs.setdefault(key, []).extend(values)
+    old.picks += new.picks
+    thrown = dice_in(old.transcript)
+    # Repeating the first command line, dice and all, is not a new throw unless dice are what it waits for.
+    if new.dice is not None and (old.waits_for_dice or not thrown or new.dice != thrown + (old.dice or [])):
+        old.dice = (old.dice or []) + new.dice
+    if new.seed is not None and new.seed != old.seed:
+        old.seed, old.draws = new.seed, 0
+    old.auto |= new.auto
+    return paused._replace(actor=paused.actor or request.actor)
+
+
+def report(title: str, played: Played, request: Request) -> Result | Needs:
+    if played.need is None:
+        return result_of(title, played, request.answers)
+    from movebook.interpreter.run.token import to_token
+
+    return needs_of(played, request.answers, to_token(request))

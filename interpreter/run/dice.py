@@ -1,0 +1,103 @@
+"""Throws dice, and picks some of them out without reading them."""
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Span, fault, past_limit
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Thrown
+from movebook.interpreter.model.values import Dice, Die, Value, View, sift
+from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
+from movebook.interpreter.run.reading import number, read_faces, read_number
+
+
+@runs(EVALUATE, c.Throw)
+def _throw(machine: Machine, node: c.Throw, frame: Frame) -> Dice:
+    amount = max(number(machine, node.amount, frame), 0)
+    if amount > limits.DICE_IN_A_THROW:
+        raise past_limit("dice in a throw", limits.DICE_IN_A_THROW, node.span, f"It asks for {amount:,}.")
+    dice = Dice((throw(machine, node.die, amount, node.span),))
+    if not node.again:
+        return dice
+    return Dice((tuple([_added_up(machine, node, face) for face in read_faces(machine, dice)]),))
+
+
+def throw(machine: Machine, die: Die, amount: int, span: Span, again: bool = False) -> View | tuple[int, ...]:
+    if not amount:
+        return ()
+    machine.spend(amount, span)
+    thrown = machine.supplier.throw(die, amount, span)
+    if machine.narrates and thrown.faces is not None:
+        machine.dice[machine.serial] += thrown.faces
+        machine.emit(Thrown(dice_text(die, amount), list(thrown.faces), again), span)
+    return View(thrown)
+
+
+def dice_text(die: Die, amount: int) -> str:
+    return (
+        f"{amount}{die.name}"
+        if isinstance(die.faces, range)
+        else f"{amount} {die.name} {'die' if amount == 1 else 'dice'}"
+    )
+
+
+def _added_up(machine: Machine, node: c.Throw, face: int) -> int:
+    """One die's worth, when some faces are thrown again and added."""
+    worth = face
+    for _ in range(limits.THROWS_AGAIN):
+        if face not in node.again:
+            return worth
+        face = read_number(machine, Dice((throw(machine, node.die, 1, node.span, again=True),)), "sum")
+        worth += face
+    if face in node.again:
+        raise past_limit("times that one die is thrown again", limits.THROWS_AGAIN, node.span)
+    return worth
+
+
+def holds_for(machine: Machine, condition: c.Expression, item: Value, frame: Frame) -> bool:
+    """Tests a condition with `it` standing for the item."""
+    outer = frame.names.get("it")
+    frame.names["it"] = item
+    result = machine.evaluate(condition, frame)
+    if outer is None:
+        frame.names.pop("it", None)
+    else:
+        frame.names["it"] = outer
+    return bool(result)
+
+
+def split(machine: Machine, dice: Dice, condition: c.Expression, frame: Frame) -> tuple[Dice, Dice]:
+    """The dice that meet a condition, and the rest. It is tested once for each face that they might show."""
+    meeting: list[View | tuple[int, ...]] = []
+    others: list[View | tuple[int, ...]] = []
+    for part in dice.parts:
+        possible = part if not isinstance(part, View) else part.throw.faces or part.throw.die.faces
+        faces = frozenset(possible)
+        machine.spend(len(faces), condition.span)
+        kept = frozenset([face for face in sorted(faces) if holds_for(machine, condition, face, frame)])
+        meeting.append(_sieved(part, "where", kept))
+        others.append(_sieved(part, "where", faces - kept))
+    return Dice(tuple(meeting)), Dice(tuple(others))
+
+
+def _sieved(part: View | tuple[int, ...], how: str, which: frozenset[int] | int) -> View | tuple[int, ...]:
+    return View(part.throw, (*part.sieves, (how, which))) if isinstance(part, View) else sift(part, ((how, which),))
+
+
+def few(machine: Machine, dice: Dice, how: str, amount: int) -> Dice:
+    """The highest or lowest few."""
+    parts = [_sieved(part, how, amount) for part in dice.parts if part != ()]
+    if len(parts) == 1:
+        return Dice(tuple(parts))
+    return Dice((sift(read_faces(machine, Dice(tuple(parts)), "sorted"), ((how, amount),)),))
+
+
+def rerolled(machine: Machine, dice: Dice, node: c.Reroll, frame: Frame) -> Dice | None:
+    """The dice that stay, then those thrown again; or None if none are."""
+    leaving, staying = split(machine, dice, node.condition, frame)
+    fresh = []
+    for part in leaving.parts:
+        if amount := read_number(machine, Dice((part,)), "count"):
+            if not isinstance(part, View):
+                help = "Numbers that were set or added up cannot be rerolled; `set` the name to new dice instead."
+                raise fault("no-value", f"`{node.target.name}` no longer holds dice as they fell.", node.span, help)
+            fresh.append(throw(machine, part.throw.die, amount, node.span, again=True))
+    return Dice((*staying.parts, *fresh)) if fresh else None

@@ -1,0 +1,174 @@
+"""Runs a ruleset's `example` blocks."""
+
+from contextlib import suppress
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
+from movebook.grammar.names import fold, listed
+from movebook.grammar.nodes import walk
+from movebook.interpreter.model.code import Local
+from movebook.interpreter.model.events import Event, Picked, Revealed, Said, public
+from movebook.interpreter.model.program import Example, Expect, Given, Program, Step
+from movebook.interpreter.model.state import State
+from movebook.interpreter.model.values import Outcome, Raw
+from movebook.interpreter.run.machine import Frame, Machine
+from movebook.interpreter.run.naming import candidates_for_the, sheet_named, stand_in
+from movebook.interpreter.run.overrule import Setting, overrule
+from movebook.interpreter.run.reading import as_raw, as_text
+from movebook.interpreter.run.request import check_answers, queued
+from movebook.interpreter.run.script import Answers, DiceWanted, Paused
+from movebook.interpreter.run.statements import play
+from movebook.interpreter.run.supplier import Choice, Question
+from movebook.interpreter.run.transaction import blank_actor, outside_any_move, reporting, transact
+from movebook.interpreter.run.views import onlooker
+
+
+class Verdict(NamedTuple):
+    """`plays` holds each step's events; `visited`, the spans of the moves, rules, blocks and options that ran."""
+
+    title: str
+    span: Span
+    failure: Diagnostic | None
+    plays: list[tuple[Event, ...]]
+    visited: set[Span]
+
+
+def run_example(program: Program, example: Example) -> Verdict:
+    runner = _Runner(program, example)
+    try:
+        with reporting(program):
+            runner.run()
+    except MovebookError as error:
+        return Verdict(example.title, example.span, error.diagnostics[0], runner.plays, runner.visited)
+    return Verdict(example.title, example.span, None, runner.plays, runner.visited)
+
+
+def _failed(message: str, span: Span, help: str = "") -> MovebookError:
+    return fault("failed-example", message, span, help)
+
+
+def _describe(need: Question | Choice | DiceWanted) -> tuple[str, str]:
+    if isinstance(need, DiceWanted):
+        return f"{need.amount} more {need.die.name}", "Add the faces to a `dice` line below it."
+    assert isinstance(need, Question)
+    return f"an answer for `{need.name}`", f"Add `with {need.name} = ...`."
+
+
+class _Runner:
+    def __init__(self, program: Program, example: Example) -> None:
+        self.program = program
+        self.example = example
+        machine = onlooker(program, ())
+        self.you = blank_actor(machine, program.units[example.unit].kind, None)
+        self.state: State = machine.world.state()
+        self.plays: list[tuple[Event, ...]] = []
+        self.visited: set[Span] = set()
+        self.outcome: Outcome | None = None
+        self.refusal: Diagnostic | None = None
+
+    def run(self) -> None:
+        steps = self.example.steps
+        place = 0
+        for shape, run in groupby(steps, type):
+            lines = list(run)
+            if shape is Given:
+                self._give([line for line in lines if isinstance(line, Given)])
+            for line in lines:
+                place += 1
+                if isinstance(line, Step):
+                    self._step(line, _expects_refusal(steps[place:]))
+                elif isinstance(line, Expect):
+                    self._expect(line)
+
+    def _look(self, machine: Machine, frame: Frame) -> None:
+        """Puts the last play's roll, picks and words in view."""
+        facts = [event.fact for event in self.plays[-1]] if self.plays else []
+        frame.rolls[0] = self.outcome
+        for fact in facts:
+            if isinstance(fact, Picked):
+                key = fold(fact.label)
+                frame.move.picked[key] = frame.move.picked.get(key, 0) + fact.times
+        said = [fact.text for fact in facts if isinstance(fact, Said | Picked | Revealed)]
+        frame.names["refused"] = self.refusal is not None
+        frame.names["#said"] = self.refusal.message if self.refusal else "\n".join(said)
+
+    def _give(self, lines: list[Given]) -> None:
+        machine = onlooker(self.program, self.state)
+        settings = []
+        with outside_any_move(machine, self.you) as frame:
+            for line in lines:
+                if line.value is None:
+                    sheet_named(machine, line.path[0], line.kind or "", self.you, line.span)
+                else:
+                    value = self._value(machine, frame, line)
+                    settings.append(Setting(line.path, value, line.span, line.kind))
+        overrule(machine, self.you, settings)
+        self.state = machine.world.state()
+
+    def _value(self, machine: Machine, frame: Frame, line: Given | Expect) -> Raw:
+        code = line.value if isinstance(line, Given) else line.condition
+        assert code
+        self._look(machine, frame)
+        try:
+            return as_raw(machine, machine.evaluate(code, frame))
+        except Paused as paused:
+            raise _failed(f"This line cannot be worked out without {_describe(paused.need)[0]}.", line.span) from None
+
+    def _step(self, step: Step, may_refuse: bool) -> None:
+        looker = onlooker(self.program, self.state)
+        with outside_any_move(looker, self.you) as frame:
+            given = [(name, self._value(looker, frame, Given(step.span, (), code))) for name, code in step.inputs]
+        answers = Answers(inputs=queued(given), picks=list(step.picks), dice=list(step.dice), auto=True)
+        self.refusal = None
+        try:
+            played = transact(self.program, self.state, answers, lambda machine: self._act(machine, step, answers))
+        except MovebookError as error:
+            found = error.diagnostics[0]
+            if found.code == "refused" and may_refuse:
+                self.refusal, self.outcome = found, None
+                self.plays.append(())
+                return
+            message = f"The move was refused: {found.message}" if found.code == "refused" else found.message
+            cause = (found._replace(message="It happened here.", help=""),) if found.span else ()
+            raise MovebookError(Diagnostic("failed-example", message, step.span, found.help, related=cause)) from None
+        self.plays.append(public(played.machine.events))
+        if played.need:
+            wanted, help = _describe(played.need)
+            raise _failed(f"The move needs {wanted}.", step.span, help)
+        if unused := [label for label in answers.picks if label.lower() != "none"]:
+            raise _failed(f"No list took {listed((f'`{label}`' for label in unused), 'and')}.", step.span)
+        self.state, self.outcome = played.machine.world.state(), played.outcome
+
+    def _act(self, machine: Machine, step: Step, answers: Answers) -> Outcome | None:
+        machine.visited = self.visited
+        if not isinstance(step.action, str):
+            with outside_any_move(machine, self.you) as frame:
+                machine.execute((step.action,), frame)
+            return None
+        unit = self.program.units[self.program.moves[step.action]]
+        check_answers(self.program, unit, answers.inputs, answers.picks)
+        actor = self.you
+        if step.actor:
+            actor = sheet_named(machine, step.actor, unit.kind, self.you, step.span)
+        elif machine.world[actor].kind != unit.kind:
+            actor = next(iter(candidates_for_the(machine, unit.kind, actor)), None) or stand_in(machine, unit.kind)
+        return play(machine, unit, actor, unit.span).outcome
+
+    def _expect(self, line: Expect) -> None:
+        machine = onlooker(self.program, self.state)
+        with outside_any_move(machine, self.you) as frame:
+            if self._value(machine, frame, line):
+                return
+            seen = []
+            for text, code in line.shown:
+                with suppress(MovebookError, Paused):
+                    seen.append(f"{text} is {as_text(machine, machine.evaluate(code, frame))}")
+        if self.outcome and not seen:
+            seen.append(f"the roll is {self.outcome.total}, {self.outcome.name or 'in no band'}")
+        raise _failed("This is not so.", line.span, f"Here, {listed(dict.fromkeys(seen), 'and')}." if seen else "")
+
+
+def _expects_refusal(rest: tuple[Given | Step | Expect, ...]) -> bool:
+    lines = takewhile(lambda line: isinstance(line, Expect), rest)
+    return any(isinstance(node, Local) and node.slot == "refused" for node in walk(tuple(lines)))

@@ -1,0 +1,227 @@
+"""Works out names, fields, lists and top-level values."""
+
+from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.names import fold
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import WorkedOut
+from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.reach import is_question
+from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, is_list
+from movebook.interpreter.run.dice import holds_for, split
+from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, Returned, runs
+from movebook.interpreter.run.operations import as_dice
+from movebook.interpreter.run.questions import answer, given_ahead
+from movebook.interpreter.run.reading import as_list, as_number, as_raw, checked_list, sheet, unfit
+from movebook.interpreter.run.rules import run_rules
+from movebook.interpreter.run.supplier import ABSENT
+
+
+@runs(EVALUATE, c.Const)
+def _const(machine: Machine, node: c.Const, frame: Frame) -> Value:
+    return node.value
+
+
+@runs(EVALUATE, c.You)
+def _you(machine: Machine, node: c.You, frame: Frame) -> Value:
+    return frame.you
+
+
+def home_of(node: c.Local, frame: Frame) -> Frame:
+    if node.home == "own":
+        return frame
+    return frame.host if node.home == "host" and frame.host else frame.move.frame
+
+
+@runs(EVALUATE, c.Local)
+def _local(machine: Machine, node: c.Local, frame: Frame) -> Value:
+    home = frame if node.home == "own" else home_of(node, frame)
+    try:
+        return home.names[node.slot]
+    except KeyError:
+        if node.early is None:
+            help = "The line that gives it one has not run. Give it a value earlier, outside any `if`, `on` or option."
+            raise fault("no-value", f"`{node.name}` has no value yet.", node.span, help) from None
+    home.names[node.slot] = answer(machine, node.early, home)
+    home.preset |= {node.slot}
+    return home.names[node.slot]
+
+
+def field_key(machine: Machine, node: c.Field, frame: Frame) -> str:
+    if isinstance(node.key, str):
+        return node.key
+    word = machine.evaluate(node.key, frame)
+    if not isinstance(word, str):
+        raise unfit(machine, word, "The name of a field", node.key.span)
+    return fold(word)
+
+
+@runs(EVALUATE, c.Field)
+def _field(machine: Machine, node: c.Field, frame: Frame) -> Value:
+    key = field_key(machine, node, frame)
+    return read_field(machine, sheet(machine, node.owner, frame), key, frame, node.span)
+
+
+def read_field(machine: Machine, ref: Ref, key: str, frame: Frame, span: Span) -> Value:
+    owner = machine.world[ref]
+    kind = machine.program.kinds[owner.kind]
+    if field := kind.fields.get(key):
+        return owner.values[field.position]
+    if key in kind.derived:
+        unit = machine.units[kind.derived[key]]
+        return run_body(machine, unit, Frame(unit, ref, frame.move, aside=True), span)
+    if key == "name":
+        return owner.name
+    if key == "owner":
+        return ref.owner
+    if key == "lasting":
+        return tuple([effect.title for effect in owner.effects])
+    raise fault("unknown-name", f"{owner.name} is a {kind.name}, which has no field `{key}`.", span)
+
+
+def run_body(machine: Machine, unit: Unit, frame: Frame, span: Span) -> Value:
+    machine.enter(frame, span)
+    try:
+        first = unit.body[0] if unit.body else None
+        if type(first) is c.Leave and first.value:
+            return machine.evaluate(first.value, frame)
+        machine.execute(unit.body, frame)
+    except Returned as returned:
+        return returned.value
+    finally:
+        machine.frames.pop()
+    return None
+
+
+@runs(EVALUATE, c.Gather)
+def _gather(machine: Machine, node: c.Gather, frame: Frame) -> Value:
+    found: list[Value] = []
+    for item in as_list(machine, machine.evaluate(node.items, frame), node.span):
+        if not isinstance(item, Ref):
+            raise unfit(machine, item, "A sheet", node.span)
+        value = read_field(machine, item, node.key, frame, node.span)
+        found += as_list(machine, value, node.span) if is_list(value) else (value,)
+    return checked_list(tuple(found), node.span)
+
+
+def shared_owner(machine: Machine, node: c.Shared, frame: Frame) -> tuple[Unit, Ref]:
+    """The form of a top-level value that applies here, and the sheet that it is worked out for."""
+    unit = machine.units[node.unit]
+    you = sheet(machine, node.owner, frame) if node.owner else frame.move.frame.you
+    kind = machine.world[you].kind
+    if kind != unit.kind:
+        unit = machine.units[machine.program.values.get((unit.key, kind), node.unit)]
+    return unit, you
+
+
+@runs(EVALUATE, c.Shared)
+def _shared(machine: Machine, node: c.Shared, frame: Frame) -> Value:
+    unit, you = shared_owner(machine, node, frame)
+    move, key = frame.move, (unit.key, you)
+    if key not in move.values:
+        inner = Frame(unit, you, move, aside=True)
+        # What the value does is its own doing, not that of the rule that happened to read it first.
+        rule, machine.rule, deeds = machine.rule, None, machine.deeds
+        try:
+            move.values[key] = _first_reading(machine, unit, inner, node.span)
+            run_rules(machine, unit.after, inner)
+        finally:
+            machine.rule, machine.deeds = rule, deeds
+    return move.values[key]
+
+
+def _first_reading(machine: Machine, unit: Unit, frame: Frame, span: Span) -> Value:
+    if is_question(unit):
+        return run_body(machine, unit, frame, span)
+    value = given_ahead(machine, c.Ask(unit.span, "", unit.name, unit.key, c.Shape(unit.result, optional=True)), frame)
+    if value is not ABSENT:
+        return value
+    value = run_body(machine, unit, frame, span)
+    if machine.narrates:
+        machine.emit(WorkedOut(unit.name, as_raw(machine, value), not unit.effects), unit.span)
+    return value
+
+
+@runs(EVALUATE, c.Once)
+def _once(machine: Machine, node: c.Once, frame: Frame) -> Value:
+    if node.slot not in frame.names:
+        value = machine.evaluate(node.value, frame)
+        frame.names[node.slot] = value
+    return frame.names[node.slot]
+
+
+@runs(EVALUATE, c.Convert)
+def _convert(machine: Machine, node: c.Convert, frame: Frame) -> Value:
+    value = machine.evaluate(node.value, frame)
+    if node.to == "dice":
+        return as_dice(machine, value, node)
+    if node.to == "list":
+        return as_list(machine, value, node.span)
+    if node.source.form != "words":
+        return as_number(machine, value, node.span)
+    word = node.source.word(value) if isinstance(value, str) else None
+    if word is None:
+        raise unfit(machine, value, "One of its words", node.span)
+    return node.source.words.index(word) if node.to == "rank" else word.number
+
+
+@runs(EVALUATE, c.Conditional)
+def _conditional(machine: Machine, node: c.Conditional, frame: Frame) -> Value:
+    return machine.evaluate(node.then if machine.evaluate(node.condition, frame) else node.otherwise, frame)
+
+
+@runs(EVALUATE, c.Where)
+def _where(machine: Machine, node: c.Where, frame: Frame) -> Value:
+    items = machine.evaluate(node.items, frame)
+    if isinstance(items, Dice) and node.by_face:
+        return split(machine, items, node.condition, frame)[0]
+    kept = tuple(
+        [item for item in as_list(machine, items, node.span) if holds_for(machine, node.condition, item, frame)]
+    )
+    return as_dice(machine, kept, node) if isinstance(items, Dice) else kept
+
+
+@runs(EVALUATE, c.Each)
+def _each(machine: Machine, node: c.Each, frame: Frame) -> Value:
+    items = as_list(machine, machine.evaluate(node.items, frame), node.span)
+    outer = frame.names.get(node.slot)
+    results: list[Value] = []
+    if isinstance(node.value, c.Roll):
+        results += _each_roll(machine, node, items, frame)
+    else:
+        for item in items:
+            frame.names[node.slot] = item
+            results.append(machine.evaluate(node.value, frame))
+    frame.names.pop(node.slot, None)
+    if outer is not None:
+        frame.names[node.slot] = outer
+    return tuple(results)
+
+
+def _each_roll(machine: Machine, node: c.Each, items: tuple[Value, ...], frame: Frame) -> tuple[Value, ...]:
+    """Kept best first, so that odds can merge the orders in which the same rolls came."""
+
+    def one_pass(place: int) -> bool:
+        if place == len(items):
+            return False
+        frame.names[node.slot] = items[place]
+        roll = machine.evaluate(node.value, frame)
+        rolls = (*as_list(machine, frame.names["#rolls"], node.span), roll)
+        made = [each for each in rolls if isinstance(each, Outcome)]
+        made.sort(key=lambda each: (-each.rank, -each.score, -each.total))
+        frame.names["#rolls"] = tuple(made)
+        return True
+
+    frame.names["#rolls"] = ()
+    machine.supplier.fold(machine, one_pass)
+    return as_list(machine, frame.names.pop("#rolls"), node.span)
+
+
+@runs(EVALUATE, c.Every)
+def _every(machine: Machine, node: c.Every, frame: Frame) -> Value:
+    machine.spend(len(machine.world.sheets), node.span)
+    return tuple(machine.world.of_kind(node.kind))
+
+
+@runs(EVALUATE, c.Picked)
+def _picked(machine: Machine, node: c.Picked, frame: Frame) -> Value:
+    return frame.move.picked.get(node.label, 0)

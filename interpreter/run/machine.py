@@ -1,0 +1,188 @@
+"""The evaluator's working memory, and the tables that send each node of code to the function that runs it."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Event, Fact
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.state import State
+from movebook.interpreter.model.values import Outcome, Ref, Value
+from movebook.interpreter.run.supplier import Supplier
+from movebook.interpreter.run.world import World
+
+_Run = TypeVar("_Run", bound=Callable[..., object])
+EVALUATE: dict[type, Callable[["Machine", Any, "Frame"], Value]] = {}
+EXECUTE: dict[type, Callable[["Machine", Any, "Frame"], None]] = {}
+
+
+def runs(table: dict[type, Any], shape: type) -> Callable[[_Run], _Run]:
+    def register(function: _Run) -> _Run:
+        table[shape] = function
+        return function
+
+    return register
+
+
+class Leaving(Exception):
+    """`return`, `stop` or `cancel` on its way out."""
+
+    def __init__(self, value: Value = None) -> None:
+        self.value = value
+
+
+class Returned(Leaving):
+    pass
+
+
+class Stopped(Leaving):
+    pass
+
+
+class Cancelling(Leaving):
+    pass
+
+
+class Move:
+    """One playing of a move: what all its frames share. `unit` is None for work outside any move."""
+
+    __slots__ = ("frame", "outcome", "passed", "picked", "unit", "values")
+
+    def __init__(self, unit: Unit | None, actor: Ref, passed: dict[str, tuple[Value, ...]] | None = None) -> None:
+        self.unit = unit
+        self.passed = passed or {}
+        self.values: dict[tuple[str, Ref], Value] = {}
+        self.picked: dict[str, int] = {}
+        self.outcome: Outcome | None = None
+        self.frame = Frame(unit, actor, self)
+
+
+class Frame:
+    """One running body. `rolls` has a place for each open block that forgets its rolls, innermost last.
+
+    `preset` holds slots that a rule filled ahead of their line. With `aside`, a roll here is not the move's.
+    """
+
+    __slots__ = ("aside", "host", "move", "names", "preset", "readers", "rolls", "unit", "you")
+
+    def __init__(
+        self, unit: Unit | None, you: Ref, move: Move, host: "Frame | None" = None, aside: bool = False
+    ) -> None:
+        self.unit = unit
+        self.you = you
+        self.move = move
+        self.host = host
+        self.aside = aside
+        self.names: dict[str, Value] = {}
+        self.preset: frozenset[str] = frozenset()
+        self.rolls: list[Outcome | None] = [None]
+        self.readers: list[c.Reader] = []
+
+    def holder_of_roll(self) -> "tuple[Frame, int] | None":
+        """Where the latest roll is kept. A rule with none of its own sees that of its roll, or of its move."""
+        frames = (self, self.host, self.move.frame) if self.unit and self.unit.sort == "rule" else (self,)
+        for frame in frames:
+            for place in range(len(frame.rolls) - 1, -1, -1) if frame else ():
+                if frame and frame.rolls[place]:
+                    return frame, place
+        return None
+
+    def latest_roll(self) -> Outcome | None:
+        if roll := self.rolls[-1]:
+            return roll
+        found = self.holder_of_roll()
+        return found[0].rolls[found[1]] if found else None
+
+
+class Machine:
+    """`careful` is for a saved table: a name that is nearly an existing sheet's is questioned, not created."""
+
+    def __init__(self, program: Program, state: State, supplier: Supplier, careful: bool = False) -> None:
+        self.program = program
+        self.units = program.units
+        self.supplier = supplier
+        self.careful = careful
+        self.world = World(program, state)
+        self.narrates = supplier.narrates
+        self.events: list[Event] = []
+        self.frames: list[Frame] = []
+        self.steps = 0
+        # Counts whatever was changed or said, which tells whether a lasting rule was used.
+        self.deeds = 0
+        self.rule: str | None = None
+        self.depth = 0
+        self.audience: str | None = None
+        # The faces thrown for each roll so far, by serial from 1, and the serial of the roll being made.
+        self.dice: list[list[int]] = [[]]
+        self.serial = 0
+        # For coverage: if it is a set, it gains the span of each move, rule, `on` block and option that runs.
+        self.visited: set[Span] | None = None
+
+    def evaluate(self, node: c.Expression, frame: Frame) -> Value:
+        return EVALUATE[type(node)](self, node, frame)
+
+    def execute(self, block: c.Block, frame: Frame) -> None:
+        for statement in block:
+            self.steps += 1
+            if self.steps > limits.STEPS:
+                self.spend(0, statement.span)
+            EXECUTE[type(statement)](self, statement, frame)
+
+    def execute_inner(self, block: c.Block, frame: Frame, roll: Outcome | None = None) -> None:
+        """Runs a block whose rolls are forgotten when it ends."""
+        frame.rolls.append(roll)
+        try:
+            self.execute(block, frame)
+        finally:
+            frame.rolls.pop()
+
+    def spend(self, steps: int, span: Span) -> None:
+        self.steps += steps
+        if self.steps > limits.STEPS:
+            raise past_limit("steps in one move", limits.STEPS, span, "Look for a loop that never ends.")
+
+    def enter(self, frame: Frame, span: Span) -> None:
+        """The caller pops `frames` when it is done."""
+        self.spend(1, span)
+        if len(self.frames) >= limits.DEPTH:
+            help = "Look for something that sets itself off with no way out."
+            raise past_limit("moves, rules and procedures inside one another", limits.DEPTH, span, help)
+        self.frames.append(frame)
+        if frame.unit:
+            self.visit(frame.unit.span)
+
+    def visit(self, span: Span) -> None:
+        if self.visited is not None:
+            self.visited.add(span)
+
+    def emit(self, fact: Fact, span: Span) -> None:
+        self.events.append(Event(fact, span, self.rule, self.depth, self.audience))
+
+    def snapshot(self) -> Hashable:
+        """All that the rest of the move can depend on, apart from what the supplier holds."""
+        frames = tuple((frozenset(f.names.items()), f.preset, tuple(f.rolls)) for f in self.frames)
+        moves = tuple(
+            (frozenset(m.passed.items()), frozenset(m.values.items()), frozenset(m.picked.items()), m.outcome)
+            for m in self._moves()
+        )
+        return self.world.snapshot(), frames, moves
+
+    def restore(self, snapshot: Any) -> None:
+        """Goes back to a snapshot that was taken with these same frames open."""
+        world, frames, moves = snapshot
+        self.world.restore(world)
+        for frame, (names, preset, rolls) in zip(self.frames, frames, strict=True):
+            frame.names, frame.preset, frame.rolls = dict(names), preset, list(rolls)
+        for move, (passed, values, picked, outcome) in zip(self._moves(), moves, strict=True):
+            move.passed, move.values, move.picked, move.outcome = dict(passed), dict(values), dict(picked), outcome
+
+    def _moves(self) -> list[Move]:
+        return [frame.move for frame in self.frames if frame.move.frame is frame]
+
+
+def no_value(what: str, span: Span) -> MovebookError:
+    return fault(
+        "no-value", f"{what} is needed here, but there is none.", span, "Test it first: `if ... is not none:`."
+    )

@@ -1,0 +1,116 @@
+"""Finds sheets by name, and makes the ones that do not exist yet."""
+
+from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.names import fold, suggest
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Created
+from movebook.interpreter.model.types import TEXT, describe, sheet_of
+from movebook.interpreter.model.values import Ref, Value, ref_named
+from movebook.interpreter.run.answers import misfit
+from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
+from movebook.interpreter.run.reading import checked_text, raw_text, unfit
+from movebook.interpreter.run.supplier import ABSENT, Question
+from movebook.interpreter.run.world import blank_sheet
+
+# The question put when a new name is nearly an existing one.
+MEANT = "meant"
+
+
+def sheet_named(machine: Machine, name: str, kind: str, you: Ref, span: Span) -> Ref:
+    """The sheet of this name, or else such an entry; failing both, a new sheet. Any kind will do if none is given."""
+    world = machine.world
+    name = checked_text(name.strip(), span)
+    if not name:
+        raise fault("bad-answer", "A sheet needs a name.", span)
+    ref = ref_named(name)
+    if ref.path == ("you",) and ref not in world.sheets:
+        ref = you
+    top = world.sheets.get(ref) or world.unborn.get(ref)
+    if not (top and kind in ("", top.kind)):
+        entries = [s.ref for s in world.sheets.values() if s.ref.path[-1] == ref.path[0] and kind in ("", s.kind)]
+        if entries:
+            ref = next((entry for entry in entries if entry.root == you.root), entries[0])
+        elif top:
+            message = f"{top.name} is {describe(sheet_of(top.kind))}, but {describe(sheet_of(kind))} is needed here."
+            raise fault("bad-answer", message, span)
+        elif not kind:
+            help = suggest(name, [sheet.name for sheet in world.sheets.values()], '"')
+            raise fault("unknown-name", f'There is no sheet called "{name}".', span, help)
+        elif machine.careful and (meant := _meant(machine, name, kind, you, span)):
+            ref = meant
+        else:
+            world.unborn[ref] = blank_sheet(machine.program.kinds[kind], ref, name)
+    if machine.audience is None:
+        bring_in(machine, ref, span)
+    return ref
+
+
+def bring_in(machine: Machine, ref: Ref, span: Span) -> None:
+    """Makes a sheet part of the move's result, and real if it was not yet."""
+    world = machine.world
+    if sheet := world.unborn.pop(ref, None):
+        world.sheets[ref] = sheet
+        if machine.narrates:
+            machine.emit(Created([sheet.name], world.kinds[sheet.kind].name), span)
+    world.named[ref.root] = None
+
+
+def near_name(name: str, names: list[str]) -> str | None:
+    """The existing name that this may be a slip for. Names that differ in their numbers are meant to."""
+    from difflib import get_close_matches
+
+    def digits(text: str) -> str:
+        return "".join(filter(str.isdigit, text))
+
+    spellings = {fold(other): other for other in names if digits(other) == digits(name)}
+    matches = get_close_matches(fold(name), spellings, n=1, cutoff=0.74)
+    return spellings[matches[0]] if matches else None
+
+
+def _meant(machine: Machine, name: str, kind: str, you: Ref, span: Span) -> Ref | None:
+    world = machine.world
+    near = near_name(name, [world[ref].name for ref in world.of_kind(kind) if ref.owner is None])
+    if near is None:
+        return None
+    choices = ((near, ""), ("new", f"a new {world.kinds[kind].name} called {name}"))
+    prompt = f'There is no "{name}" yet. Did you mean {near}?'
+    who = machine.audience or world[you.root].name
+    raw = machine.supplier.supplied(MEANT)
+    if raw is ABSENT:
+        question = Question(span, MEANT, MEANT, who, prompt, TEXT, choices=choices, secret=bool(machine.audience))
+        raw = machine.supplier.ask(question)
+    reply = "" if raw is ABSENT else fold(raw_text(raw))
+    if reply not in (fold(near), "new"):
+        raise misfit(MEANT, reply, f'"{near}" or "new"', span)
+    return ref_named(near) if reply == fold(near) else None
+
+
+@runs(EVALUATE, c.SheetNamed)
+def _sheet_named(machine: Machine, node: c.SheetNamed, frame: Frame) -> Value:
+    name = machine.evaluate(node.name, frame)
+    if name is not None and not isinstance(name, str):
+        raise unfit(machine, name, "A name", node.span)
+    return None if name is None else sheet_named(machine, name, node.kind, frame.you, node.span)
+
+
+def candidates_for_the(machine: Machine, kind: str, you: Ref) -> list[Ref]:
+    """What `the KIND` may mean to a sheet: itself, the one that it refers to, or else any of that kind."""
+    world = machine.world
+    for ref in dict.fromkeys((you, you.root)):
+        if world[ref].kind == kind:
+            return [ref]
+        linked = [value for value in world[ref].values if isinstance(value, Ref) and world[value].kind == kind]
+        if linked:
+            return linked[:1]
+    return world.of_kind(kind)
+
+
+def stand_in(machine: Machine, kind: str) -> Ref:
+    """A blank sheet named after its kind, for when there is none."""
+    world, name = machine.world, machine.program.kinds[kind].name
+    while (taken := world.sheets.get(ref_named(name))) and taken.kind != kind:
+        name = f"the {name}"
+    ref = ref_named(name)
+    if ref not in world.sheets:
+        world.unborn.setdefault(ref, blank_sheet(world.kinds[kind], ref, name))
+    return ref

@@ -1,0 +1,191 @@
+"""Operators and built-in functions."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from movebook.grammar.diagnostic import fault
+from movebook.grammar.names import fold
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, is_list, same
+from movebook.interpreter.run.dice import few
+from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
+from movebook.interpreter.run.reading import (
+    as_list,
+    as_number,
+    as_text,
+    checked,
+    checked_list,
+    checked_text,
+    number,
+    read_number,
+    unfit,
+)  # fmt: skip
+
+Operate = Callable[[Machine, c.Operation, Frame], Value]
+ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def _arithmetic(apply: Callable[[int, int], int]) -> Operate:
+    def operate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+        left, right = node.operands
+        try:
+            return checked(apply(number(machine, left, frame), number(machine, right, frame)), node.span)
+        except ZeroDivisionError:
+            raise fault("no-value", "This divides by zero.", node.span, "Test the number first.") from None
+
+    return operate
+
+
+def _standing(machine: Machine, value: Value, node: c.Operation) -> tuple[int, int]:
+    return (value.rank, value.score) if isinstance(value, Outcome) else (0, as_number(machine, value, node.span))
+
+
+def _ordering(compare: Callable[[Any, Any], bool]) -> Operate:
+    def operate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+        left, right = machine.evaluate(node.operands[0], frame), machine.evaluate(node.operands[1], frame)
+        if type(left) is int and type(right) is int:
+            return compare(left, right)
+        return compare(_standing(machine, left, node), _standing(machine, right, node))
+
+    return operate
+
+
+def _is(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    left, right = machine.evaluate(node.operands[0], frame), machine.evaluate(node.operands[1], frame)
+    if isinstance(left, Outcome) and isinstance(right, Outcome):
+        return left.name == right.name
+    return same(left, right)
+
+
+def _is_none(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    value = machine.evaluate(node.operands[0], frame)
+    return not read_number(machine, value, "count") if isinstance(value, Dice) else value is None or value == ()
+
+
+def _in(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    item = machine.evaluate(node.operands[0], frame)
+    items = as_list(machine, machine.evaluate(node.operands[1], frame), node.span, "sorted")
+    return any(same(item, other) for other in items)
+
+
+def _count(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    items = machine.evaluate(node.operands[0], frame)
+    if isinstance(items, Dice):
+        return read_number(machine, items, "count")
+    return len(items if is_list(items) else as_list(machine, items, node.span))
+
+
+def _end_of_list(place: int) -> Operate:
+    def operate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+        items = as_list(machine, machine.evaluate(node.operands[0], frame), node.span)
+        return items[place] if items else None
+
+    return operate
+
+
+def _best_first(machine: Machine, node: c.Operation, items: Value, frame: Frame, how: str) -> list[Value]:
+    order = machine.evaluate(node.operands[1], frame)
+
+    def standing(item: Value) -> tuple[int, int]:
+        if is_list(order) and isinstance(item, str):
+            return order.index(fold(item)), 0
+        return _standing(machine, item, node)
+
+    present = [item for item in as_list(machine, items, node.span) if item is not None]
+    return sorted(present, key=standing, reverse=how == "highest")
+
+
+def _extreme(how: str) -> Operate:
+    def operate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+        items = machine.evaluate(node.operands[0], frame)
+        if isinstance(items, Dice):
+            return read_number(machine, few(machine, items, how, 1), "sum")
+        ordered = _best_first(machine, node, items, frame, how)
+        # Only a number has a zero to give for an empty list.
+        return ordered[0] if ordered else 0 if machine.evaluate(node.operands[1], frame) is None else None
+
+    return operate
+
+
+def _few(how: str) -> Operate:
+    def operate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+        items = machine.evaluate(node.operands[0], frame)
+        amount = max(number(machine, node.operands[2], frame), 0)
+        if isinstance(items, Dice):
+            return few(machine, items, how, amount)
+        return tuple(_best_first(machine, node, items, frame, how)[:amount])
+
+    return operate
+
+
+def as_dice(machine: Machine, value: Value, node: c.Expression | c.Statement) -> Dice:
+    if isinstance(value, Dice):
+        return value
+    return Dice((tuple([as_number(machine, item, node.span) for item in (value if is_list(value) else (value,))]),))
+
+
+def _join(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    values = [machine.evaluate(operand, frame) for operand in node.operands]
+    if any(isinstance(value, Dice) for value in values):
+        parts = tuple([part for value in values for part in as_dice(machine, value, node).parts])
+        machine.spend(len(parts), node.span)
+        return Dice(parts)
+    return checked_list(tuple([item for value in values for item in as_list(machine, value, node.span)]), node.span)
+
+
+def _concatenate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    return checked_text("".join([as_text(machine, machine.evaluate(part, frame)) for part in node.operands]), node.span)
+
+
+def _named(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    items = as_list(machine, machine.evaluate(node.operands[0], frame), node.span)
+    name = machine.evaluate(node.operands[1], frame)
+    if not isinstance(name, str):
+        raise unfit(machine, name, "A name", node.operands[1].span)
+    key = fold(name.strip())
+    return next((item for item in items if isinstance(item, Ref) and item.path[-1] == key), None)
+
+
+def _said(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    text, wanted = (fold(as_text(machine, machine.evaluate(part, frame))) for part in node.operands)
+    return wanted in text
+
+
+_OPERATIONS: dict[str, Operate] = {
+    "+": _arithmetic(operator.add),
+    "-": _arithmetic(operator.sub),
+    "*": _arithmetic(operator.mul),
+    "/": _arithmetic(operator.floordiv),
+    **{spelling: _ordering(compare) for spelling, compare in ORDERINGS.items()},
+    "is": _is,
+    "is none": _is_none,
+    "in": _in,
+    "not": lambda m, node, frame: not m.evaluate(node.operands[0], frame),
+    "and": lambda m, node, frame: bool(m.evaluate(node.operands[0], frame) and m.evaluate(node.operands[1], frame)),
+    "or": lambda m, node, frame: bool(m.evaluate(node.operands[0], frame) or m.evaluate(node.operands[1], frame)),
+    "list": lambda m, node, frame: tuple([m.evaluate(item, frame) for item in node.operands]),
+    "count": _count,
+    "first": _end_of_list(0),
+    "last": _end_of_list(-1),
+    "highest": _extreme("highest"),
+    "lowest": _extreme("lowest"),
+    "highest few": _few("highest"),
+    "lowest few": _few("lowest"),
+    "join": _join,
+    "concatenate": _concatenate,
+    "named": _named,
+    "said": _said,
+    "this move": lambda m, node, frame: frame.move.unit.name if frame.move.unit else "",
+}
+
+
+@runs(EVALUATE, c.Operation)
+def _operation(machine: Machine, node: c.Operation, frame: Frame) -> Value:
+    machine.steps += 1
+    return _OPERATIONS[node.name](machine, node, frame)

@@ -1,0 +1,170 @@
+"""Runs pick-lists. All the picks of a list are made and paid for first; then their blocks run, in the order written."""
+
+from movebook.grammar.diagnostic import Span
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Answered, Offered, Picked, Revealed, SecretKept
+from movebook.interpreter.model.values import Held, HeldPick, Ref, is_list
+from movebook.interpreter.run.changes import balance, name_of, pay
+from movebook.interpreter.run.expressions import home_of
+from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
+from movebook.interpreter.run.naming import bring_in
+from movebook.interpreter.run.questions import who_decides
+from movebook.interpreter.run.reading import as_raw, narrate, number, unfit
+from movebook.interpreter.run.supplier import Choice, Offer
+
+# An option that was picked, its text as it was offered, and how many times.
+Pick = tuple[c.Option, str, int]
+
+
+@runs(EXECUTE, c.Choose)
+def _choose(machine: Machine, node: c.Choose, frame: Frame) -> None:
+    who = who_decides(machine, node.who, frame)
+    if node.manner == "secretly":
+        return _choose_secretly(machine, node, who, frame)
+    picks = _make_picks(machine, node, who, frame)
+    if node.slot:
+        frame.names[node.slot] = Held(who, tuple(HeldPick(option.number, times) for option, _, times in picks))
+    for option, text, times in picks:
+        if node.manner != "offer":
+            _run_block(machine, option, Picked(who, option.label, text, times), option.body, frame)
+        elif machine.narrates:
+            machine.emit(Offered(who, option.label, text), option.span)
+    return None
+
+
+def _run_block(machine: Machine, option: c.Option, picked: Picked, body: c.Block, frame: Frame) -> None:
+    machine.visit(option.span)
+    for _ in range(1 if option.together else picked.times):
+        if machine.narrates:
+            machine.emit(picked if option.together else picked._replace(times=1), option.span)
+        machine.execute_inner(body, frame)
+
+
+def _held(machine: Machine, name: c.Local, frame: Frame) -> Held:
+    value = machine.evaluate(name, frame)
+    if not isinstance(value, Held):
+        raise unfit(machine, value, "A choice", name.span)
+    return value
+
+
+def _make_picks(machine: Machine, node: c.Choose, who: str, frame: Frame) -> list[Pick]:
+    fewest, most = 0, None
+    if node.manner != "spend":
+        amount = max(number(machine, node.amount, frame), 0)
+        fewest, most = (0 if node.quota == "up to" else amount), (None if node.quota == "or more" else amount)
+    options = node.options
+    if node.among:
+        numbers = {pick.number for pick in _held(machine, node.among, frame).picks}
+        options = tuple(option for option in options if option.number in numbers)
+    taken: list[str] = []
+    picks: dict[int, Pick] = {}
+    texts: dict[int, str] = {}
+    allowed = options
+    while most is None or len(taken) < most:
+        machine.spend(len(options), node.span)
+        if node.retests or not taken:
+            allowed = tuple(each for each in options if not each.condition or machine.evaluate(each.condition, frame))
+        offers = []
+        for option in allowed:
+            if (option.repeat or option.number not in picks) and (price := _price(machine, option, frame)) is not None:
+                if option.number not in texts:
+                    texts[option.number] = narrate(machine, option.text, frame)
+                offers.append(Offer(option, texts[option.number], price))
+        if not offers:
+            break
+        still = max(fewest - len(taken), 0)
+        is_plain = not node.retests and not any(offer.option.repeat or offer.option.costs for offer in offers)
+        forced = still >= len(offers) and (len(offers) == 1 or is_plain)
+        left = None if most is None else most - len(taken)
+        secret = machine.audience is not None
+        choice = Choice(
+            node.span,
+            who,
+            node.manner,
+            tuple(offers),
+            tuple(taken),
+            still,
+            left,
+            forced,
+            _purse(machine, node, frame),
+            secret,
+        )
+        chosen = machine.supplier.pick(choice)
+        if chosen is None:
+            break
+        taken.append(chosen.label)
+        picks[chosen.number] = (chosen, texts[chosen.number], taken.count(chosen.label))
+        if node.manner in ("choose", "spend"):
+            _settle(machine, chosen, frame, node.span)
+    return [picks[number] for number in sorted(picks)]
+
+
+def _settle(machine: Machine, option: c.Option, frame: Frame, span: Span) -> None:
+    """Pays for one pick and counts it."""
+    for currency, amount in [(cost.currency, number(machine, cost.amount, frame)) for cost in option.costs]:
+        pay(machine, currency, amount, frame, span)
+    frame.move.picked[option.key] = frame.move.picked.get(option.key, 0) + 1
+
+
+def _price(machine: Machine, option: c.Option, frame: Frame) -> str | None:
+    """What it costs, in words; or None if that cannot be paid."""
+    prices = []
+    for cost in reversed(option.costs):
+        amount = number(machine, cost.amount, frame)
+        if amount > max(balance(machine, cost.currency, frame), 0):
+            return None
+        prices.append(f"{amount} {name_of(machine, cost.currency)}")
+    return " and ".join(prices)
+
+
+def _purse(machine: Machine, node: c.Choose, frame: Frame) -> str:
+    currency = node.amount
+    if node.manner != "spend" or not machine.narrates or not isinstance(currency, c.Local | c.Field | c.Shared):
+        return ""
+    return f"{balance(machine, currency, frame)} {name_of(machine, currency)}"
+
+
+def _choose_secretly(machine: Machine, node: c.Choose, who: str, frame: Frame) -> None:
+    outer, machine.audience = machine.audience, who
+    held = []
+    try:
+        for option, _, times in _make_picks(machine, node, who, frame):
+            before = frame.names.copy()
+            opening = option.body[: option.asks]
+            machine.execute(opening, frame)
+            slots = [line.slot for line in opening if isinstance(line, c.Ask | c.Let)]
+            held.append(HeldPick(option.number, times, tuple((slot, frame.names[slot]) for slot in slots)))
+            # Until it is revealed, not even the move's own prose can read the answers.
+            frame.names = before
+    finally:
+        machine.audience = outer
+    assert node.slot
+    frame.names[node.slot] = Held(who, tuple(held))
+    if machine.narrates:
+        machine.emit(SecretKept(who, node.slot), node.span)
+
+
+@runs(EXECUTE, c.Reveal)
+def _reveal(machine: Machine, node: c.Reveal, frame: Frame) -> None:
+    secret = _held(machine, node.secret, frame)
+    home = home_of(node.secret, frame)
+    home.names[node.secret.slot] = secret._replace(revealed=True)
+    for pick in secret.picks:
+        option = node.options[pick.number - 1]
+        home.names.update(pick.names)
+        text = narrate(machine, option.text, home)
+        if not secret.revealed and machine.narrates:
+            machine.emit(Revealed(secret.who, option.label, text), option.span)
+            for line in option.body[: option.asks]:
+                if isinstance(line, c.Ask):
+                    value = as_raw(machine, home.names[line.slot])
+                    machine.emit(Answered(line.name, value, secret.who, "asked"), line.span)
+        if node.applies:
+            for _, answer in pick.names:
+                for item in answer if is_list(answer) else (answer,):
+                    if isinstance(item, Ref):
+                        bring_in(machine, item, node.span)
+            for _ in range(pick.times):
+                _settle(machine, option, frame, node.span)
+            picked = Picked(secret.who, option.label, text, pick.times, shown=True)
+            _run_block(machine, option, picked, option.body[option.asks :], frame)

@@ -1,0 +1,215 @@
+"""Gets the answer to an `ask`: passed by another move, supplied ahead, taken by default, or asked for."""
+
+from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.names import fold, listed, suggest
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Answered
+from movebook.interpreter.model.types import Type, describe, sheet_of
+from movebook.interpreter.model.values import Raw, Ref, Value, is_list, same
+from movebook.interpreter.run.answers import check_range, clamped, items_in, means_none, misfit, plain_value
+from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, runs
+from movebook.interpreter.run.naming import bring_in, candidates_for_the, sheet_named, stand_in
+from movebook.interpreter.run.operations import as_dice
+from movebook.interpreter.run.reading import as_list, as_raw, as_text, narrate, number, raw_text
+from movebook.interpreter.run.supplier import ABSENT, Absent, Question
+
+
+def is_preset(slot: str, frame: Frame) -> bool:
+    """Whether a rule has already filled the slot, so that its own line is skipped this once."""
+    if slot not in frame.preset:
+        return False
+    if not (frame.unit and frame.unit.sort == "roll"):
+        frame.preset -= {slot}
+    return True
+
+
+@runs(EXECUTE, c.Ask)
+def _ask(machine: Machine, node: c.Ask, frame: Frame) -> None:
+    if not is_preset(node.slot, frame):
+        value = answer(machine, node, frame)
+        frame.names[node.slot] = value
+
+
+def who_decides(machine: Machine, who: c.Expression | None, frame: Frame) -> str:
+    value = machine.evaluate(who, frame) if who else None
+    if value is None:
+        value = frame.you
+    return as_text(machine, value.root if isinstance(value, Ref) else value)
+
+
+def bounds(machine: Machine, shape: c.Shape, frame: Frame) -> tuple[int | None, int | None]:
+    low, high = shape.low, shape.high
+    return number(machine, low, frame) if low else None, number(machine, high, frame) if high else None
+
+
+def answer(machine: Machine, node: c.Ask, frame: Frame) -> Value:
+    among = as_list(machine, machine.evaluate(node.among, frame), node.span) if node.among else None
+    value = given_ahead(machine, node, frame, among)
+    if value is not ABSENT:
+        return value
+    many = node.shape.type.form == "list"
+    if node.unasked and node.fallback:
+        return _noted(machine, node, frame, _fallback(machine, node, frame), "default")
+    if among is not None and (not among or (len(among) == 1 and not many and not node.shape.optional)):
+        return _noted(
+            machine, node, frame, () if many else among[0] if among else None, "usual" if among else "default"
+        )
+    usual = _fallback(machine, node, frame) if node.fallback else ABSENT
+    raw = machine.supplier.ask(_question(machine, node, frame, among, usual))
+    if raw is ABSENT:
+        assert usual is not ABSENT
+        return _noted(machine, node, frame, usual, "usual")
+    return _noted(machine, node, frame, _accepted(machine, node, frame, raw, among), "asked")
+
+
+def given_ahead(machine: Machine, node: c.Ask, frame: Frame, among: tuple[Value, ...] | None = None) -> Value | Absent:
+    move = frame.move
+    if waiting := move.passed.get(node.key):
+        value, move.passed[node.key] = waiting[0], waiting[1:]
+        if among is not None and not _is_sheet_or_none(value):
+            value = _accepted(machine, node, frame, as_raw(machine, value), among)
+        if value is not None or node.shape.optional:
+            return _noted(machine, node, frame, _in_range(machine, node, frame, value), "passed")
+    raw = machine.supplier.supplied(node.key)
+    if raw is ABSENT:
+        return ABSENT
+    return _noted(machine, node, frame, _accepted(machine, node, frame, raw, among), "supplied")
+
+
+def _is_sheet_or_none(value: Value) -> bool:
+    return all(item is None or isinstance(item, Ref) for item in (value if is_list(value) else (value,)))
+
+
+def _fallback(machine: Machine, node: c.Ask, frame: Frame) -> Value:
+    assert node.fallback
+    value = machine.evaluate(node.fallback, frame)
+    return () if value is None and node.shape.type.form == "list" else _in_range(machine, node, frame, value)
+
+
+def _in_range(machine: Machine, node: c.Ask, frame: Frame, value: Value) -> Value:
+    """The rules' own numbers are held within a question's range, as they are within a field's."""
+    if type(value) is not int:
+        return value
+    if node.shape.type.words:
+        return plain_value(node.name, value, node.shape.type, node.span)
+    return clamped(value, *bounds(machine, node.shape, frame))
+
+
+def _noted(machine: Machine, node: c.Ask, frame: Frame, value: Value, how: str) -> Value:
+    if machine.narrates:
+        # A default is put to nobody, so finding out who would have answered must not ask anything either.
+        who = who_decides(machine, node.who if isinstance(node.who, c.Const | c.Local) else None, frame)
+        machine.emit(Answered(node.name, as_raw(machine, value), who, how), node.span)
+    if isinstance(value, Ref) and machine.audience is None and value not in machine.world.unborn:
+        bring_in(machine, value, node.span)
+    return value
+
+
+def _question(
+    machine: Machine, node: c.Ask, frame: Frame, among: tuple[Value, ...] | None, usual: Value | Absent
+) -> Question:
+    type = node.shape.type
+    item = type.element if type.form == "list" else type
+    choices = tuple((word.text, word.about) for word in item.words)
+    if among is not None:
+        choices = tuple(zip(_labels(machine, among), [""] * len(among), strict=True))
+    return Question(
+        node.span,
+        node.name,
+        node.key,
+        who_decides(machine, node.who, frame) if node.who or not machine.audience else machine.audience,
+        narrate(machine, node.prompt, frame) if node.prompt else "",
+        type,
+        *bounds(machine, node.shape, frame),
+        choices,
+        node.shape.optional,
+        usual if usual is ABSENT else as_raw(machine, usual),
+        machine.audience is not None,
+    )
+
+
+def _labels(machine: Machine, among: tuple[Value, ...]) -> list[str]:
+    """Names for the things on offer. Entries that share a name are told apart by their owners."""
+    names = [as_text(machine, item) for item in among]
+    keys = [fold(name) for name in names]
+    shared = {key for key in set(keys) if keys.count(key) > 1} if len(set(keys)) < len(keys) else set()
+    return [
+        ".".join(machine.world.path(item)[::2][-2:]) if key in shared and isinstance(item, Ref) else name
+        for item, name, key in zip(among, names, keys, strict=True)
+    ]
+
+
+def _accepted(machine: Machine, node: c.Ask, frame: Frame, raw: Raw, among: tuple[Value, ...] | None) -> Value:
+    try:
+        if among is not None:
+            return _picked_from(machine, node, raw, among)
+        value = fitted(machine, node.name, raw, node.shape, frame.you, node)
+        check_range(node.name, value, *bounds(machine, node.shape, frame), node.span)
+    except MovebookError as error:
+        if machine.audience is None or error.code != "bad-answer":
+            raise
+        raise secret_misfit(node) from None
+    return as_dice(machine, value, node) if node.shape.type.form == "dice" and value is not None else value
+
+
+def secret_misfit(node: c.Ask) -> MovebookError:
+    wanted = "one of those on offer" if node.among else describe(node.shape.type)
+    ranged = " within its range" if node.shape.low or node.shape.high else ""
+    return fault("bad-answer", f"The secret answer for `{node.name}` must be {wanted}{ranged}.", node.span)
+
+
+def fitted(machine: Machine, name: str, raw: Raw, shape: c.Shape, you: Ref, node: c.Statement | c.Expression) -> Value:
+    """An answer of any type, sheets included."""
+    type: Type = shape.type
+    if type.form == "list" and type.element.form == "sheet":
+        refs = (sheet_named(machine, raw_text(item), type.element.name, you, node.span) for item in items_in(raw))
+        return tuple(dict.fromkeys(refs))
+    if type.form != "sheet":
+        return plain_value(name, raw, type, node.span, shape.optional)
+    if means_none(raw) and shape.optional:
+        return None
+    if means_none(raw) or isinstance(raw, list):
+        raise misfit(name, raw, f"the name of {describe(type)}", node.span)
+    return sheet_named(machine, raw_text(raw), type.name, you, node.span)
+
+
+def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ...]) -> Value:
+    labels = _labels(machine, among)
+
+    def find(wanted: Raw) -> int | None:
+        text = raw_text(wanted).strip()
+        by_label = (place for place, label in enumerate(labels) if same(label, text))
+        by_name = (place for place, item in enumerate(among) if same(as_text(machine, item), text))
+        return next(by_label, next(by_name, None))
+
+    many = node.shape.type.form == "list"
+    whole = None if isinstance(raw, list) else find(raw)
+    if whole is None and not many and means_none(raw) and (node.shape.optional or not among):
+        return None
+    places = []
+    for wanted in items_in(raw) if many and whole is None else [raw]:
+        if (place := find(wanted)) is None:
+            help = suggest(raw_text(wanted), labels, '"') if labels else "There is nothing to pick from."
+            offered = listed(f'"{label}"' for label in labels) if 0 < len(labels) <= 8 else "one of those on offer"
+            raise misfit(
+                node.name, wanted, offered, node.span, "" if help.startswith("Try") and len(labels) <= 8 else help
+            )
+        places.append(place)
+    return tuple(among[place] for place in dict.fromkeys(places)) if many else among[places[0]]
+
+
+@runs(EVALUATE, c.The)
+def _the(machine: Machine, node: c.The, frame: Frame) -> Value:
+    key = (f"the {node.kind}", frame.you)
+    if key not in frame.move.values:
+        name = machine.program.kinds[node.kind].name
+        ask = c.Ask(node.span, "", name, node.kind, c.Shape(sheet_of(node.kind)))
+        refs = candidates_for_the(machine, node.kind, frame.you)
+        if len(refs) > 1:
+            value = answer(machine, ask._replace(among=c.Const(node.span, tuple(refs))), frame)
+        else:
+            value = refs[0] if refs else stand_in(machine, node.kind)
+            if not refs and (given := given_ahead(machine, ask, frame)) is not ABSENT:
+                value = given
+        frame.move.values[key] = value
+    return frame.move.values[key]

@@ -1,0 +1,126 @@
+"""Reads a value as a number, a list, text or plain data. Dice are read here, and only as far as is asked."""
+
+from typing import cast
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.values import (
+    Dice,
+    Measure,
+    Outcome,
+    Raw,
+    Ref,
+    Value,
+    View,
+    is_list,
+    measured,
+)  # fmt: skip
+from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, no_value
+
+
+def read_part(machine: Machine, part: View | tuple[int, ...], measure: Measure) -> int | tuple[int, ...]:
+    return machine.supplier.read(part, measure) if isinstance(part, View) else measured(part, measure)
+
+
+def read_number(machine: Machine, dice: Dice, measure: Measure) -> int:
+    return sum([cast(int, read_part(machine, part, measure)) for part in dice.parts])
+
+
+def read_faces(machine: Machine, dice: Dice, measure: Measure = "faces") -> tuple[int, ...]:
+    return tuple([face for part in dice.parts for face in cast(tuple[int, ...], read_part(machine, part, measure))])
+
+
+def number(machine: Machine, node: c.Expression, frame: Frame) -> int:
+    value = EVALUATE[type(node)](machine, node, frame)
+    return value if type(value) is int else as_number(machine, value, node.span)
+
+
+def as_number(machine: Machine, value: Value, span: Span) -> int:
+    if type(value) is int:
+        return value
+    if isinstance(value, Dice):
+        return read_number(machine, value, "sum")
+    if is_list(value):
+        machine.spend(len(value), span)
+        return checked(sum([as_number(machine, item, span) for item in value]), span)
+    raise unfit(machine, value, "A number", span)
+
+
+def as_list(machine: Machine, value: Value, span: Span, measure: Measure = "faces") -> tuple[Value, ...]:
+    items = read_faces(machine, value, measure) if isinstance(value, Dice) else () if value is None else value
+    if not is_list(items):
+        raise unfit(machine, value, "A list", span)
+    machine.spend(len(items), span)
+    return items
+
+
+def sheet(machine: Machine, node: c.Expression, frame: Frame) -> Ref:
+    value = EVALUATE[type(node)](machine, node, frame)
+    if isinstance(value, Ref):
+        return value
+    raise unfit(machine, value, "A sheet", node.span)
+
+
+def unfit(machine: Machine, value: Value, wanted: str, span: Span) -> MovebookError:
+    if value is None:
+        return no_value(wanted, span)
+    return fault("type-mismatch", f"{wanted} is needed here, but this is {as_text(machine, value)}.", span)
+
+
+def checked(value: int, span: Span) -> int:
+    if -limits.NUMBER_SIZE <= value <= limits.NUMBER_SIZE:
+        return value
+    raise past_limit("for a number", limits.NUMBER_SIZE, span)
+
+
+def checked_text(text: str, span: Span | None) -> str:
+    if len(text) > limits.TEXT_LENGTH:
+        raise past_limit("characters in a text", limits.TEXT_LENGTH, span)
+    return text
+
+
+def checked_list(items: tuple[Value, ...], span: Span | None) -> tuple[Value, ...]:
+    if len(items) > limits.LIST_LENGTH:
+        raise past_limit("items in a list", limits.LIST_LENGTH, span)
+    return items
+
+
+def as_raw(machine: Machine, value: Value) -> Raw:
+    """Plain data for events and JSON: a sheet as its name, dice as their faces, a roll as its outcome."""
+    if isinstance(value, Ref):
+        return machine.world[value].name
+    if isinstance(value, Dice):
+        return list(read_faces(machine, value))
+    if isinstance(value, Outcome):
+        return value.name or value.total
+    if is_list(value):
+        return [as_raw(machine, item) for item in value]
+    return value if isinstance(value, int | str) else None
+
+
+def raw_text(raw: Raw) -> str:
+    if isinstance(raw, list):
+        return ", ".join(map(raw_text, raw)) or "none"
+    if raw is None or isinstance(raw, bool):
+        return {None: "none", True: "yes", False: "no"}[raw]
+    return str(raw)
+
+
+def as_text(machine: Machine, value: Value) -> str:
+    return str(read_number(machine, value, "sum")) if isinstance(value, Dice) else raw_text(as_raw(machine, value))
+
+
+def narrate(machine: Machine, prose: c.Prose, frame: Frame) -> str:
+    """The prose filled in; or nothing, if nobody will read it."""
+    if not machine.narrates:
+        for part in prose.needed:
+            machine.evaluate(part, frame)
+        return ""
+    parts = [part if isinstance(part, str) else as_text(machine, machine.evaluate(part, frame)) for part in prose.parts]
+    text = "".join(parts)
+    if len(prose.parts) > 1:
+        # A paragraph of many plain lines may be long; only what is filled in can grow without bound.
+        checked_text("".join(new for new, old in zip(parts, prose.parts, strict=True) if new is not old), prose.span)
+    machine.spend(len(text) // 100, prose.span)
+    return text

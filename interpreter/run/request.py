@@ -1,0 +1,95 @@
+"""What a caller asks for, and the checks on it that come before any dice."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.names import fold, suggest
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.reach import Input, inputs, options, reach
+from movebook.interpreter.model.values import Raw
+from movebook.interpreter.run.answers import check_range, plain_value
+from movebook.interpreter.run.naming import MEANT
+from movebook.interpreter.run.overrule import Setting
+from movebook.interpreter.run.questions import secret_misfit
+from movebook.interpreter.run.script import Answers
+
+Inputs = Mapping[str, object] | Iterable[tuple[str, object]]
+
+
+class Request(NamedTuple):
+    """A move by its key. `actor` is None for the only sheet that could act, or a blank one."""
+
+    move: str
+    answers: Answers
+    actor: str | None = None
+    settings: tuple[Setting, ...] = ()
+
+
+def as_plain(name: str, value: object) -> Raw:
+    if isinstance(value, list | tuple):
+        return [as_plain(name, item) for item in value]
+    if value is None or isinstance(value, str | int):
+        return value
+    raise fault("bad-answer", f"`{name}` must be a whole number, text, yes or no, or a list, not {value!r}.")
+
+
+def pairs(given: Inputs | None) -> list[tuple[str, Raw]]:
+    items = given.items() if isinstance(given, Mapping) else given or ()
+    return [(name, as_plain(name, value)) for name, value in items]
+
+
+def queued(given: Inputs | None) -> dict[str, list[Raw]]:
+    """Answers by the key of their name, in order."""
+    queues: dict[str, list[Raw]] = {}
+    for name, value in pairs(given):
+        queues.setdefault(fold(name.strip()), []).append(value)
+    return queues
+
+
+def settings_from(given: Inputs | None) -> tuple[Setting, ...]:
+    return tuple(Setting(tuple(part.strip() for part in name.split(".")), value) for name, value in pairs(given))
+
+
+def check_answers(program: Program, move: Unit, given: Mapping[str, Sequence[Raw]], picks: Iterable[str]) -> None:
+    """Refuses a name, a value or a label that the move could never take."""
+    units = reach(program, move)
+    known = inputs(units)
+    for key, values in given.items():
+        takers = [each for each in known if each.key == key]
+        if not takers and key != MEANT:
+            raise _unknown_input(program, move, key, known)
+        for value in values if takers else ():
+            errors = [_misfit(taker, value) for taker in takers]
+            if errors[0] and all(errors):
+                secret = next((taker.ask for taker in takers if taker.secret), None)
+                raise secret_misfit(secret) if secret else errors[0]
+    offered = options(units)
+    keys = {"none", *(option.key for option in offered), *(str(option.number) for option in offered)}
+    for label in picks:
+        if fold(label) not in keys:
+            help = suggest(label, [option.label for option in offered]) if offered else "It has nothing to pick."
+            raise fault("unknown-name", f'"{move.name}" has no option `{label}`.', help=help)
+
+
+def _unknown_input(program: Program, move: Unit, key: str, known: list[Input]) -> MovebookError:
+    help = suggest(key, [each.name for each in known]) or ("" if known else "It asks for nothing.")
+    if key in program.kinds[move.kind].fields:
+        help = f"It is a field of the sheet: write `--set {key}=...`."
+    return fault("unknown-name", f'"{move.name}" does not ask for `{key}`.', help=help)
+
+
+def _misfit(taker: Input, raw: Raw) -> MovebookError | None:
+    shape, span = taker.shape, (taker.ask or taker.unit).span
+    if "sheet" in (shape.type.form, shape.type.element.form) or (taker.ask and taker.ask.among):
+        return None
+    try:
+        value = plain_value(taker.name, raw, shape.type, span, shape.optional)
+        low, high = (end.value if isinstance(end, c.Const) else None for end in (shape.low, shape.high))
+        check_range(
+            taker.name, value, low if isinstance(low, int) else None, high if isinstance(high, int) else None, span
+        )
+    except MovebookError as error:
+        return error
+    return None

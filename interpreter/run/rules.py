@@ -1,0 +1,132 @@
+"""Runs the `rule`s that something has set off, and keeps count of lasting ones."""
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Span, past_limit
+from movebook.grammar.names import title_key
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Cancelled, Ended, Gave, Lifted
+from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.state import Effect
+from movebook.interpreter.model.values import Ref
+from movebook.interpreter.run.machine import EXECUTE, Cancelling, Frame, Machine, Returned, runs
+from movebook.interpreter.run.naming import bring_in
+from movebook.interpreter.run.reading import number, sheet
+
+
+def run_rules(machine: Machine, rules: list[int], host: Frame) -> bool:
+    """Runs the rules around a move, roll, procedure or value. Says whether one cancelled it."""
+    for rule in map(machine.units.__getitem__, rules):
+        running = any(
+            frame.unit and frame.unit.sort == "rule" and frame.unit.key == rule.key for frame in machine.frames
+        )
+        if not running and run_rule(machine, rule, host.you, host):
+            return True
+    return False
+
+
+def run_rule(machine: Machine, rule: Unit, you: Ref, host: Frame, excess: int | None = None) -> bool:
+    """Runs a rule if it applies: once, or for a lasting rule once for each time that the sheet holds it."""
+    if machine.world[you].kind != rule.kind or not _is_within(machine, rule, host):
+        return False
+    if not rule.lasting:
+        return _run_body(machine, rule, you, host, excess)
+    for effect in machine.world[you].effects:
+        if title_key(effect.title) != rule.key or effect not in machine.world[you].effects:
+            continue
+        deeds = machine.deeds
+        try:
+            if _run_body(machine, rule, you, host, excess):
+                return True
+        finally:
+            if effect.uses and machine.deeds != deeds:
+                _use(machine, you, effect, rule.span)
+    return False
+
+
+def _is_within(machine: Machine, rule: Unit, host: Frame) -> bool:
+    if rule.within is None:
+        return True
+    moves = [host.move]
+    if host.unit and host.unit.sort == "move" and rule.id in (*host.unit.before, *host.unit.after):
+        # Around a move, the innermost one may also be the move that played it.
+        moves += [frame.move for frame in machine.frames if frame.move is not host.move][-1:]
+    return any(move.unit and move.unit.key == rule.within for move in moves)
+
+
+def _run_body(machine: Machine, rule: Unit, you: Ref, host: Frame, excess: int | None) -> bool:
+    frame = Frame(rule, you, host.move, host if host.unit and host.unit.sort in ("roll", "procedure") else None, True)
+    if excess is not None:
+        frame.names["excess"], frame.host = excess, None
+    machine.enter(frame, rule.span)
+    outer, machine.rule = machine.rule, rule.name
+    try:
+        machine.execute(rule.body, frame)
+    except Returned:
+        pass
+    except Cancelling:
+        machine.deeds += 1
+        if machine.narrates:
+            machine.emit(Cancelled(host.unit.name if host.unit else ""), rule.span)
+        return True
+    finally:
+        machine.rule = outer
+        machine.frames.pop()
+    return False
+
+
+def _set_effects(machine: Machine, ref: Ref, effects: tuple[Effect, ...], span: Span) -> None:
+    bring_in(machine, ref, span)
+    machine.world.put(machine.world[ref]._replace(effects=effects))
+
+
+def _use(machine: Machine, ref: Ref, effect: Effect, span: Span) -> None:
+    effects = list(machine.world[ref].effects)
+    if effect in effects and effect.uses:
+        place, left = effects.index(effect), effect.uses - 1
+        effects[place : place + 1] = [effect._replace(uses=left)] if left else []
+        _set_effects(machine, ref, tuple(effects), span)
+        if machine.narrates:
+            machine.emit(Lifted(machine.world[ref].name, effect.title, left), span)
+
+
+def _lift(machine: Machine, ref: Ref, ending: list[Effect], span: Span) -> None:
+    if ending:
+        machine.deeds += 1
+        _set_effects(machine, ref, tuple(each for each in machine.world[ref].effects if each not in ending), span)
+    for title in dict.fromkeys(effect.title for effect in ending) if machine.narrates else ():
+        machine.emit(Lifted(machine.world[ref].name, title), span)
+
+
+@runs(EXECUTE, c.Give)
+def _give(machine: Machine, node: c.Give, frame: Frame) -> None:
+    ref = sheet(machine, node.sheet, frame)
+    uses = number(machine, node.uses, frame) if node.uses else None
+    if uses is not None and uses < 1:
+        return
+    effects = (*machine.world[ref].effects, Effect(node.title, uses, node.until))
+    if len(effects) > limits.LIST_LENGTH:
+        raise past_limit("items in a list", limits.LIST_LENGTH, node.span)
+    machine.deeds += 1
+    _set_effects(machine, ref, effects, node.span)
+    if machine.narrates:
+        machine.emit(Gave(machine.world[ref].name, node.title, uses, node.until), node.span)
+
+
+@runs(EXECUTE, c.Lift)
+def _clear(machine: Machine, node: c.Lift, frame: Frame) -> None:
+    ref, key = sheet(machine, node.sheet, frame), title_key(node.title)
+    _lift(machine, ref, [effect for effect in machine.world[ref].effects if title_key(effect.title) == key], node.span)
+
+
+@runs(EXECUTE, c.End)
+def _end(machine: Machine, node: c.End, frame: Frame) -> None:
+    machine.deeds += 1
+    if machine.narrates:
+        declared = machine.program.book.periods.get(node.period)
+        machine.emit(Ended(declared.text if declared else node.period), node.span)
+    for rule in map(machine.units.__getitem__, machine.program.endings.get(node.period, ())):
+        for ref in machine.world.of_kind(rule.kind):
+            if ref in machine.world.sheets:
+                run_rule(machine, rule, ref, frame.move.frame)
+    for held in machine.world.state():
+        _lift(machine, held.ref, [effect for effect in held.effects if effect.until == node.period], node.span)

@@ -1,0 +1,172 @@
+"""The supplier for real play: it replays the answers so far, then takes new ones from what the caller gave."""
+
+import random
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from movebook.grammar.diagnostic import MovebookError, Span, fault
+from movebook.grammar.names import fold, listed
+from movebook.interpreter.model.code import Option
+from movebook.interpreter.model.values import Die, Raw, Throw
+from movebook.interpreter.run.supplier import ABSENT, Absent, Choice, Question, Supplier
+
+# One answer, as plain data: what sort it is, what it was for, and the answer itself unless there was none.
+Entry = list[Any]
+
+
+class DiceWanted(NamedTuple):
+    span: Span
+    die: Die
+    amount: int
+
+
+class Paused(Exception):
+    """The move cannot go on without this."""
+
+    def __init__(self, need: Question | Choice | DiceWanted) -> None:
+        self.need = need
+
+
+@dataclass
+class Answers:
+    """What is known ahead. `transcript` is replayed first; the rest waits until something can take it.
+
+    `dice` is None to have them rolled. With a `seed`, `draws` counts the dice already rolled from it.
+    """
+
+    transcript: list[Entry] = field(default_factory=list)
+    inputs: dict[str, list[Raw]] = field(default_factory=dict)
+    picks: list[str] = field(default_factory=list)
+    dice: list[int] | None = None
+    seed: int | None = None
+    draws: int = 0
+    auto: bool = False
+    waits_for_dice: bool = False
+
+
+def take_pick(waiting: list[str], choice: Choice) -> Option | Absent | None:
+    """Uses up the first waiting pick that this list can take. It is None for a `none` that closes the list."""
+    for place, label in enumerate(waiting):
+        key = fold(label)
+        option = choice.offered(key)
+        if option or (key == "none" and not choice.fewest):
+            del waiting[place]
+            return option
+    return ABSENT
+
+
+def random_face(die: Die, generator: random.Random) -> int:
+    # `random()` is the one method whose sequence Python promises never to change.
+    return die.faces[int(generator.random() * len(die.faces))]
+
+
+class Script(Supplier):
+    """Uses up `answers` as it goes, and adds each new answer to their transcript."""
+
+    def __init__(self, answers: Answers) -> None:
+        self.answers = answers
+        self._replayed = 0
+        self._generator: random.Random | None = None
+
+    def throw(self, die: Die, amount: int, span: Span) -> Throw:
+        entry = self._replay("throw", die.name) or self._record("throw", die.name, self._faces(die, amount, span))
+        faces = entry[2]
+        if len(faces) != amount or any(face not in die.faces for face in faces):
+            raise _stale()
+        return Throw(die, amount, tuple(faces))
+
+    def supplied(self, key: str) -> Raw | Absent:
+        entry = self._replay("supplied", key)
+        if entry is None:
+            waiting = self.answers.inputs.get(key)
+            entry = self._record("supplied", key, *([waiting.pop(0)] if waiting else []))
+        return entry[2] if len(entry) > 2 else ABSENT
+
+    def ask(self, question: Question) -> Raw | Absent:
+        entry = self._replay("ask", question.key)
+        if entry is None:
+            if waiting := self.answers.inputs.get(question.key):
+                entry = self._record("ask", question.key, waiting.pop(0))
+            elif self.answers.auto and question.usual is not ABSENT:
+                entry = self._record("ask", question.key)
+            else:
+                raise Paused(question)
+        if len(entry) == 2 and question.usual is ABSENT:
+            raise _stale()
+        return entry[2] if len(entry) > 2 else ABSENT
+
+    def pick(self, choice: Choice) -> Option | None:
+        if entry := self._replay("pick", ""):
+            option = choice.offered(entry[2]) if len(entry) > 2 else None
+            if option is None and (len(entry) > 2 or choice.fewest):
+                raise _stale()
+            return option
+        taken = take_pick(self.answers.picks, choice)
+        if taken is ABSENT:
+            if not (self.answers.auto or choice.forced):
+                raise Paused(choice)
+            taken = choice.automatic()
+        self._record("pick", "", *([taken.key] if taken else []))
+        return taken
+
+    def finish(self) -> None:
+        """Checks that the move used all that it had to."""
+        if self._replayed < len(self.answers.transcript):
+            raise _stale()
+        if left := self.answers.dice:
+            used = len(dice_in(self.answers.transcript))
+            message = f"The move threw {used} {'die' if used == 1 else 'dice'}, but {used + len(left)} were given."
+            raise fault("bad-answer", message, help=f"Left over: {', '.join(map(str, left))}.")
+
+    def _faces(self, die: Die, amount: int, span: Span) -> list[int]:
+        answers = self.answers
+        given = (answers.dice or [])[:amount]
+        for face in given:
+            if face not in die.faces:
+                ends = (die.faces[0], die.faces[-1])
+                faces = (
+                    f"{ends[0]} to {ends[1]}"
+                    if isinstance(die.faces, range)
+                    else listed(map(str, sorted(set(die.faces))))
+                )
+                name = die.name if isinstance(die.faces, range) else f"{die.name} die"
+                raise fault("bad-answer", f"A {name} has no face {face}.", span, f"It shows {faces}.")
+        missing = amount - len(given)
+        if answers.dice is not None:
+            answers.waits_for_dice = bool(missing) and answers.seed is None
+            if answers.waits_for_dice:
+                raise Paused(DiceWanted(span, die, missing))
+            del answers.dice[:amount]
+        return given + [self._random_face(die) for _ in range(missing)]
+
+    def _random_face(self, die: Die) -> int:
+        if self._generator is None:
+            self._generator = random.Random(self.answers.seed)
+            for _ in range(self.answers.draws):
+                self._generator.random()
+        self.answers.draws += 1
+        return random_face(die, self._generator)
+
+    def _replay(self, sort: str, key: str) -> Entry | None:
+        transcript = self.answers.transcript
+        if self._replayed == len(transcript):
+            return None
+        entry = transcript[self._replayed]
+        if entry[:2] != [sort, key]:
+            raise _stale()
+        self._replayed += 1
+        return entry
+
+    def _record(self, *entry: object) -> Entry:
+        self.answers.transcript.append(list(entry))
+        self._replayed += 1
+        return self.answers.transcript[-1]
+
+
+def dice_in(transcript: list[Entry]) -> list[int]:
+    return [face for entry in transcript if entry[0] == "throw" for face in entry[2]]
+
+
+def _stale() -> MovebookError:
+    message = "The answers so far no longer fit this move: its rules or sheets have changed since it began."
+    return fault("stale", message, help="Play it again, giving the same dice.")

@@ -1,0 +1,151 @@
+"""Changes fields and entries, keeps numbers in range, and sets off `whenever` rules."""
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Span, fault, past_limit
+from movebook.grammar.names import suggest
+from movebook.interpreter.model.events import Changed, Created, Removed
+from movebook.interpreter.model.program import Field
+from movebook.interpreter.model.values import Ref, Value, is_list
+from movebook.interpreter.run.answers import clamped
+from movebook.interpreter.run.machine import Frame, Machine, no_value
+from movebook.interpreter.run.naming import bring_in
+from movebook.interpreter.run.questions import bounds
+from movebook.interpreter.run.reading import as_raw, checked_list, checked_text, number
+from movebook.interpreter.run.rules import run_rule
+from movebook.interpreter.run.world import blank_sheet
+
+
+def stored_field(machine: Machine, ref: Ref, key: str, span: Span | None) -> Field:
+    kind = machine.world.kind_of(ref)
+    if field := kind.fields.get(key):
+        return field
+    if key in kind.derived:
+        message = f"`{key}` is worked out, so it cannot be changed."
+        raise fault("type-mismatch", message, span, "Change what it is worked out from.")
+    help = suggest(key, [field.name for field in kind.fields.values()])
+    raise fault("unknown-name", f"A {kind.name} has no field called `{key}`.", span, help)
+
+
+def field_bounds(machine: Machine, ref: Ref, field: Field, frame: Frame) -> tuple[int | None, int | None]:
+    return bounds(machine, field.shape, frame if frame.you == ref else Frame(None, ref, frame.move))
+
+
+def store(machine: Machine, ref: Ref, field: Field, value: Value, span: Span) -> None:
+    """Writes a value as it is, and sets nothing off."""
+    world = machine.world
+    old = world[ref].values[field.position]
+    if value == old:
+        return
+    bring_in(machine, ref, span)
+    machine.deeds += 1
+    world.store(ref, field.position, value)
+    if machine.narrates and ref in world.sheets:
+        machine.emit(Changed([*world.path(ref), field.name], as_raw(machine, old), as_raw(machine, value)), span)
+
+
+def write(machine: Machine, ref: Ref, field: Field, value: Value, frame: Frame, span: Span) -> None:
+    """Changes a field as a statement does."""
+    old = machine.world[ref].values[field.position]
+    if value is None and not field.shape.optional:
+        raise no_value(f"A value for `{field.name}`", span)
+    if field.shape.type.words and type(value) is int and not field.shape.type.word(str(value)):
+        raise fault("bad-answer", f"`{field.name}` cannot be {value}.", span)
+    wanted, low, high = value, None, None
+    if type(value) is int:
+        low, high = field_bounds(machine, ref, field, frame)
+        value = clamped(value, low, high)
+    store(machine, ref, field, value, span)
+    keep_in_range(machine, ref, frame, span)
+    if field.key in machine.program.watchers and type(old) is int and type(wanted) is int and type(value) is int:
+        _set_off(machine, ref, field, (old, wanted, value), frame)
+
+
+def keep_in_range(machine: Machine, ref: Ref, frame: Frame, span: Span) -> None:
+    """Pulls back any field whose range has just moved."""
+    kind = machine.world.kind_of(ref)
+    for field in map(kind.fields.__getitem__, kind.tied):
+        value = machine.world[ref].values[field.position]
+        if type(value) is int:
+            store(machine, ref, field, clamped(value, *field_bounds(machine, ref, field, frame)), span)
+
+
+def _set_off(machine: Machine, ref: Ref, field: Field, change: tuple[int, int, int], frame: Frame) -> None:
+    old, wanted, new = change
+    kind = machine.world[ref].kind
+    due = []
+    for rule in map(machine.units.__getitem__, machine.program.watchers[field.key]):
+        if rule.kind == kind and rule.threshold:
+            sign = -1 if rule.falls else 1
+            mark = sign * number(machine, rule.threshold, Frame(None, ref, frame.move))
+            crossed = sign * old < mark <= sign * new
+            pushed = sign * old == sign * new == mark < sign * wanted
+            if crossed or pushed:
+                due.append(rule)
+    for rule in due:
+        if ref in machine.world.sheets:
+            run_rule(machine, rule, ref, frame, abs(wanted - new))
+
+
+def entries_in(machine: Machine, ref: Ref, field: Field) -> tuple[Value, ...]:
+    entries = machine.world[ref].values[field.position]
+    return entries if is_list(entries) else ()
+
+
+def add_entry(machine: Machine, owner: Ref, field: Field, name: str, span: Span, new: bool = False) -> Ref:
+    """The entry of this name, made if need be. A `new` one takes a number after its name if that is taken."""
+    world = machine.world
+    name = stem = checked_text(name.strip(), span)
+    if not name:
+        raise fault("bad-answer", f"An entry of `{field.name}` needs a name.", span)
+    count = 1
+    while (ref := owner.entry(field.key, name)) in world.sheets:
+        if not new:
+            return ref
+        count += 1
+        machine.spend(1, span)
+        name = f"{stem} {count}"
+    if len(ref.path) // 2 > limits.NESTING:
+        raise past_limit("entries inside one another", limits.NESTING, span)
+    bring_in(machine, owner, span)
+    machine.deeds += 1
+    kind = world.kinds[field.entry_kind or ""]
+    (world.sheets if owner in world.sheets else world.removed)[ref] = blank_sheet(kind, ref, name)
+    world.store(owner, field.position, checked_list((*entries_in(machine, owner, field), ref), span))
+    if machine.narrates:
+        machine.emit(Created(world.path(ref), kind.name), span)
+    return ref
+
+
+def copy_into(machine: Machine, source: Ref, ref: Ref, span: Span) -> None:
+    world = machine.world
+    original = world[source]
+    for field in world.kind_of(source).fields.values():
+        if not field.entry_kind:
+            store(machine, ref, field, original.values[field.position], span)
+        for entry in entries_in(machine, source, field) if field.entry_kind else ():
+            if isinstance(entry, Ref) and entry != ref:
+                machine.spend(1, span)
+                copy_into(machine, entry, add_entry(machine, ref, field, world[entry].name, span), span)
+
+
+def remove_sheet(machine: Machine, ref: Ref, span: Span) -> None:
+    """Removes a sheet or an entry with all that it owns. Fields that referred to any of them become none."""
+    world = machine.world
+    if ref not in world.sheets:
+        return
+    machine.deeds += 1
+    machine.spend(len(world.sheets) // 10, span)
+    if machine.narrates:
+        machine.emit(Removed(world.path(ref)), span)
+    if owner := ref.owner:
+        bring_in(machine, owner, span)
+        field = world.kind_of(owner).fields[ref.path[-2]]
+        world.store(owner, field.position, tuple(entry for entry in entries_in(machine, owner, field) if entry != ref))
+    gone = [ref]
+    for each in gone:
+        gone += world.entries(each)
+        world.removed[each] = world.sheets.pop(each)
+    for other in world.state():
+        for field in world.kinds[other.kind].fields.values():
+            if field.shape.type.form == "sheet" and other.values[field.position] in gone:
+                store(machine, other.ref, field, None, span)

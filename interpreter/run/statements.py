@@ -1,0 +1,180 @@
+"""Runs moves, procedures and the statements that steer them. Importing this completes the evaluator."""
+
+from movebook.grammar.diagnostic import Span, fault
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import MoveBegun, Said
+from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.types import describe, sheet_of
+from movebook.interpreter.model.values import Ref, Value
+from movebook.interpreter.run import picks  # noqa: F401
+from movebook.interpreter.run.machine import (
+    EVALUATE,
+    EXECUTE,
+    Cancelling,
+    Frame,
+    Machine,
+    Move,
+    Returned,
+    Stopped,
+    runs,
+)  # fmt: skip
+from movebook.interpreter.run.naming import bring_in
+from movebook.interpreter.run.questions import is_preset
+from movebook.interpreter.run.reading import as_list, narrate, sheet
+from movebook.interpreter.run.rolls import readers_of, roll
+from movebook.interpreter.run.rules import run_rules
+
+_LEAVINGS = {"return": Returned, "stop": Stopped, "cancel": Cancelling}
+
+
+@runs(EXECUTE, c.Say)
+def _say(machine: Machine, node: c.Say, frame: Frame) -> None:
+    machine.deeds += 1
+    text = narrate(machine, node.text, frame)
+    if machine.narrates:
+        machine.emit(Said(text), node.span)
+
+
+@runs(EXECUTE, c.Let)
+def _let(machine: Machine, node: c.Let, frame: Frame) -> None:
+    if frame.preset and is_preset(node.slot, frame):
+        return
+    value = None
+    if node.value:
+        value = machine.evaluate(node.value, frame)
+    else:
+        try:
+            machine.execute(node.body, frame)
+        except Returned as returned:
+            value = returned.value
+    frame.names[node.slot] = value
+
+
+@runs(EXECUTE, c.If)
+def _if(machine: Machine, node: c.If, frame: Frame) -> None:
+    for branch in node.branches:
+        if branch.condition is None or machine.evaluate(branch.condition, frame):
+            return machine.execute(branch.body, frame)
+    return None
+
+
+def _run_pass(machine: Machine, node: c.ForEach | c.Repeat, frame: Frame) -> bool:
+    machine.spend(1, node.span)
+    machine.execute(node.body, frame)
+    for slot in node.forgets:
+        frame.names.pop(slot, None)
+    return True
+
+
+@runs(EXECUTE, c.ForEach)
+def _for_each(machine: Machine, node: c.ForEach, frame: Frame) -> None:
+    items = as_list(machine, machine.evaluate(node.items, frame), node.span)
+
+    def one_pass(place: int) -> bool:
+        if place == len(items):
+            return False
+        frame.names[node.slot] = items[place]
+        return _run_pass(machine, node, frame)
+
+    if items:
+        machine.supplier.fold(machine, one_pass)
+
+
+@runs(EXECUTE, c.Repeat)
+def _repeat(machine: Machine, node: c.Repeat, frame: Frame) -> None:
+    machine.supplier.fold(
+        machine, lambda _: bool(machine.evaluate(node.condition, frame)) and _run_pass(machine, node, frame)
+    )
+
+
+@runs(EXECUTE, c.Leave)
+def _leave(machine: Machine, node: c.Leave, frame: Frame) -> None:
+    raise _LEAVINGS[node.how](machine.evaluate(node.value, frame) if node.value else None)
+
+
+@runs(EXECUTE, c.Refuse)
+def _refuse(machine: Machine, node: c.Refuse, frame: Frame) -> None:
+    if machine.evaluate(node.condition, frame):
+        raise fault("refused", narrate(machine, node.reason, frame), node.span)
+
+
+@runs(EXECUTE, c.Do)
+def _do(machine: Machine, node: c.Do, frame: Frame) -> None:
+    if type(node.action) is c.Roll:
+        roll(machine, node.action, frame, is_statement=True)
+    else:
+        machine.evaluate(node.action, frame)
+
+
+@runs(EVALUATE, c.Call)
+def _call(machine: Machine, node: c.Call, frame: Frame) -> Value:
+    unit = machine.units[node.unit]
+    inner = Frame(unit, frame.you, frame.move, aside=frame.aside)
+    inner.names.update(zip(unit.parameters, [machine.evaluate(each, frame) for each in node.arguments], strict=True))
+    inner.readers = readers_of(node.readers, frame)
+    result = None
+    machine.enter(inner, node.span)
+    try:
+        if unit.before and run_rules(machine, unit.before, inner):
+            return None
+        try:
+            machine.execute(unit.body, inner)
+        except Returned as returned:
+            result = returned.value
+        if unit.after:
+            run_rules(machine, unit.after, inner)
+    finally:
+        machine.frames.pop()
+    if inner.rolls[0]:
+        frame.rolls[-1] = inner.rolls[0]
+    return result
+
+
+@runs(EVALUATE, c.Play)
+def _play(machine: Machine, node: c.Play, frame: Frame) -> Value:
+    actor = sheet(machine, node.actor, frame)
+    passed: dict[str, tuple[Value, ...]] = {}
+    for key, code in node.bindings:
+        passed[key] = (*passed.get(key, ()), machine.evaluate(code, frame))
+    machine.depth += 1
+    try:
+        move = play(machine, machine.units[machine.program.moves[node.move]], actor, node.span, passed)
+    finally:
+        machine.depth -= 1
+    if frame.move.outcome is None and not frame.aside:
+        frame.move.outcome = move.outcome
+    return move.outcome
+
+
+def play(
+    machine: Machine, unit: Unit, actor: Ref, span: Span, passed: dict[str, tuple[Value, ...]] | None = None
+) -> Move:
+    """Plays one move, with the rules around it."""
+    acting = machine.world[actor]
+    if acting.kind != unit.kind:
+        wanted, given = describe(sheet_of(unit.kind)), describe(sheet_of(acting.kind))
+        raise fault("bad-answer", f'"{unit.name}" is for {wanted}, and {acting.name} is {given}.', span)
+    move = Move(unit, actor, passed)
+    machine.enter(move.frame, span)
+    machine.deeds += 1
+    if machine.narrates:
+        machine.emit(MoveBegun(unit.name, acting.name), span)
+        if actor not in machine.world.unborn:
+            bring_in(machine, actor, span)
+    rule, machine.rule, serial, machine.serial = machine.rule, None, machine.serial, 0
+    try:
+        try:
+            if unit.before and run_rules(machine, unit.before, move.frame):
+                return move
+            machine.execute(unit.body, move.frame)
+        except Stopped:
+            pass
+        if unit.after:
+            move.frame.rolls = [move.outcome]
+            run_rules(machine, unit.after, move.frame)
+    except Stopped:
+        pass
+    finally:
+        machine.rule, machine.serial = rule, serial
+        machine.frames.pop()
+    return move

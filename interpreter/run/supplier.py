@@ -1,0 +1,111 @@
+"""The only way that a move reaches outside. Play, examples, resuming, simulation and odds differ only here."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+from movebook.grammar.diagnostic import Span
+from movebook.interpreter.model.code import Option
+from movebook.interpreter.model.types import Type
+from movebook.interpreter.model.values import Die, Measure, Raw, Throw, View, measured, sift
+
+if TYPE_CHECKING:
+    from movebook.interpreter.run.machine import Machine
+
+
+class Absent(Enum):
+    """No answer, which is not the answer `none`."""
+
+    ABSENT = "absent"
+
+
+ABSENT = Absent.ABSENT
+
+
+class Question(NamedTuple):
+    """`choices` pairs each answer on offer with its description; it is empty when the answer is free."""
+
+    span: Span
+    name: str
+    key: str
+    who: str
+    prompt: str
+    type: Type
+    low: int | None = None
+    high: int | None = None
+    choices: tuple[tuple[str, str], ...] = ()
+    optional: bool = False
+    usual: Raw | Absent = ABSENT
+    secret: bool = False
+
+
+class Offer(NamedTuple):
+    """`text` and `price` are empty for a supplier that does not narrate."""
+
+    option: Option
+    text: str
+    price: str
+
+
+class Choice(NamedTuple):
+    """One more pick from a list. `fewest` and `most` count the picks still to come; at `fewest` 0 it may be closed.
+
+    It is `forced` when everything on offer must be taken, so that there is nothing to ask.
+    """
+
+    span: Span
+    who: str
+    manner: str
+    offers: tuple[Offer, ...]
+    taken: tuple[str, ...]
+    fewest: int
+    most: int | None
+    forced: bool
+    purse: str
+    secret: bool
+
+    def offered(self, key: str) -> Option | None:
+        """The option on offer with this label or number."""
+        return next((o.option for o in self.offers if key in (o.option.key, str(o.option.number))), None)
+
+    def automatic(self) -> Option | None:
+        """What `--auto` does: no more than it must, defaults first and then from the top."""
+        if not self.fewest:
+            return None
+        fresh = [offer.option for offer in self.offers if offer.option.label not in self.taken]
+        options = fresh or [offer.option for offer in self.offers]
+        return next((option for option in options if option.default), options[0])
+
+
+class Supplier(ABC):
+    # Whether anyone will read the events. If not, no prose is worked out and no dice are read for show.
+    narrates = True
+
+    @abstractmethod
+    def throw(self, die: Die, amount: int, span: Span) -> Throw: ...
+
+    def read(self, view: View, measure: Measure) -> int | tuple[int, ...]:
+        assert view.throw.faces is not None
+        return measured(sift(view.throw.faces, view.sieves), measure)
+
+    @abstractmethod
+    def supplied(self, key: str) -> Raw | Absent:
+        """Uses up a value that was given ahead for an `ask` or a top-level `let`."""
+
+    @abstractmethod
+    def ask(self, question: Question) -> Raw | Absent:
+        """ABSENT takes the usual answer, and may be given only if there is one."""
+
+    @abstractmethod
+    def pick(self, choice: Choice) -> Option | None:
+        """None closes the list, and may be given only if `fewest` is 0."""
+
+    def fold(self, machine: "Machine", one_pass: Callable[[int], bool]) -> None:
+        """Runs a loop: pass 0, pass 1 and so on, until one says that there was nothing left to do.
+
+        All that a pass changes is in `machine.snapshot()`, so odds can merge the ways that lead to the same place.
+        """
+        number = 0
+        while one_pass(number):
+            number += 1

@@ -1,0 +1,124 @@
+"""A move as a transaction: from a state and answers to events and a new state, or to nothing at all."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
+from movebook.grammar.names import listed, suggest
+from movebook.interpreter.model.depth import room_to_nest
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.state import State
+from movebook.interpreter.model.types import describe, sheet_of
+from movebook.interpreter.model.values import Outcome, Ref, ref_named
+from movebook.interpreter.run.machine import Frame, Machine, Move, Stopped
+from movebook.interpreter.run.naming import candidates_for_the
+from movebook.interpreter.run.overrule import overrule
+from movebook.interpreter.run.request import Request
+from movebook.interpreter.run.script import Answers, DiceWanted, Paused, Script
+from movebook.interpreter.run.statements import play
+from movebook.interpreter.run.supplier import Choice, Question
+from movebook.interpreter.run.world import blank_sheet
+
+
+class Played(NamedTuple):
+    """How far it got. If there is a `need`, the machine's sheets are half changed and must be thrown away."""
+
+    machine: Machine
+    outcome: Outcome | None
+    need: Question | Choice | DiceWanted | None
+
+
+@contextmanager
+def reporting(program: Program) -> Iterator[None]:
+    """Gives each error its source line."""
+
+    def placed(found: Diagnostic) -> Diagnostic:
+        return found._replace(span=None) if found.span and not found.span.file else found
+
+    try:
+        with room_to_nest():
+            yield
+    except MovebookError as error:
+        raise MovebookError(*program.book.with_sources(list(map(placed, error.diagnostics)))) from None
+
+
+def transact(
+    program: Program, state: State, answers: Answers, action: Callable[[Machine], Outcome | None], careful: bool = False
+) -> Played:
+    """Runs anything that may need answers. `answers` is used up, and ends with the whole transcript."""
+    script = Script(answers)
+    machine = Machine(program, state, script, careful)
+    with reporting(program):
+        try:
+            outcome = action(machine)
+        except Paused as paused:
+            return Played(machine, None, paused.need)
+        script.finish()
+    return Played(machine, outcome, None)
+
+
+def perform(program: Program, state: State, request: Request, at_table: bool = False) -> Played:
+    unit = program.units[program.moves[request.move]]
+
+    def action(machine: Machine) -> Outcome | None:
+        actor = prepare(machine, unit, request, at_table)
+        return play(machine, unit, actor, unit.span).outcome
+
+    return transact(program, state, request.answers, action, at_table)
+
+
+def prepare(machine: Machine, unit: Unit, request: Request, at_table: bool) -> Ref:
+    """Finds who acts, and applies the settings. Away from a table they are only the starting point, so go unsaid."""
+    actor = find_actor(machine, unit, request.actor) if at_table else blank_actor(machine, unit.kind, request.actor)
+    machine.world.named[actor] = None
+    overrule(machine, actor, request.settings)
+    if not at_table:
+        machine.events.clear()
+    return actor
+
+
+def blank_actor(machine: Machine, kind: str, name: str | None) -> Ref:
+    name = (name or "").strip() or "you"
+    ref = ref_named(name)
+    machine.world.sheets.setdefault(ref, blank_sheet(machine.program.kinds[kind], ref, name))
+    return ref
+
+
+def find_actor(machine: Machine, unit: Unit, name: str | None) -> Ref:
+    """The sheet of this name; for a move of another kind, or with no name, the one sheet that it can mean."""
+    world = machine.world
+    able = world.of_kind(unit.kind)
+    if name is not None:
+        ref = ref_named(name.strip())
+        if ref not in world.sheets:
+            known = [world[each].name for each in able] or [s.name for s in world.state() if s.ref.owner is None]
+            raise fault(
+                "unknown-name", f'There is no sheet called "{name}" at this table.', help=suggest(name, known, '"')
+            )
+        if unit.kind != machine.program.first_kind or world[ref].kind == unit.kind:
+            able = candidates_for_the(machine, unit.kind, ref)
+        else:
+            able = [ref]
+    if len(able) == 1:
+        return able[0]
+    wanted = f'"{unit.name}" is a move for {describe(sheet_of(unit.kind))}'
+    if not able:
+        raise fault("unknown-name", f"{wanted}, and this table has none.", help="Add one to the table first.")
+    names = listed(world[each].name for each in able[:12])
+    raise fault(
+        "ambiguous-name", f"{wanted}. Say who acts: {names}.", help=f'For instance, `--as "{world[able[0]].name}"`.'
+    )
+
+
+@contextmanager
+def outside_any_move(machine: Machine, you: Ref) -> Iterator[Frame]:
+    """A frame for reading or changing sheets when no move is being played."""
+    frame = Move(None, you).frame
+    machine.frames.append(frame)
+    try:
+        yield frame
+    except Stopped:
+        pass
+    finally:
+        machine.frames.pop()
