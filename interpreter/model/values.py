@@ -96,9 +96,9 @@ class Held(NamedTuple):
     revealed: bool = False
 
 
-Value: TypeAlias = "int | bool | str | Ref | Dice | Outcome | Held | tuple[Value, ...] | None"
+Value: TypeAlias = int | bool | str | Ref | Dice | Outcome | Held | tuple["Value", ...] | None
 # An answer as it comes from outside, before it is fitted to its question.
-Raw: TypeAlias = "int | bool | str | list[Raw] | None"
+Raw: TypeAlias = int | bool | str | list["Raw"] | None
 
 
 def is_list(value: Value) -> TypeGuard[tuple[Value, ...]]:

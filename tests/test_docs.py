@@ -1,0 +1,67 @@
+"""Runs every example in the README and the docs, each page in a fresh folder, top to bottom."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from support.command import movebook
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "rulesets").rglob("*.md")])
+BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\((?!https?:)([^)#]+)")
+
+
+def matches(shown, actual):
+    pattern = "".join("(?:.*\n)*?" if line == "..." else re.escape(line) + "\n" for line in shown.splitlines())
+    return re.fullmatch(pattern, actual) is not None
+
+
+def check_rules(name, is_broken):
+    linted = movebook(["lint", name])
+    assert linted.code == (1 if is_broken else 0), linted.text
+    if not is_broken:
+        tested = movebook(["test", name])
+        assert tested.code == 0, tested.text
+
+
+def run_console(body, update):
+    result = ""
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE):
+        assert command.startswith("movebook "), command
+        actual = movebook(command.removeprefix("movebook ")).text
+        if not matches(shown, actual):
+            assert update, f"$ {command}\n{actual}"
+            shown = actual
+        result += f"$ {command}\n{shown}"
+    assert result, "a console block must hold a command"
+    return result
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_page(page, tmp_path, monkeypatch, request):
+    monkeypatch.chdir(tmp_path)
+    update = request.config.getoption("--update-docs")
+    text = page.read_text("utf-8")
+    names = {}
+
+    def run_block(block):
+        language, marks, body = block.groups()
+        name = next(iter(re.findall(r"file=(\S+)", marks)), "unnamed.rules" if language == "rules" else None)
+        if name:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(body, "utf-8")
+        if language == "rules":
+            check_rules(name, "broken" in marks.split())
+        elif language == "python":
+            exec(compile(body, str(page), "exec"), names)
+        elif language == "console":
+            return f"```console{marks}\n{run_console(body, update)}```"
+        return block[0]
+
+    rewritten = BLOCK.sub(run_block, text)
+    if rewritten != text:
+        page.write_text(rewritten, "utf-8")
+    targets = LINK.findall(re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text)))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
