@@ -16,6 +16,7 @@ from movebook.grammar.lexer import Line, indent_of, split_declarations
 from movebook.grammar.names import fold
 from movebook.grammar.parser import Parser
 from movebook.grammar.source import with_plain_line_ends
+from movebook.grammar.version import refuse_newer_language
 
 _INDENT = "  "
 # Such a comment acts on the line below it, so the two must not be parted.
@@ -36,6 +37,7 @@ def format_text(parser: Parser, text: str, file: str) -> str:
     """The text in canonical layout, with plain line ends. Raises MovebookError if it has a syntax error."""
     text = with_plain_line_ends(text)
     tree = parser.parse(text, file)
+    refuse_newer_language(tree, text)
     source = text.split("\n")
     if tree.diagnostics:
         found = tree.diagnostics

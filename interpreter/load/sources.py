@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import movebook.rulesets
 from movebook.grammar import limits
-from movebook.grammar.declarations import LANGUAGE_VERSION, Extends, File, Header, Language
+from movebook.grammar.declarations import Extends, File, Header
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.names import fold, suggest
 from movebook.grammar.source import decode, with_plain_line_ends
+from movebook.grammar.version import refuse_newer_language
 from movebook.interpreter.model.book import SourceFile
 
 if TYPE_CHECKING:
@@ -66,13 +67,13 @@ def summary_of(shipped: str) -> str:
 def locate(wanted: str, folder: str = "", span: Span | None = None) -> str:
     """The file or folder that a ruleset's name or path means, seen from `folder`."""
     path = os.path.normpath(os.path.join(folder, wanted if os.sep == "\\" else wanted.replace("\\", "/")))
-    if os.path.isfile(os.path.join(path, FIRST_FILE)) or _is_rule_file(path):
+    if os.path.isfile(os.path.join(path, FIRST_FILE)) or is_rule_file(path):
         return path
     shipped = shipped_games() | shipped_house_rules()
     if found := shipped.get(fold(wanted).replace(" ", "-")):
         return found
     for ending in (".rules", ".txt", ".rules.txt"):
-        if _is_rule_file(path + ending):
+        if is_rule_file(path + ending):
             return path + ending
     if os.path.isdir(path) and wanted:
         raise fault("missing-file", f"The folder {wanted} has no {FIRST_FILE} in it.", span, "Name one of its files.")
@@ -118,7 +119,7 @@ def rule_files(path: str) -> list[str]:
     return [os.path.normpath(os.path.join(path, name)) for name in names]
 
 
-def _is_rule_file(path: str) -> bool:
+def is_rule_file(path: str) -> bool:
     return path.lower().endswith(_ENDINGS) and os.path.isfile(path)
 
 
@@ -190,9 +191,5 @@ class _Reader:
         text = decode(read_bytes(path, span), name) if text is None else with_plain_line_ends(text)
         file = parser().parse(text, name)
         self.files[name] = SourceFile(name, os.path.abspath(path), text, "", False, is_root, file.comments)
-        for line in file.declarations:
-            if type(line) is Language and line.version > LANGUAGE_VERSION:
-                message = f"This file is in language {line.version}, and this Movebook reads up to {LANGUAGE_VERSION}."
-                refusal = Diagnostic("newer-language", message, line.span, "Upgrade Movebook to use it.")
-                raise MovebookError(refusal._replace(source=text.split("\n")[line.span.line - 1]))
+        refuse_newer_language(file, text)
         return file
