@@ -45,8 +45,12 @@ def read(data: bytes, file: str) -> tuple[str, SavedAs]:
     if len(data) > limits.FILE_BYTES:
         raise past_limit("bytes in a file", limits.FILE_BYTES, Span(file, 1, 1, 1), "Split it into smaller files.")
     text, encoding = _decoded(data, file)
-    if "\0" in text or len(_CONTROL.findall(text, 0, 4096)) > max(2, min(len(text), 4096) // 20):
+    if len(_CONTROL.findall(text, 0, 4096)) > max(2, min(len(text), 4096) // 20):
         raise _binary(file)
+    if "\0" in text:
+        line = _without_returns(text[: text.index("\0")]).count("\n") + 1
+        message = f"This file is damaged: line {line} holds a zero byte, which is no part of any text."
+        raise _unreadable(message, file, "Type that line again, or go back to an earlier copy of the file.")
     pairs = text.count("\r\n")
     ends = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
     return _without_returns(text), SavedAs(encoding, text.startswith(_BOM), max(ends, key=ends.__getitem__))

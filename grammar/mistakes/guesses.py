@@ -13,6 +13,7 @@ from movebook.grammar.mistakes.sentences import is_sentence
 
 _QUOTES = '"“”„«»'
 _SINGLE_QUOTES = "'‘’`´‚"
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _CLOSERS = {"(": ")", "[": "]"}
 _LINKS = ("to", "from", "=", "of", "in", "on", ",", "+")
 _AFTER_A_TITLE = ("as", "with", "to", "before", "after", "whenever")
@@ -27,7 +28,10 @@ def mends(attempt: Attempt) -> Iterator[Mend]:
 
 def _odd_character(attempt: Attempt) -> Iterator[Mend]:
     character, at, end = attempt.token.text, attempt.at, attempt.end
-    if attempt.token.type == "symbol" and unicodedata.category(character[0])[0] == "C":
+    if colour := _COLOUR_CODE.match(attempt.text, at):
+        message = "A terminal's colour codes were copied along with this line."
+        yield Mend(message, _COLOUR_CODE.sub("", attempt.text), *colour.span())
+    elif attempt.token.type == "symbol" and unicodedata.category(character[0])[0] == "C":
         message = f"There is an invisible character here (U+{ord(character):04X})."
         yield Mend(message, attempt.spliced(at, end, ""), at, end, "Type this part of the line again to be rid of it.")
     wide = re.sub("[！-～]+", lambda run: unicodedata.normalize("NFKC", run[0]), attempt.code)

@@ -121,3 +121,9 @@ def test_comments_and_blank_lines_anywhere_keep_the_meaning_and_settle_at_once(p
     formatted = format_text(parser, written, "a.rules")
     assert meaning(parser.parse(formatted, "a.rules")) == meaning(parser.parse(written, "a.rules"))
     assert format_text(parser, formatted, "a.rules") == formatted
+
+
+def test_the_manual_shows_what_the_formatter_does(parser):
+    page = (Path(__file__).parents[2] / "docs" / "formatting.md").read_text(encoding="utf-8")
+    before, after = re.findall(r"```rules.*\n([^`]*)```", page)
+    assert format_text(parser, before, "lock.rules") == after

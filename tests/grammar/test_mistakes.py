@@ -39,7 +39,7 @@ def test_findings_as_the_author_sees_them(parser, snapshot):
     report = []
     for name, case in MISTAKES.items():
         (found,) = parser.parse(source_of(case), "a.rules").diagnostics
-        lines = [f"| {line}" for line in source_of(case).split("\n")]
+        lines = [f"| {line}" for line in source_of(case).replace("\x1b", "␛").split("\n")]
         lines.insert(found.line, " " * (found.column + 1) + "^" * (found.span.end - found.column))
         report.append("\n".join([f"== {name}", *lines, f"{found.code}: {found.message}", found.help]))
     assert "\n\n".join(report) == snapshot

@@ -76,6 +76,7 @@ UNREADABLE = {
     "binary": random.Random(1).randbytes(5000),
     "a binary": b"\x7fELF\x02\x01\x01" + bytes(200),
     "binary file": bytes(range(1, 32)),
+    "line 2 holds a zero byte": b"let a = 1\nlet b\0 = 2\n",
     "cut short at line 2": "a\nb".encode("utf-16")[:-1],
     "old encoding": 'move "Взлом":\n  > Замок открыт.\n'.encode("cp1251"),
     "an old encoding": 'move "鍵":\n  > とびらがひらく。\n'.encode("shift_jis"),
