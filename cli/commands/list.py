@@ -5,7 +5,7 @@ import click
 from movebook.cli import arguments
 from movebook.cli.render.terminal import Line, show
 from movebook.grammar.unparse import prose_text
-from movebook.interpreter.load.sources import shipped_games, shipped_house_rules, summary_of
+from movebook.interpreter.load.locations import shipped_games, shipped_house_rules, summary_of
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.public.ruleset import program_of
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, Span, in_reading_order
 from movebook.interpreter.load.extend import merge
+from movebook.interpreter.load.locations import Footprint
 from movebook.interpreter.load.resolve.units import resolve
 from movebook.interpreter.load.sources import read_sources
 from movebook.interpreter.model.depth import room_to_nest
@@ -22,6 +23,7 @@ class Analysis(NamedTuple):
     diagnostics: list[Diagnostic]
     references: dict[Span, Span]
     read_by_word: set[str]
+    footprint: Footprint
 
 
 def analyse(rules: str, folder: str = "", unsaved: Mapping[str, str] | None = None) -> Analysis:
@@ -36,4 +38,4 @@ def analyse(rules: str, folder: str = "", unsaved: Mapping[str, str] | None = No
     else:
         diagnostics += resolver.diagnostics
     findings = book.with_sources(in_reading_order(diagnostics))
-    return Analysis(resolver.program, findings, resolver.references, resolver.read_by_word)
+    return Analysis(resolver.program, findings, resolver.references, resolver.read_by_word, sources.footprint)

@@ -1,0 +1,118 @@
+"""Finds rulesets by name or path, and tells whether their files have changed."""
+
+import os
+from typing import NamedTuple
+
+import movebook.rulesets
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import MovebookError, Span, fault
+from movebook.grammar.names import fold, suggest
+
+SHIPPED = os.path.dirname(os.path.abspath(movebook.rulesets.__file__))
+HOUSE_RULES = os.path.join(SHIPPED, "house-rules")
+FIRST_FILE = "ruleset.rules"
+# Notepad and TextEdit add .txt without saying so.
+_ENDINGS = (".rules", ".rules.txt")
+
+
+class Footprint(NamedTuple):
+    """All that a load saw of the disk: where each name led, each ruleset's files, and each file's bytes."""
+
+    found: dict[tuple[str, str], str]
+    listings: dict[str, list[str]]
+    contents: dict[str, bytes]
+
+
+def is_current(footprint: Footprint) -> bool:
+    try:
+        return (
+            all(locate(*wanted) == path for wanted, path in footprint.found.items())
+            and all(rule_files(whole_ruleset(path)) == files for path, files in footprint.listings.items())
+            and all(read_bytes(path) == data for path, data in footprint.contents.items())
+        )
+    except MovebookError:
+        return False
+
+
+def whole_ruleset(path: str) -> str:
+    """One file of a ruleset folder means nothing without the others."""
+    if path.lower().endswith(_ENDINGS) and os.path.isfile(os.path.join(os.path.dirname(path), FIRST_FILE)):
+        return os.path.dirname(path) or "."
+    return path
+
+
+def shipped_games() -> dict[str, str]:
+    folders = {name: os.path.join(SHIPPED, name) for name in sorted(os.listdir(SHIPPED))}
+    return {name: path for name, path in folders.items() if os.path.isfile(os.path.join(path, FIRST_FILE))}
+
+
+def shipped_house_rules() -> dict[str, str]:
+    names = sorted(os.listdir(HOUSE_RULES)) if os.path.isdir(HOUSE_RULES) else []
+    return {name.removesuffix(".rules"): os.path.join(HOUSE_RULES, name) for name in names if name.endswith(".rules")}
+
+
+def summary_of(shipped: str) -> str:
+    """A shipped ruleset's `about` line, found without parsing it."""
+    lines = read_bytes(rule_files(shipped)[0]).decode().splitlines()
+    return next((line.split('"')[1] for line in lines if line.startswith('about "')), "")
+
+
+def locate(wanted: str, folder: str = "", span: Span | None = None) -> str:
+    """The file or folder that a ruleset's name or path means, seen from `folder`."""
+    path = os.path.normpath(os.path.join(folder, wanted if os.sep == "\\" else wanted.replace("\\", "/")))
+    if os.path.isfile(os.path.join(path, FIRST_FILE)) or is_rule_file(path):
+        return path
+    shipped = shipped_games() | shipped_house_rules()
+    if found := shipped.get(fold(wanted).replace(" ", "-")):
+        return found
+    for ending in (".rules", ".txt", ".rules.txt"):
+        if is_rule_file(path + ending):
+            return path + ending
+    if os.path.isdir(path) and wanted:
+        raise fault("missing-file", f"The folder {wanted} has no {FIRST_FILE} in it.", span, "Name one of its files.")
+    if os.path.isfile(path):
+        if span is None:
+            # Says what kind of document it is, where that is the trouble.
+            from movebook.grammar.source import decode
+
+            decode(read_bytes(path), wanted)
+        raise fault("unreadable-file", f"{wanted} is not a rules file.", span, "A rules file's name ends in .rules.")
+    beside = os.path.dirname(wanted)
+    near = [os.path.join(beside, name) for name in _listing(os.path.dirname(path)) if name.lower().endswith(_ENDINGS)]
+    help = suggest(wanted, [*near, *shipped], '"') or "`movebook list` shows the shipped rulesets."
+    raise fault("missing-file", f'There is no ruleset or rules file called "{wanted}".', span, help)
+
+
+def read_bytes(path: str, span: Span | None = None) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise fault("unreadable-file", f"{path} cannot be read: {error.strerror}.", span) from None
+
+
+def rule_files(path: str) -> list[str]:
+    """The files of a ruleset, in the order they are read."""
+    if not os.path.isdir(path):
+        return [path]
+    others = [name for name in _listing(path) if name.lower().endswith(_ENDINGS) and name[0] not in ".~"]
+    names = [FIRST_FILE, *(name for name in others if name != FIRST_FILE)]
+    return [os.path.normpath(os.path.join(path, name)) for name in names]
+
+
+def is_rule_file(path: str) -> bool:
+    return path.lower().endswith(_ENDINGS) and os.path.isfile(path)
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder or "."))
+    except (OSError, ValueError):
+        return []
+
+
+def shown_name(path: str) -> str:
+    """A shipped file goes by its place in the package, which is the same on every machine."""
+    if path.startswith(SHIPPED + os.sep):
+        return os.path.relpath(path, SHIPPED).replace(os.sep, "/")
+    return path

@@ -1,0 +1,1 @@
+"""What Movebook keeps on disk: tables, their journals, and the cache."""

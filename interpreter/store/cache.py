@@ -1,0 +1,120 @@
+"""Keeps work between runs, in the user's own cache folder. Without it everything is the same, only slower.
+
+An entry is a pickle behind a checksum, filed under its key and the state of Movebook's own code. Whatever cannot be
+read, written or trusted is a miss. MOVEBOOK_CACHE names another folder, or switches the cache off if it is empty.
+"""
+
+import gc
+import os
+import pickle
+import sys
+import zlib
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import movebook.grammar
+import movebook.interpreter
+
+_MOST_ENTRIES = 400
+_CHECKSUM_BYTES = 4
+
+
+def folder() -> str | None:
+    path = os.environ.get("MOVEBOOK_CACHE")
+    if path is None:
+        from platformdirs import user_cache_dir
+
+        path = user_cache_dir("movebook", appauthor=False)
+    try:
+        if not os.path.isdir(path):
+            os.makedirs(path, 0o700)
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    # A pickle runs code, so nobody else may be able to put one here.
+    is_private = not hasattr(os, "getuid") or (status.st_uid == os.getuid() and not status.st_mode & 0o022)
+    return path if is_private else None
+
+
+@cache
+def _code_version() -> int:
+    """Changes with any of our source files, as Python's own bytecode cache does, and with Python itself."""
+    stamps = [sys.version, sys.prefix]
+    folders = [os.path.dirname(str(package.__file__)) for package in (movebook.grammar, movebook.interpreter)]
+    for path in folders:
+        for entry in os.scandir(path):
+            if entry.name.endswith((".py", ".lark")):
+                status = entry.stat()
+                stamps.append(f"{entry.path} {status.st_mtime_ns} {status.st_size}")
+            elif entry.name not in ("__pycache__", "editor") and entry.is_dir():
+                folders.append(entry.path)
+    return zlib.crc32(ascii(sorted(stamps)).encode())
+
+
+def path_for(key: object, ending: str = "pickle") -> str | None:
+    home = folder()
+    return home and os.path.join(home, f"{_code_version():08x}-{zlib.crc32(ascii(key).encode()):08x}.{ending}")
+
+
+def checksum_of(path: str) -> int | None:
+    try:
+        with open(path, "rb") as file:
+            return zlib.crc32(file.read())
+    except OSError:
+        return None
+
+
+def discard(path: str) -> None:
+    with suppress(OSError):
+        os.remove(path)
+
+
+def recall(key: object) -> Any:
+    """What was kept under this key, or None."""
+    path = path_for(key)
+    if path is None:
+        return None
+    try:
+        with open(path, "rb") as file:
+            checksum, data = file.read(_CHECKSUM_BYTES), file.read()
+        if int.from_bytes(checksum) != zlib.crc32(data):
+            return None
+        kept_key, value = thaw(data)
+    except Exception:
+        return None
+    return value if kept_key == key else None
+
+
+def thaw(data: bytes) -> Any:
+    # Nothing in a fresh tree is garbage, and looking for some takes as long as building it.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return pickle.loads(data)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def keep(key: object, value: object) -> None:
+    path = path_for(key)
+    if path is None:
+        return
+    draft = f"{path}.{os.urandom(4).hex()}"
+    try:
+        data = pickle.dumps((key, value), pickle.HIGHEST_PROTOCOL)
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(zlib.crc32(data).to_bytes(_CHECKSUM_BYTES) + data)
+        os.replace(draft, path)
+        _prune(os.path.dirname(path))
+    except (OSError, RecursionError):
+        discard(draft)
+
+
+def _prune(home: str) -> None:
+    """Only files named as ours are touched, since the folder may be one that the user chose."""
+    ours = [entry for entry in os.scandir(home) if entry.name[8:9] == "-" and entry.name[17:] in (".pickle", ".lark")]
+    if len(ours) > _MOST_ENTRIES:
+        for entry in sorted(ours, key=lambda entry: entry.stat().st_mtime)[: _MOST_ENTRIES // 2]:
+            discard(entry.path)
