@@ -20,6 +20,7 @@ COMMANDS = [
     "lint",
     "test",
     "fmt",
+    "new",
 ]
 
 
