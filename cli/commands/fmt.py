@@ -14,7 +14,7 @@ from movebook.cli.exits import DONE, FINDINGS
 from movebook.cli.render.terminal import Line, show
 from movebook.grammar import limits, source
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
-from movebook.interpreter.load import sources
+from movebook.interpreter.load import locations, sources
 
 _STANDARD_INPUT = "-"
 
@@ -52,10 +52,10 @@ def _files_at(path: str) -> list[str]:
         raise fault("missing-file", f"The folder {path} has no rules files in it.", None, "Their names end in .rules.")
     if not os.path.exists(path):
         raise fault("missing-file", f"There is no file or folder called {path}.", None, "Check its name and ending.")
-    if not sources.is_rule_file(path):
+    if not locations.is_rule_file(path):
         if os.path.isfile(path):
             # Says what kind of document it is, where that is the trouble.
-            source.read(sources.read_bytes(path), path)
+            source.read(locations.read_bytes(path), path)
         raise fault("unreadable-file", f"{path} is not a rules file.", None, "A rules file's name ends in .rules.")
     return [path]
 
@@ -64,7 +64,7 @@ def _search(top: str) -> Iterator[str]:
     for folder, inner, names in os.walk(top):
         inner[:] = sorted(name for name in inner if not name.startswith("."))
         paths = (os.path.normpath(os.path.join(folder, name)) for name in sorted(names) if name[0] not in ".~")
-        yield from filter(sources.is_rule_file, paths)
+        yield from filter(locations.is_rule_file, paths)
 
 
 def _changes(files: list[str]) -> dict[str, bytes]:
@@ -72,7 +72,7 @@ def _changes(files: list[str]) -> dict[str, bytes]:
     findings: list[Diagnostic] = []
     for file in files:
         try:
-            data = sources.read_bytes(file)
+            data = locations.read_bytes(file)
             if (formatted := _formatted(data, file)) != data:
                 changes[file] = formatted
         except MovebookError as error:

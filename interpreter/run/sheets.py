@@ -34,6 +34,9 @@ def store(machine: Machine, ref: Ref, field: Field, value: Value, span: Span) ->
     """Writes a value as it is, and sets nothing off."""
     world = machine.world
     old = world[ref].values[field.position]
+    if isinstance(value, Ref):
+        bring_in(machine, value, span)
+        value = value if value in world.sheets else None
     if value == old:
         return
     bring_in(machine, ref, span)
