@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from movebook.interpreter.load.locations import shipped_house_rules
 from support.command import movebook
 
 ROOT = Path(__file__).parent.parent
@@ -52,7 +53,15 @@ def test_page(page, tmp_path, monkeypatch, request):
         if name:
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(body, "utf-8")
-        if language == "rules":
+        if shipped := re.search(r"shipped=(\S+)", marks):
+            source = (
+                Path(shipped_house_rules()[shipped[1]]).read_text("utf-8").partition("\nexample ")[0].strip() + "\n"
+            )
+            assert update or body == source
+            return f"```rules{marks}\n{source}```"
+        if quoted := re.search(r"from=(\S+)", marks):
+            assert body in (ROOT / quoted[1]).read_text("utf-8")
+        elif language == "rules":
             check_rules(name, "broken" in marks.split())
         elif language == "python":
             exec(compile(body, str(page), "exec"), names)
@@ -65,3 +74,8 @@ def test_page(page, tmp_path, monkeypatch, request):
         page.write_text(rewritten, "utf-8")
     targets = LINK.findall(re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text)))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_shipped_house_rule_is_in_the_cookbook():
+    cookbook = "".join(page.read_text("utf-8") for page in PAGES if page.parent.name == "cookbook")
+    assert sorted(re.findall(r"shipped=(\S+)", cookbook)) == sorted(shipped_house_rules())

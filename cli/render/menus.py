@@ -2,6 +2,7 @@
 
 from movebook import Needs
 from movebook.cli.render.terminal import Line
+from movebook.cli.render.transcript import addressed
 from movebook.interpreter.run.reading import raw_text
 
 
@@ -11,7 +12,7 @@ def is_numbered(needs: Needs) -> bool:
 
 
 def menu_lines(needs: Needs) -> list[Line]:
-    who = needs.who[:1].upper() + needs.who[1:] if len(needs.who) > 2 else needs.who.upper()
+    who = addressed(needs.who)
     hint = "" if needs.choices or needs.kind == "dice" else f"({needs.wanted})"
     lines = [Line(f"{who}{', in secret' if needs.secret else ''}: {needs.prompt}", "title", note=hint)]
     for choice in needs.choices:

@@ -17,6 +17,11 @@ def transcript_lines(events: Iterable[e.Event], explain: bool = False) -> list[L
     return teller.lines
 
 
+def addressed(who: str) -> str:
+    """A name at the start of a sentence. One of two small letters, such as a role's, is taken for initials."""
+    return who.upper() if len(who) <= 2 and who.islower() else who[:1].upper() + who[1:]
+
+
 def _faces(thrown: e.Thrown) -> str:
     return f"{thrown.dice}{' again' if thrown.again else ''}: {' '.join(map(str, thrown.faces))}"
 
@@ -69,7 +74,7 @@ class _Teller:
         return owner + " ".join([*path[2:-1:2][-1:], path[-1]])
 
     def _does(self, who: str, verb: str) -> str:
-        return f"You {verb}" if who == "you" else f"{who} {verb}s"
+        return f"You {verb}" if who == "you" else f"{addressed(who)} {verb}s"
 
     def _describe(self, fact: e.Fact, event: e.Event) -> tuple[str, str]:
         match fact:
@@ -117,11 +122,11 @@ class _Teller:
             case e.Created(path=[name]):
                 return f"New {fact.kind} created: {name}"
             case e.Created():
-                return f"{self._owned(fact.path[:-1])} + {fact.path[-1]}"
+                return f"{self._owned(fact.path[:-1])} gains {fact.path[-1]}"
             case e.Removed(path=[name]):
                 return f"{name} is gone"
             case e.Removed():
-                return f"{self._owned(fact.path[:-1])} - {fact.path[-1]}"
+                return f"{self._owned(fact.path[:-1])} loses {fact.path[-1]}"
             case e.Gave():
                 uses = f" for {fact.uses} use{'' if fact.uses == 1 else 's'}" if fact.uses else ""
                 until = f" until the {fact.until} ends" if fact.until else ""

@@ -269,7 +269,7 @@ def _sheets_of_kind(scope: Scope, node: n.Every | n.The, expected: Type | None) 
 
 
 def which_sheet(node: n.The, kind: str) -> c.Ask:
-    """The question that `the crew` becomes when there are several."""
+    """The question that `the KIND` becomes when there are several."""
     return c.Ask(node.span, "", kind, node.kind.key, c.Shape(sheet_of(node.kind.key)), unasked=True)
 
 

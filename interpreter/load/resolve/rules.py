@@ -96,7 +96,7 @@ def _make_host(resolver: "Resolver", rule: d.Rule) -> None:
 def _watch(resolver: "Resolver", rule: d.Rule, trigger: d.Whenever) -> None:
     scope, path = resolver.bare_scope(), trigger.field
     if isinstance(path, n.Member) and not isinstance(path.owner, n.Name):
-        help = "Name the kind of sheet and its field, as in `whenever crew.supplies falls to 0`."
+        help = "Name the kind of sheet and its field, as in `whenever ship.supplies falls to 0`."
         scope.report("unknown-name", "`whenever` watches one field.", path.span, help)
         return
     owner = path.owner if isinstance(path, n.Member) else None
