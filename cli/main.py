@@ -19,6 +19,7 @@ COMMANDS = [
     "run",
     "lint",
     "test",
+    "import",
     "fmt",
     "new",
 ]

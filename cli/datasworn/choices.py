@@ -1,0 +1,89 @@
+"""Finds the bullet lists that a move's text says to choose from."""
+
+import re
+from typing import NamedTuple
+
+from movebook.cli.datasworn.markdown import Block, Bullets, Paragraph
+from movebook.cli.datasworn.spelling import Names, prose
+
+_NUMBERS = {word: number for number, word in enumerate(["one", "two", "three", "four", "five"], 1)}
+_QUOTA = re.compile(
+    rf"(?P<may>\b(?:may|can) (?:\w+ )?)?\b(?:choose|pick) "
+    rf"(?:(?P<any>as many|any)\b|(?P<most>up to )?(?P<number>{'|'.join(_NUMBERS)}|[1-9])\b(?P<more> or more)?)",
+    re.IGNORECASE,
+)
+_ONLY_A_QUOTA = re.compile(rf"(?:^|(?<=[.!?]) )(?:then,? )?choose (?:{'|'.join(_NUMBERS)})[.:]$", re.IGNORECASE)
+_MORE_OPTIONS = re.compile(r"(?:alternatively|or)\b.*:$", re.IGNORECASE)
+_LABEL = re.compile(r"((?:[^\s:]+ ){0,3}[^\s:]+): ")
+_MARKS = ("cost", "repeat", "default", "together")
+
+
+class Choice(NamedTuple):
+    """`quota` has `{}` where the number goes. `options` are lines of rules."""
+
+    quota: str
+    number: int
+    options: tuple[str, ...]
+
+
+def with_choices(blocks: list[Block]) -> list[Block | Choice]:
+    """The same blocks, with a choice for each list that follows an order to choose.
+
+    One choice may gather several lists: those under headings, or each after a line such as "Or this:".
+    """
+    found: list[Block | Choice] = []
+    order: tuple[int, re.Match[str]] | None = None
+    position = 0
+    while position < len(blocks):
+        block = blocks[position]
+        is_next = order is not None and order[0] == len(found) - 1 and isinstance(block, Bullets)
+        if order and (is_next or _heads_list(blocks, position)):
+            items, position = _gathered(blocks, position)
+            found[order[0]] = Paragraph(_ONLY_A_QUOTA.sub("", order[1].string))
+            found.append(_choice(order[1], items))
+            order = None
+            continue
+        if isinstance(block, Paragraph) and (quotas := list(_QUOTA.finditer(block.text))):
+            order = len(found), quotas[-1]
+        found.append(block)
+        position += 1
+    return found
+
+
+def _heads_list(blocks: list[Block], position: int, or_adds: bool = False) -> bool:
+    match blocks[position : position + 2]:
+        case [Paragraph(text, is_heading), Bullets()]:
+            return is_heading or (or_adds and bool(_MORE_OPTIONS.match(text)))
+    return False
+
+
+def _gathered(blocks: list[Block], position: int) -> tuple[list[tuple[str, str]], int]:
+    """Each item with the heading over it, and the position after the last."""
+    items: list[tuple[str, str]] = []
+    heading = ""
+    while position < len(blocks):
+        block = blocks[position]
+        if isinstance(block, Bullets):
+            items += [(heading, item) for item in block.items]
+        elif isinstance(block, Paragraph) and _heads_list(blocks, position, or_adds=True):
+            heading = block.text if block.is_heading else ""
+        else:
+            break
+        position += 1
+    return items, position
+
+
+def _choice(order: re.Match[str], items: list[tuple[str, str]]) -> Choice:
+    number = len(items) if order["any"] else _NUMBERS.get(order["number"].lower()) or int(order["number"])
+    quota = "up to {}" if order["any"] or order["most"] or order["may"] else "{}"
+    if order["more"]:
+        quota, number = ("up to {}", len(items)) if order["may"] else ("{} or more", number)
+    # A list is labelled throughout or not at all, so that players pick from it in one way.
+    leads = [_LABEL.match(item) for _, item in items]
+    names = Names(_MARKS)
+    options = []
+    for lead, (heading, item) in zip(leads, items, strict=True):
+        label = f"[{names.new(lead[1])}] " if lead and None not in leads else ""
+        text = prose(f"{heading} — {item}" if heading else item)
+        options.append(f"- {label}{'[' if text.startswith('[') else ''}{text or '...'}")
+    return Choice(quota, min(number, len(items)), tuple(options))
