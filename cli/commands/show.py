@@ -2,8 +2,10 @@
 
 import click
 
+from movebook import MovebookError
 from movebook.cli import arguments
 from movebook.cli.render.moves import move_lines
+from movebook.cli.render.overview import named_lines, overview_lines
 from movebook.cli.render.terminal import show
 from movebook.interpreter.model.reach import find_move
 from movebook.interpreter.public.ruleset import program_of
@@ -11,8 +13,18 @@ from movebook.interpreter.public.ruleset import program_of
 
 @click.command("show")
 @arguments.rules_argument
-@arguments.move_argument
-def command(rules: str, move: str) -> None:
-    """Show a move as it now stands, house rules applied, with its inputs."""
+@click.argument("move", required=False)
+def command(rules: str, move: str | None) -> None:
+    """Show a move as it now stands, house rules applied, with its inputs.
+
+    With no MOVE, show the sheets, rolls, settings and rules that there are to build on.
+    """
     program = program_of(arguments.open_rules(rules))
-    show(move_lines(program, find_move(program, move)))
+    if move is None:
+        return show(overview_lines(program.book))
+    try:
+        lines = move_lines(program, find_move(program, move))
+    except MovebookError:
+        if not (lines := named_lines(program.book, move)):
+            raise
+    return show(lines)

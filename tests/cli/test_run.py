@@ -34,6 +34,8 @@ def _night(write):
         "run night.rules breath curse=salt depth=2 --dice 5,5 --pick drown,pay",
         "list night.rules",
         "show ours.rules door",
+        "show ours.rules",
+        "show ours.rules second-wind",
     ],
 )
 def test_output(line, snapshot):
