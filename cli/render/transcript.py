@@ -13,7 +13,7 @@ def transcript_lines(events: Iterable[e.Event], explain: bool = False) -> list[L
     teller = _Teller(explain)
     facts = list(events)
     for place, event in enumerate(facts):
-        teller.tell(event, facts[place + 1 : place + 2])
+        teller.tell(event, [later.fact for later in facts[place + 1 : place + 2]])
     return teller.lines
 
 
@@ -47,11 +47,14 @@ class _Teller:
         self.actors: list[str] = []
         self.dice = ""
 
-    def tell(self, event: e.Event, following: list[e.Event]) -> None:
+    def tell(self, event: e.Event, following: list[e.Fact]) -> None:
         fact = event.fact
         del self.actors[event.depth + (not isinstance(fact, e.MoveBegun)) :]
-        if isinstance(fact, e.Thrown) and following and isinstance(following[0].fact, e.Rolled):
-            self.dice = f"{_faces(fact)} → "
+        if isinstance(fact, e.Thrown) and following and self._ends_roll(following[0]):
+            self.dice = _faces(fact)
+            return
+        if isinstance(fact, e.RollBegun) and self.dice:
+            self.dice = ", ".join(filter(None, [self.dice, self._terms(fact)]))
             return
         text, style = self._describe(fact, event)
         if text:
@@ -64,6 +67,14 @@ class _Teller:
                 self.lines += [Line(f"{n} {v:+}".strip(), "faint", indent + 2, f"({at})") for n, v, at in fact.terms]
         if isinstance(fact, e.MoveBegun):
             self.actors.append(fact.actor)
+
+    def _ends_roll(self, fact: e.Fact) -> bool:
+        """Whether dice just before this belong on the line of a roll's result. Plain dice come before their terms."""
+        is_plain = isinstance(fact, e.RollBegun) and not fact.name and self._is_actor(fact.who)
+        return isinstance(fact, e.Rolled) or (is_plain and not self.explain)
+
+    def _terms(self, roll: e.RollBegun) -> str:
+        return ", ".join(f"{name} {value:+}".strip() for name, value, _ in roll.terms if value or self.explain)
 
     def _is_actor(self, name: str) -> bool:
         return self.actors[-1:] == [name]
@@ -86,13 +97,13 @@ class _Teller:
             case e.WorkedOut():
                 return "" if fact.constant and not self.explain else f"{fact.name}: {raw_text(fact.value)}", "faint"
             case e.RollBegun():
-                terms = ", ".join(f"{name} {value:+}".strip() for name, value, _ in fact.terms if value or self.explain)
+                terms = self._terms(fact)
                 verb = "Roll" if self._is_actor(fact.who) else self._does(fact.who, "roll")
                 return f"{verb} with {terms}" if terms else "" if verb == "Roll" else verb, ""
             case e.Thrown():
                 return _faces(fact), "roll"
             case e.Rolled():
-                dice, self.dice = self.dice, ""
+                dice, self.dice = self.dice and f"{self.dice} → ", ""
                 return f"{dice}{'now ' if fact.revised else ''}{_result(fact.total, fact.outcome, fact.flags)}", "roll"
             case e.Kept():
                 return f"The roll that counts: {_result(fact.total, fact.outcome)}", "roll"

@@ -44,6 +44,11 @@ def test_output(line, snapshot):
     assert ran.out == snapshot
 
 
+def test_plain_dice_take_one_line(write):
+    write('move "M":\n  ask skill: number\n  roll 2d6 + skill - 1\n  on 2+: stop')
+    assert movebook("run a.rules m skill=2 --dice 3,4").out.endswith("  2d6: 3 4, skill +2, -1 → total 8, 2+\n")
+
+
 def test_with_no_terminal_it_says_how_to_go_on():
     paused = movebook("run night.rules door foe=Brute --dice 3,4")
     assert paused.code == 3
