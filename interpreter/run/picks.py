@@ -156,7 +156,7 @@ def _reveal(machine: Machine, node: c.Reveal, frame: Frame) -> None:
         if not secret.revealed and machine.narrates:
             machine.emit(Revealed(secret.who, option.label, text), option.span)
             for line in option.body[: option.asks]:
-                if isinstance(line, c.Ask):
+                if isinstance(line, c.Ask | c.Let):
                     value = as_raw(machine, home.names[line.slot])
                     machine.emit(Answered(line.name, value, secret.who, "asked"), line.span)
         if node.applies:
