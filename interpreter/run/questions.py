@@ -54,10 +54,14 @@ def answer(machine: Machine, node: c.Ask, frame: Frame) -> Value:
         return _noted(
             machine, node, frame, () if many else among[0] if among else None, "usual" if among else "default"
         )
-    usual = _fallback(machine, node, frame) if node.fallback else ABSENT
+    # A sheet that the usual answer names is made only if that answer is taken.
+    name = node.fallback.name if isinstance(node.fallback, c.SheetNamed) else None
+    usual = machine.evaluate(name, frame) if name else _fallback(machine, node, frame) if node.fallback else ABSENT
     raw = machine.supplier.ask(_question(machine, node, frame, among, usual))
     if raw is ABSENT:
         assert usual is not ABSENT
+        if name and usual is not None:
+            usual = sheet_named(machine, as_text(machine, usual), node.shape.type.name, frame.you, node.span)
         return _noted(machine, node, frame, usual, "usual")
     return _noted(machine, node, frame, _accepted(machine, node, frame, raw, among), "asked")
 
@@ -112,7 +116,7 @@ def _question(
     item = type.element if type.form == "list" else type
     choices = tuple((word.text, word.about) for word in item.words)
     if among is not None:
-        choices = tuple(zip(_labels(machine, among), [""] * len(among), strict=True))
+        choices = tuple(zip(_labels(machine, among), _homes(machine, among), strict=True))
     return Question(
         node.span,
         node.name,
@@ -137,6 +141,13 @@ def _labels(machine: Machine, among: tuple[Value, ...]) -> list[str]:
         ".".join(machine.world.path(item)[::2][-2:]) if key in shared and isinstance(item, Ref) else name
         for item, name, key in zip(among, names, keys, strict=True)
     ]
+
+
+def _homes(machine: Machine, among: tuple[Value, ...]) -> list[str]:
+    """Where each entry on offer is kept, unless they are all kept together."""
+    paths = [machine.world.path(item) if isinstance(item, Ref) else [] for item in among]
+    homes = [f"{path[-3]}: {path[-2]}" if len(path) > 2 else "" for path in paths]
+    return homes if len(set(homes)) > 1 else [""] * len(among)
 
 
 def _accepted(machine: Machine, node: c.Ask, frame: Frame, raw: Raw, among: tuple[Value, ...] | None) -> Value:
