@@ -48,7 +48,7 @@ def locate(machine: Machine, you: Ref, path: tuple[str, ...], span: Span, kind: 
                 raise fault(
                     "unknown-name", f"There is no field or sheet called `{path[0]}`.", span, suggest(path[0], fields)
                 )
-            kind = kinds[0]
+            kind = head if head in kinds else kinds[0]
         ref, path = sheet_named(machine, path[0], kind or "", you, span), path[1:]
     while True:
         field = stored_field(machine, ref, fold(path[0]), span)
