@@ -1,5 +1,6 @@
 """The `movebook` command. Each subcommand is imported only when it is used, to keep start-up quick."""
 
+import gc
 import io
 import os
 import sys
@@ -84,4 +85,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(execute())
+    # What is loaded by now lasts as long as the process, so the collector need not look at it again, nor at exit.
+    gc.freeze()
+    code = execute()
+    gc.freeze()
+    sys.exit(code)

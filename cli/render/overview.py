@@ -38,4 +38,4 @@ def overview_lines(book: Book) -> list[Line]:
             first = first._replace(style="rule" if first.note else "")
             shown = [first, *rest] if is_whole else [first._replace(text=first.text.removesuffix(":"))]
             lines += [line._replace(indent=line.indent + 2) for line in shown]
-    return [*lines, Line(), Line("To see a move, a procedure, a list or a rule in full, give its name after the rules.")]
+    return [*lines, Line(), Line("To see a move or any of these in full, give its name after the rules.")]

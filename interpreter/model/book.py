@@ -7,6 +7,7 @@ from typing import TypeVar
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.interpreter.model.lazy import PackedWhenPickled
 
 _Definition = TypeVar("_Definition", bound=d.Definition)
 
@@ -39,7 +40,9 @@ class SourceFile:
 
 
 @dataclass
-class Book:
+class Book(PackedWhenPickled):
+    _PACKED = ("definitions", "examples")
+
     name: str = ""
     about: str = ""
     credits: list[str] = field(default_factory=list)

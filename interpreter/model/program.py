@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.lazy import PackedWhenPickled
 from movebook.interpreter.model.types import NONE, Type
 from movebook.interpreter.model.values import Value
 
@@ -138,7 +139,9 @@ class Example(NamedTuple):
 
 
 @dataclass
-class Program:
+class Program(PackedWhenPickled):
+    _PACKED = ("examples",)
+
     book: Book
     kinds: dict[str, Kind] = field(default_factory=dict)
     units: list[Unit] = field(default_factory=list)

@@ -80,13 +80,13 @@ def recall(key: object) -> Any:
             checksum, data = file.read(_CHECKSUM_BYTES), file.read()
         if int.from_bytes(checksum) != zlib.crc32(data):
             return None
-        kept_key, value = thaw(data)
+        kept_key, value = _thaw(data)
     except Exception:
         return None
     return value if kept_key == key else None
 
 
-def thaw(data: bytes) -> Any:
+def _thaw(data: bytes) -> Any:
     # Nothing in a fresh tree is garbage, and looking for some takes as long as building it.
     was_collecting = gc.isenabled()
     gc.disable()
