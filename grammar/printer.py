@@ -46,7 +46,7 @@ def printed(node: Any, depth: int = 0) -> Iterator[Printed]:
 
 def definition_text(node: d.Definition) -> str:
     rows = []
-    above = None
+    above: Printed | None = None
     for line in printed(node):
         # Without a gap, two paragraphs would read back as one.
         gap = above and isinstance(above.node, n.Say) and isinstance(line.node, n.Say) and above.depth == line.depth
