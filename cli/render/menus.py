@@ -41,8 +41,6 @@ def paused_lines(needs: Needs) -> list[Line]:
     answer = {"ask": f"{needs.name}=VALUE", "pick": f"--pick LABEL{closing}", "dice": "--dice FACES"}[needs.kind]
     return [
         *menu_lines(needs),
-        Line(
-            f"Nothing has changed yet. To go on with the same dice, give the rules and the move again with {answer} and"
-        ),
+        Line(f"Nothing has changed yet. To go on with the same dice, run the move again with {answer} and"),
         Line(f"--resume {needs.resume}", indent=2, wraps=False),
     ]

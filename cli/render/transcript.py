@@ -27,7 +27,7 @@ def _faces(thrown: e.Thrown) -> str:
 
 
 def _result(total: int, outcome: str | None, flags: Sequence[str] = ()) -> str:
-    return ", ".join([f"total {total}", *([outcome] if outcome else []), *flags])
+    return ", ".join([f"total {total}", *([outcome] if outcome and outcome != str(total) else []), *flags])
 
 
 def _difference(name: str, old: Raw, new: Raw) -> str:

@@ -15,7 +15,10 @@ def _conditional(span: Span, then: Any, condition: Any, otherwise: Any) -> n.Con
     if type(then) is n.Binary and then.operator in _ARITHMETIC:
         left, right = expression_text(then.left), expression_text(then.right)
         rest = f"if {expression_text(condition)} else {expression_text(otherwise)}"
-        help = f"Write `{left} {then.operator} ({right} {rest})` or `({left} {then.operator} {right}) {rest}`."
+        # After `roll`, a leading plus means the default roll, so it stays outside the brackets.
+        plus, left = ("+ ", left[1:]) if left.startswith("+") else ("", left)
+        left = f"{left} {then.operator}"
+        help = f"Write `{plus}{left} ({right} {rest})` or `{plus}({left} {right}) {rest}`."
         raise fault("syntax", "Arithmetic before `if` can be read in two ways, so it needs brackets.", span, help)
     return n.Conditional(span, then, condition, otherwise)
 
