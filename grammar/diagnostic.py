@@ -17,7 +17,10 @@ class Span(NamedTuple):
 
 
 class Diagnostic(NamedTuple):
-    """A fault, with its place and what to try. `source` is the author's own line."""
+    """A fault, with its place and what to try. `source` is the author's own line.
+
+    For a name that does not exist, `known` holds the names that would have fitted there.
+    """
 
     code: str
     message: str
@@ -26,6 +29,7 @@ class Diagnostic(NamedTuple):
     severity: Literal["error", "warning"] = "error"
     source: str = ""
     related: "tuple[Diagnostic, ...]" = ()
+    known: tuple[str, ...] = ()
 
     @property
     def file(self) -> str | None:

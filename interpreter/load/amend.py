@@ -69,9 +69,8 @@ def _all(lines: Lines, shape: type[_Node]) -> list[_Node]:
 
 
 def _missing(what: str, name: n.Name, known: list[str], help: str = "") -> MovebookError:
-    return fault(
-        "unknown-name", f"There is no {what} `{name.text}` here.", name.span, help or suggest(name.text, known)
-    )
+    message, help = f"There is no {what} `{name.text}` here.", help or suggest(name.text, known)
+    return MovebookError(Diagnostic("unknown-name", message, name.span, help, known=tuple(known)))
 
 
 class _Amender:
@@ -141,7 +140,8 @@ class _Amender:
             known = [", ".join(map(selector_text, block.selectors)) for block in blocks]
             spelled = ", ".join(map(selector_text, wanted))
             help = f"{suggest(spelled, known)} To add a block, leave out `replace`.".strip()
-            raise fault("unknown-name", f"There is no `on {spelled}` block here.", wanted[0].span, help)
+            message = f"There is no `on {spelled}` block here."
+            raise MovebookError(Diagnostic("unknown-name", message, wanted[0].span, help, known=tuple(known)))
         first = matches[0]
         twins = [block for block in matches if block in lines and block.added == first.added]
         new = tuple(block._replace(added=first.added) for block in new)

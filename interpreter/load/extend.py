@@ -193,11 +193,13 @@ class _Merger:
             return found
         removals = [touch for touch in self.touches.get((sort, name.key), []) if touch.removes]
         related = tuple(Diagnostic("unknown-name", "It was removed here.", touch.span) for touch in removals)
-        help = suggest(name.text, self.book.names(sort), '"' if sort in ("move", "rule") else "`")
+        known = tuple(self.book.names(sort))
+        help = suggest(name.text, known, '"' if sort in ("move", "rule") else "`")
         if not self.layer.bases and not help:
             help = 'To change a game, start the file with `extends "the game"`.'
         message = f"There is no {_spelled(sort, name)} to change.".replace("no `", "no setting called `")
-        raise MovebookError(Diagnostic("unknown-name", message, name.span, "" if related else help, related=related))
+        help = "" if related else help
+        raise MovebookError(Diagnostic("unknown-name", message, name.span, help, related=related, known=known))
 
     def _touch(self, sort: str, name: n.Name, touch: _Touch) -> None:
         self.touches.setdefault((sort, name.key), []).append(touch)

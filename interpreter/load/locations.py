@@ -1,6 +1,7 @@
 """Finds rulesets by name or path, and tells whether their files have changed."""
 
 import os
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import movebook.rulesets
@@ -91,11 +92,14 @@ def read_bytes(path: str, span: Span | None = None) -> bytes:
         raise fault("unreadable-file", f"{path} cannot be read: {error.strerror}.", span) from None
 
 
-def rule_files(path: str) -> list[str]:
-    """The files of a ruleset, in the order they are read."""
+def rule_files(path: str, unsaved: Iterable[str] = ()) -> list[str]:
+    """The files of a ruleset, in the order they are read. `unsaved` holds real paths that may not be on disk yet."""
     if not os.path.isdir(path):
         return [path]
-    others = [name for name in _listing(path) if name.lower().endswith(_ENDINGS) and name[0] not in ".~"]
+    new = [os.path.basename(file) for file in unsaved if os.path.dirname(file) == os.path.realpath(path)]
+    others = [
+        name for name in sorted({*_listing(path), *new}) if name.lower().endswith(_ENDINGS) and name[0] not in ".~"
+    ]
     names = [FIRST_FILE, *(name for name in others if name != FIRST_FILE)]
     return [os.path.normpath(os.path.join(path, name)) for name in names]
 

@@ -92,7 +92,7 @@ class _Reader:
 
     def load(self, path: str, span: Span | None, chain: list[str]) -> Layer:
         named, path = path, whole_ruleset(path)
-        files = self.footprint.listings[named] = rule_files(path)
+        files = self.footprint.listings[named] = rule_files(path, self.unsaved)
         real = os.path.realpath(path)
         if real in self.layers:
             return self.layers[real]

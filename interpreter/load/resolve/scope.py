@@ -158,7 +158,8 @@ class Scope:
         message = f"There is no {what} called {quote}{name.text}{quote}."
         if not what:
             message = f"Nothing here is called `{name.text}`."
-        return self.report("unknown-name", message, name.span, self.resolver.suggestion(name, known, quote, help))
+        self.resolver.report_unknown(message, name, known, quote, help)
+        return Typed(c.Const(name.span, None), ANY)
 
     def _declare_lists(self, statements: tuple[n.Statement, ...]) -> None:
         for statement in statements:

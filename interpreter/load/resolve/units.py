@@ -263,9 +263,11 @@ class Resolver:
     def is_function(self, key: str) -> bool:
         return key in calls.BUILT_IN or key in self.book.definitions["procedure"]
 
-    def suggestion(self, name: n.Name, known: Iterable[str], quote: str, help: str) -> str:
-        found = suggest(name.text, known, quote) if len(self.diagnostics) < _MOST_SUGGESTIONS else ""
-        return found if found.startswith("Did") or not help else help
+    def report_unknown(self, message: str, name: n.Name, known: Iterable[str], quote: str, help: str) -> None:
+        names = tuple(known) if len(self.diagnostics) < _MOST_SUGGESTIONS else ()
+        found = suggest(name.text, names, quote)
+        help = found if found.startswith("Did") or not help else help
+        self.diagnostics.append(Diagnostic("unknown-name", message, name.span, help, known=names))
 
     def _check_labels(self) -> None:
         labels = self.index.labels if self.tested_labels else {}
