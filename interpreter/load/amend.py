@@ -137,7 +137,7 @@ class _Amender:
         blocks = [line for line in lines if type(line) is n.On] + _all(lines, n.On)
         matches = [block for block in blocks if meaning(block.selectors) == meaning(wanted)]
         if not matches:
-            known = [", ".join(map(selector_text, block.selectors)) for block in blocks]
+            known = [", ".join(map(selector_text, block.selectors)) for block in dict.fromkeys(blocks)]
             spelled = ", ".join(map(selector_text, wanted))
             help = f"{suggest(spelled, known)} To add a block, leave out `replace`.".strip()
             message = f"There is no `on {spelled}` block here."

@@ -104,6 +104,12 @@ def rule_files(path: str, unsaved: Iterable[str] = ()) -> list[str]:
     return [os.path.normpath(os.path.join(path, name)) for name in names]
 
 
+def rulesets_in(folder: str) -> list[str]:
+    """The names of the rules files and ruleset folders in a folder."""
+    paths = {name: os.path.join(folder, name) for name in _listing(folder) if name[0] not in ".~"}
+    return [name for name, path in paths.items() if is_rule_file(path) or is_rule_file(os.path.join(path, FIRST_FILE))]
+
+
 def is_rule_file(path: str) -> bool:
     return path.lower().endswith(_ENDINGS) and os.path.isfile(path)
 
