@@ -69,20 +69,26 @@ def near_name(name: str, names: list[str]) -> str | None:
 
 def _meant(machine: Machine, name: str, kind: str, you: Ref, span: Span) -> Ref | None:
     world = machine.world
-    near = near_name(name, [world[ref].name for ref in world.of_kind(kind) if ref.owner is None])
+    names = [world[ref].name for ref in world.of_kind(kind) if ref.owner is None]
+    near = meant_name(machine, name, names, world.kinds[kind].name, machine.audience or world[you.root].name, span)
+    return ref_named(near) if near else None
+
+
+def meant_name(machine: Machine, name: str, names: list[str], kind: str, who: str, span: Span) -> str | None:
+    """Asks whether a new name is a slip for one of these, if it may be. None says that it really is new."""
+    near = near_name(name, names)
     if near is None:
         return None
-    choices = ((near, ""), ("new", f"a new {world.kinds[kind].name} called {name}"))
+    choices = ((near, ""), ("new", f"a new {kind} called {name}"))
     prompt = f'There is no "{name}" yet. Did you mean {near}?'
-    who = machine.audience or world[you.root].name
     raw = machine.supplier.supplied(MEANT)
     if raw is ABSENT:
         question = Question(span, MEANT, MEANT, who, prompt, TEXT, choices=choices, secret=bool(machine.audience))
         raw = machine.supplier.ask(question)
     reply = "" if raw is ABSENT else fold(raw_text(raw))
-    if reply not in (fold(near), "new"):
+    if reply not in (fold(near), "new", "yes", "y", "no", "n"):
         raise misfit(MEANT, reply, f'"{near}" or "new"', span)
-    return ref_named(near) if reply == fold(near) else None
+    return near if reply in (fold(near), "yes", "y") else None
 
 
 @runs(EVALUATE, c.SheetNamed)

@@ -1,13 +1,15 @@
 """Makes rolls, judges them by their bands, and runs the `on` blocks that read them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.names import fold, suggest
 from movebook.grammar.unparse import range_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Kept, RollBegun, Rolled
 from movebook.interpreter.model.program import Band, Scoring
-from movebook.interpreter.model.values import Outcome, Value
+from movebook.interpreter.model.values import Outcome, Raw, Value
 from movebook.interpreter.run.expressions import field_key
 from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, no_value, runs
 from movebook.interpreter.run.operations import ORDERINGS
@@ -92,6 +94,9 @@ def roll(machine: Machine, node: c.Roll, frame: Frame, is_statement: bool = Fals
         readers = readers_of(node.readers, frame)
         if unit is None:
             result = _plain(machine, as_number(machine, arguments[0], node.span), readers, node.span)
+            if machine.narrates and (ruling := machine.supplier.ruling(machine.depth)) is not None:
+                with _overruling(machine):
+                    result = _plain(machine, _ruled_total(ruling), readers, node.span, revised=True)
             return _record(result, frame) if is_statement else result
         inner = Frame(unit, you, frame.move, aside=True)
         inner.names.update(zip(unit.parameters, arguments, strict=True))
@@ -107,7 +112,7 @@ def _record(result: Outcome | None, frame: Frame) -> Outcome | None:
     return result
 
 
-def _plain(machine: Machine, total: int, readers: list[c.Reader], span: Span) -> Outcome:
+def _plain(machine: Machine, total: int, readers: list[c.Reader], span: Span, revised: bool = False) -> Outcome:
     result = Outcome(None, total, total, None, _NO_BANDS, 0, _NO_BANDS, machine.serial)
     ranges = [
         (selector.low, selector.high)
@@ -117,7 +122,7 @@ def _plain(machine: Machine, total: int, readers: list[c.Reader], span: Span) ->
     ]
     if ranges:
         result = result._replace(name=range_text(*min(ranges, key=lambda ends: _width(*ends))))
-    _announce(machine, result, span, revised=False)
+    _announce(machine, result, span, revised)
     return result
 
 
@@ -135,6 +140,8 @@ def _named(
             _judge(machine, frame, node.without, machine.serial, node.span)
             if unit.after:
                 run_rules(machine, unit.after, frame)
+            if machine.narrates:
+                _take_ruling(machine, frame, node.span)
         finally:
             # Even if a rule stops the move, the roll was made.
             if maker:
@@ -339,3 +346,37 @@ def _keep(machine: Machine, node: c.Keep, frame: Frame) -> None:
     frame.rolls[-1] = frame.move.outcome = result
     if result and machine.narrates:
         machine.emit(Kept(result.total, result.name), node.span)
+        if result.unit is not None:
+            _take_ruling(machine, frame, node.span)
+
+
+@contextmanager
+def _overruling(machine: Machine) -> Iterator[None]:
+    outer, machine.rule = machine.rule, "Overruled"
+    try:
+        yield
+    finally:
+        machine.rule = outer
+
+
+def _ruled_total(ruling: Raw) -> int:
+    if type(ruling) is not int:
+        raise fault("bad-answer", "This roll has no named bands.", help="Give the total that it should have.")
+    return ruling
+
+
+def _take_ruling(machine: Machine, frame: Frame, span: Span) -> None:
+    """Lets the table overrule the named roll that the frame has just made or kept."""
+    ruling, old = machine.supplier.ruling(machine.depth), frame.rolls[-1]
+    if ruling is None or old is None or (scoring := _scoring(machine, old)) is None:
+        return
+    key = fold(str(ruling)).replace(" ", "_")
+    bands = [band for band in scoring.ladder if band not in old.without]
+    with _overruling(machine):
+        if type(ruling) is int and frame.unit and frame.unit.scoring:
+            frame.names["total"] = ruling
+            _judge(machine, frame, old.without, old.serial, span)
+        elif key in bands:
+            change_outcome(machine, key, frame, span)
+        else:
+            raise fault("bad-answer", f'This roll cannot come out as "{ruling}".', help=suggest(key, bands))

@@ -31,7 +31,8 @@ class Paused(Exception):
 class Answers:
     """What is known ahead. `transcript` is replayed first; the rest waits until something can take it.
 
-    `dice` is None to have them rolled. With a `seed`, `draws` counts the dice already rolled from it.
+    `dice` is None to have them rolled. With a `seed`, `draws` counts the dice already rolled from it. `kept` holds
+    faces from an unfinished try, by die, to use ahead of new ones. `rulings` overrules results, numbered from 0.
     """
 
     transcript: list[Entry] = field(default_factory=list)
@@ -42,6 +43,9 @@ class Answers:
     draws: int = 0
     auto: bool = False
     waits_for_dice: bool = False
+    kept: dict[str, list[int]] = field(default_factory=dict)
+    rulings: dict[str, Raw] = field(default_factory=dict)
+    because: str | None = None
 
 
 def take_pick(waiting: list[str], choice: Choice) -> Option | Absent | None:
@@ -65,6 +69,8 @@ class Script(Supplier):
 
     def __init__(self, answers: Answers) -> None:
         self.answers = answers
+        # For each result so far: how long the transcript was, and how many played moves deep it came.
+        self.results: list[tuple[int, int]] = []
         self._replayed = 0
         self._generator: random.Random | None = None
 
@@ -109,6 +115,10 @@ class Script(Supplier):
         self._record("pick", "", *([taken.key] if taken else []))
         return taken
 
+    def ruling(self, depth: int) -> Raw:
+        self.results.append((self._replayed, depth))
+        return self.answers.rulings.get(str(len(self.results) - 1))
+
     def finish(self) -> None:
         """Checks that the move used all that it had to."""
         if self._replayed < len(self.answers.transcript):
@@ -120,6 +130,11 @@ class Script(Supplier):
 
     def _faces(self, die: Die, amount: int, span: Span) -> list[int]:
         answers = self.answers
+        if not answers.dice and (kept := answers.kept.get(die.name)):
+            reused, kept[:amount] = [face for face in kept[:amount] if face in die.faces], []
+            if answers.dice is None:
+                return reused + [self._random_face(die) for _ in range(amount - len(reused))]
+            answers.dice += reused
         given = (answers.dice or [])[:amount]
         for face in given:
             if face not in die.faces:

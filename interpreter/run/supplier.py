@@ -101,6 +101,10 @@ class Supplier(ABC):
     def pick(self, choice: Choice) -> Option | None:
         """None closes the list, and may be given only if `fewest` is 0."""
 
+    def ruling(self, depth: int) -> Raw:
+        """What the table says the result just reached must be instead: a band, or a total. None lets it stand."""
+        return None
+
     def fold(self, machine: "Machine", one_pass: Callable[[int], bool]) -> None:
         """Runs a loop: pass 0, pass 1 and so on, until one says that there was nothing left to do.
 
