@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import click
 
 from movebook import Ruleset, load
+from movebook.cli.render.findings import warning_lines
+from movebook.cli.render.terminal import show
 from movebook.grammar.diagnostic import fault
 from movebook.interpreter.run.answers import whole_number
+
+if TYPE_CHECKING:
+    from movebook import Table
 
 rules_argument = click.argument("rules")
 move_argument = click.argument("move")
@@ -18,10 +24,28 @@ set_option = click.option(
 as_option = click.option("--as", "actor", metavar="NAME", help="Who acts.")
 pick_option = click.option("--pick", "picks", multiple=True, metavar="A,B", help="Options to pick, by label or number.")
 seed_option = click.option("--seed", type=int, metavar="N", help="Roll the same dice every time.")
+table_argument = click.argument("table")
+dice_option = click.option("--dice", multiple=True, metavar="3,4", help="Real dice, used in order.")
+auto_option = click.option("--auto", is_flag=True, help="Take the usual answer wherever there is one.")
+resume_option = click.option("--resume", metavar="TOKEN", help="Go on from where it stopped for an answer.")
+because_option = click.option("--because", metavar="REASON", help="Why, for the log.")
+keep_edits_option = click.option("--keep-edits", is_flag=True, help="Leave any field that has been edited since.")
+format_option = click.option(
+    "--format", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
+)
 
 
 def open_rules(rules: str) -> Ruleset:
     return load(rules)
+
+
+def open_table(path: str) -> "Table":
+    """Warns of whatever is odd in it."""
+    from movebook import Table
+
+    table = Table.open(path)
+    show(warning_lines(table.warnings), to_errors=True)
+    return table
 
 
 def named_values(words: Iterable[str]) -> list[tuple[str, str]]:

@@ -6,8 +6,9 @@ from typing import Any
 
 from movebook import MovebookError, Needs, Result
 from movebook.cli.arguments import dice_faces, listed_words
-from movebook.cli.render.menus import is_numbered, menu_lines, usual_hint
-from movebook.cli.render.terminal import Line, as_text, harmless, screen_width, show
+from movebook.cli.exits import DONE, NEEDS_AN_ANSWER
+from movebook.cli.render.menus import is_numbered, menu_lines, paused_lines, usual_hint
+from movebook.cli.render.terminal import Line, as_text, harmless, screen_width, show, show_json
 from movebook.cli.render.transcript import transcript_lines
 from movebook.grammar.diagnostic import fault
 from movebook.grammar.names import fold, suggest
@@ -36,6 +37,8 @@ class Conversation:
         self._explain = explain
         self._to_errors = to_errors
         self._shown = 0
+        # The latest question.
+        self.needs: Needs | None = None
         # Picks typed on one line, which the list takes one at a time.
         self._waiting: list[str] = []
 
@@ -46,6 +49,7 @@ class Conversation:
 
     def finish(self, step: Result | Needs, resume: Resume) -> Result:
         while isinstance(step, Needs):
+            self.needs = step
             self.tell(step.events)
             step = self._answer(step, resume)
         return step
@@ -84,6 +88,31 @@ class Conversation:
         if not reply and not needs.has_usual and needs.fewest:
             raise fault("bad-answer", f"This needs {needs.wanted}.")
         return {"inputs": [(needs.name, _by_number(needs, reply) if reply else needs.usual)]}
+
+
+def conclude(
+    step: Result | Needs,
+    resume: Resume,
+    format: str = "text",
+    explain: bool = False,
+    abandon: Callable[[str], None] | None = None,
+    answer_flag: str = "",
+) -> int:
+    """The end of a command that plays something: asks for the rest if there is a terminal, and prints the result."""
+    conversation = Conversation(explain=explain, to_errors=format == "json")
+    if sys.stdin and sys.stdin.isatty():
+        try:
+            step = conversation.finish(step, resume)
+        except KeyboardInterrupt:
+            if abandon and conversation.needs:
+                abandon(conversation.needs.resume)
+            raise
+    if format == "json":
+        show_json(step.to_json())
+    else:
+        conversation.tell(step.events)
+        show(paused_lines(step, answer_flag) if isinstance(step, Needs) else map(Line, step.notes), to_errors=True)
+    return NEEDS_AN_ANSWER if isinstance(step, Needs) else DONE
 
 
 def _erase(lines: list[Line]) -> None:

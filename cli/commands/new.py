@@ -10,16 +10,14 @@ from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.unparse import quoted
 from movebook.interpreter.load.analysis import analyse
 from movebook.interpreter.load.locations import SHIPPED, locate
-from movebook.interpreter.load.program import load_program
 from movebook.interpreter.model.program import Program
 
 
 @click.command("new")
 @click.argument("file")
-@click.option(
-    "--extends", "bases", multiple=True, metavar="RULES", help="The rules to build on. Repeatable."
-)
-def command(file: str, bases: tuple[str, ...]) -> None:
+@click.option("--extends", "bases", multiple=True, metavar="RULES", help="The rules to build on. Repeatable.")
+@click.option("--example", is_flag=True, help="Start a table with the game's ready-made sheets.")
+def command(file: str, bases: tuple[str, ...], example: bool) -> None:
     """Start a rules file, or a table if FILE ends in .yaml. Never overwrites.
 
     \b
@@ -34,7 +32,9 @@ def command(file: str, bases: tuple[str, ...]) -> None:
         raise fault("bad-answer", f"{path} already exists, and is left as it was.", help="Choose another name.")
     names = [_as_seen_from(path, base) for base in bases]
     if ending.lower() in (".yaml", ".yml"):
-        text, next_step = _table(bases, names), ["play", path]
+        text, next_step = _table(path, names, example), ["play", path]
+    elif example:
+        raise fault("bad-answer", "`--example` is for a table, whose name ends in .yaml.")
     else:
         title = "".join(filter(str.isprintable, stem)).replace("-", " ").replace("_", " ").capitalize()
         text, move = starter(path, title, names, _base(path, names))
@@ -63,10 +63,10 @@ def _base(path: str, names: list[str]) -> Program | None:
     return analysis.program
 
 
-def _table(bases: tuple[str, ...], names: list[str]) -> str:
-    from movebook.interpreter.store.starter import table_starter
+def _table(path: str, names: list[str], example: bool) -> str:
+    from movebook.interpreter.store.starter import example_table, table_starter
 
-    if len(bases) != 1:
-        help = "For a game with house rules, start a rules file that extends them all, and name that file here."
-        raise fault("bad-answer", "A table needs its rules: give `--extends` once.", help=help)
-    return table_starter(load_program(bases[0]), names[0])
+    program = _base(f"{path}.rules", names)
+    if program is None:
+        raise fault("bad-answer", "A table needs its rules: give `--extends`.", help="`movebook list` shows some.")
+    return (example_table if example else table_starter)(program, names)

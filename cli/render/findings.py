@@ -46,3 +46,8 @@ def findings_lines(findings: Iterable[Diagnostic]) -> list[Line]:
 
 def error_lines(error: MovebookError) -> list[Line]:
     return findings_lines(error.diagnostics)
+
+
+def warning_lines(warnings: Iterable[Diagnostic]) -> list[Line]:
+    """One line each, to go above a result. `lint` shows them in full."""
+    return [Line(f"warning: {found}" if found.span else str(found), "faint") for found in warnings]

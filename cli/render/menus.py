@@ -35,12 +35,13 @@ def usual_hint(needs: Needs) -> str:
     return f"Enter for {raw_text(needs.usual) or 'nothing'}" if needs.has_usual else ""
 
 
-def paused_lines(needs: Needs) -> list[Line]:
+def paused_lines(needs: Needs, answer_flag: str = "") -> list[Line]:
     """For when there is no terminal to ask at."""
     closing = " (`none` closes the list)" if needs.kind == "pick" and not needs.fewest else ""
-    answer = {"ask": f"{needs.name}=VALUE", "pick": f"--pick LABEL{closing}", "dice": "--dice FACES"}[needs.kind]
+    forms = {"ask": f"{answer_flag}{needs.name}=VALUE", "pick": f"--pick LABEL{closing}", "dice": "--dice FACES"}
+    again = ", give the command" if answer_flag else " with the same dice, run the move"
     return [
         *menu_lines(needs),
-        Line(f"Nothing has changed yet. To go on with the same dice, run the move again with {answer} and"),
+        Line(f"Nothing has changed yet. To go on{again} again with {forms[needs.kind]} and"),
         Line(f"--resume {needs.resume}", indent=2, wraps=False),
     ]

@@ -3,6 +3,7 @@
 import os
 
 from movebook.grammar.diagnostic import MovebookError
+from movebook.grammar.unparse import quoted
 from movebook.interpreter.load.locations import Footprint, is_current, locate
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.store import cache
@@ -12,7 +13,19 @@ def load_program(rules: str, folder: str = "") -> Program:
     """`rules` is a shipped name, or a path from `folder`. Errors are raised; warnings do not stop it."""
     path = locate(rules, folder)
     # Spans spell a file as it was named, so the name is part of the key.
-    key = ("program", path, os.path.abspath(path))
+    return _load(("program", path, os.path.abspath(path)), rules, folder)
+
+
+def load_together(names: tuple[str, ...], folder: str) -> Program:
+    """Several rulesets, as a file in `folder` that only extends them would have them."""
+    title = " + ".join(os.path.basename(name).removesuffix(".rules") for name in names)
+    text = f"ruleset {quoted(title)}\nextends {', '.join(map(quoted, names))}\n"
+    stand_in = "(the table's rules)"
+    key = ("programs", folder, os.path.abspath(folder), *names)
+    return _load(key, stand_in, folder, {os.path.join(folder, stand_in): text})
+
+
+def _load(key: tuple[str, ...], rules: str, folder: str, unsaved: dict[str, str] | None = None) -> Program:
     kept: tuple[Footprint, Program] | None = cache.recall(key)
     if kept and is_current(kept[0]):
         return kept[1]
@@ -20,7 +33,7 @@ def load_program(rules: str, folder: str = "") -> Program:
     from movebook.interpreter.check.lint import findings
     from movebook.interpreter.load.analysis import analyse
 
-    analysis = analyse(rules, folder)
+    analysis = analyse(rules, folder, unsaved)
     if errors := [found for found in findings(analysis, errors_only=True) if found.severity == "error"]:
         raise MovebookError(*errors)
     cache.keep(key, (analysis.footprint, analysis.program))

@@ -24,14 +24,28 @@ def make_request(
     resume: str | None,
 ) -> Request:
     unit = find_move(program, move)
+    answers = bare_request(unit.key, inputs, dice, picks, seed, auto).answers
+    with reporting(program):
+        check_answers(program, unit, answers.inputs, answers.picks)
+    request = Request(unit.key, answers, actor, settings_from(sheet))
+    return resumed(request, resume) if resume else request
+
+
+def bare_request(
+    key: str,
+    inputs: Inputs | None = None,
+    dice: Iterable[int] | None = None,
+    picks: Iterable[str | int] = (),
+    seed: int | None = None,
+    auto: bool = False,
+    resume: str | None = None,
+) -> Request:
+    """For anything that may need answers, move or not. `key` ties a resume token to it."""
     labels = [picks] if isinstance(picks, str) else picks
     faces = None if dice is None else list(dice)
     if any(type(face) is not int for face in faces or ()):
         raise fault("bad-answer", "Dice must be whole numbers.")
-    answers = Answers([], queued(inputs), [str(label).strip() for label in labels], faces, seed, 0, auto)
-    with reporting(program):
-        check_answers(program, unit, answers.inputs, answers.picks)
-    request = Request(unit.key, answers, actor, settings_from(sheet))
+    request = Request(key, Answers([], queued(inputs), [str(label).strip() for label in labels], faces, seed, 0, auto))
     return resumed(request, resume) if resume else request
 
 

@@ -9,6 +9,7 @@ from movebook.interpreter.public.playing import make_request, report
 from movebook.interpreter.public.results import Needs, Result
 from movebook.interpreter.run.request import Inputs
 from movebook.interpreter.run.transaction import perform
+from movebook.interpreter.store.places import is_table
 
 
 class Ruleset:
@@ -63,14 +64,22 @@ def program_of(ruleset: Ruleset) -> Program:
 
 
 def load(rules: str | os.PathLike[str]) -> Ruleset:
-    """Loads a shipped ruleset by name, a rules file or a ruleset folder. Raises MovebookError if it has errors."""
+    """Loads a shipped ruleset, a rules file or folder, or a table's rules. Raises MovebookError if they have errors."""
+    if is_table(os.fspath(rules)):
+        from movebook.interpreter.public.table_rules import program_of_table
+
+        return Ruleset(program_of_table(os.fspath(rules)))
     from movebook.interpreter.load.program import load_program
 
     return Ruleset(load_program(os.fspath(rules)))
 
 
 def lint(rules: str | os.PathLike[str]) -> list[Diagnostic]:
-    """Every error and warning in a ruleset. Raises MovebookError only if there is nothing there to read."""
+    """Every error and warning in a ruleset or a table. Raises MovebookError only if there is nothing to read."""
+    if is_table(os.fspath(rules)):
+        from movebook.interpreter.public.table_rules import lint_table
+
+        return lint_table(os.fspath(rules))
     from movebook.interpreter.check.lint import lint_rules
 
     return lint_rules(os.fspath(rules))

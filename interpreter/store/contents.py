@@ -1,0 +1,253 @@
+"""Reads a table's sheets by the light of its rules.
+
+What cannot be understood is an error. What the rules merely do not allow, as when they have changed under the table, is
+kept with a warning: an unknown key is passed over, and a value outside its range stops only a move that uses it.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, in_reading_order
+from movebook.grammar.names import fold, nearest, suggest, title_key
+from movebook.interpreter.model.program import Field, Kind, Program
+from movebook.interpreter.model.state import Effect, Sheet, State
+from movebook.interpreter.model.types import Type, describe, sheet_of
+from movebook.interpreter.model.values import Ref, Value, ref_named
+from movebook.interpreter.run.answers import check_range, means_none, plain_value, whole_number
+from movebook.interpreter.run.machine import Move
+from movebook.interpreter.run.sheets import field_bounds
+from movebook.interpreter.run.views import LASTING_RULES, onlooker
+from movebook.interpreter.store.document import Document, Member, Node, Plain, field_key, named_members
+from movebook.interpreter.store.header import HEADER_KEYS
+
+_MOST_FINDINGS = 100
+
+
+@dataclass
+class Contents:
+    """`extras` holds each sheet's unknown keys. `misfits` holds the values that the rules do not allow, by position."""
+
+    state: State = ()
+    extras: dict[Ref, dict[str, Plain]] = field(default_factory=dict)
+    misfits: dict[Ref, dict[int, Diagnostic]] = field(default_factory=dict)
+    findings: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [found for found in self.findings if found.severity == "error"]
+
+
+def read_contents(document: Document, program: Program) -> Contents:
+    return _Reader(document, program).read()
+
+
+def lasting_titles(program: Program) -> dict[str, str]:
+    return {unit.key: unit.name for unit in program.units if unit.lasting}
+
+
+class _Reader:
+    def __init__(self, document: Document, program: Program) -> None:
+        self.document = document
+        self.program = program
+        self.contents = Contents()
+        self.sheets: dict[Ref, Sheet] = {}
+        self.named_at: dict[Ref, Node] = {}
+        # What can be settled only once every sheet has been read.
+        self.links: list[tuple[Ref, Field, Node]] = []
+        self.ranged: list[tuple[Ref, Field, Node]] = []
+
+    def read(self) -> Contents:
+        kinds = self.program.kinds
+        for key, member in self._keyed(self.document.root).items():
+            if key in HEADER_KEYS:
+                continue
+            if key in kinds:
+                self._sheets(member.value, kinds[key], None, kinds[key].name)
+            else:
+                self._unknown(member, "kind of sheet", [kind.name for kind in kinds.values()])
+        self._link()
+        self.contents.state = tuple(self.sheets.values())
+        self._check_ranges()
+        findings = in_reading_order(self.contents.findings)
+        errors = [found for found in findings if found.severity == "error"]
+        self.contents.findings = findings if len(findings) <= _MOST_FINDINGS else (errors or findings)[:_MOST_FINDINGS]
+        return self.contents
+
+    def _error(self, code: str, message: str, node: Node, help: str = "") -> None:
+        self.contents.findings.append(self.document.finding(code, message, node, help))
+
+    def _warn(self, code: str, message: str, node: Node, help: str = "") -> None:
+        if not self.document.allows(code, node):
+            self.contents.findings.append(self.document.finding(code, message, node, help)._replace(severity="warning"))
+
+    def _twice(self, name: str, node: Node, first: Node) -> None:
+        line = self.document.finding("", "", first).line
+        self._error("duplicate", f"`{name}` is already on line {line}.", node, "Keep one of the two, or rename one.")
+
+    def _keyed(self, node: Node) -> dict[str, Member]:
+        members: dict[str, Member] = {}
+        for member in node.members:
+            first = members.setdefault(field_key(member.name), member)
+            if first is not member and member.key and first.key:
+                self._twice(member.name, member.key, first.key)
+        return members
+
+    def _unknown(self, member: Member, what: str, known: list[str]) -> None:
+        assert member.key
+        if self._lacks_a_space(member.key):
+            return
+        near = nearest(member.name, known) if len(self.contents.findings) < _MOST_FINDINGS else None
+        message = f"The rules have no {what} called `{member.name}`. It is kept, but not used."
+        help = f"Did you mean `{near}`?" if near else "To hush this, put `# allow unknown-key` on the line above."
+        self._warn("unknown-key", message, member.key, help)
+
+    def _lacks_a_space(self, node: Node) -> bool:
+        if match := not node.style and re.fullmatch(r"(\w+)\s*[:=]\s*(\S.*)", node.text):
+            self._error(
+                "syntax", "A name needs a colon and a space after it.", node, f"Write `{match[1]}: {match[2]}`."
+            )
+        return bool(match)
+
+    def _sheets(self, node: Node, kind: Kind, owner: tuple[Ref, Field] | None, under: str) -> tuple[Ref, ...]:
+        nothing = Node("scalar", node.start, node.start)
+        found = [(each.key or each.value, each.value if each.key else nothing) for each in named_members(node)]
+        if node.form == "scalar" and not node.is_empty and not means_none(node.text) and not self._lacks_a_space(node):
+            names = filter(str.strip, node.text.split(","))
+            found = [(Node("scalar", node.start, node.end, text=name), nothing) for name in names]
+        for item in (each.value for each in node.members if node.form == "list"):
+            if item.form == "list" or len(item.members) > 1:
+                help = f"Under `{under}:`, write each name with a colon after it, and indent its fields below it."
+                self._error("bad-value", f"This is not the name of {describe(sheet_of(kind.name))}.", item, help)
+                return ()
+        refs = []
+        for key, body in found:
+            name = key.text.strip()
+            ref = owner[0].entry(owner[1].key, name) if owner else ref_named(name)
+            if not name:
+                self._error("bad-value", f"This {kind.name} needs a name.", key)
+            elif ref in self.named_at:
+                self._twice(name, key, self.named_at[ref])
+            else:
+                self.named_at[ref] = key
+                self._sheet(ref, name, kind, body)
+                refs.append(ref)
+        return tuple(refs)
+
+    def _sheet(self, ref: Ref, name: str, kind: Kind, node: Node) -> None:
+        values, effects = [each.initial for each in kind.fields.values()], tuple[Effect, ...]()
+        # An owner comes before its entries.
+        self.sheets[ref] = Sheet(ref, kind.key, name, ())
+        if node.form != "map" and not node.is_empty and not self._lacks_a_space(node):
+            example = next((f"{{{each.name}: ...}}" for each in kind.fields.values()), "{}")
+            help = f"Write `{name}: {example}`, or indent the fields below the name."
+            self._error("bad-value", f"{name} is {describe(sheet_of(kind.name))}, so it needs fields.", node, help)
+        for key, member in self._keyed(node).items() if node.form == "map" else ():
+            if known := kind.fields.get(key):
+                values[known.position] = self._field(ref, known, member.value)
+            elif key == field_key(LASTING_RULES):
+                effects = self._effects(member.value)
+            else:
+                self.contents.extras.setdefault(ref, {})[member.name] = member.value.plain()
+                if key in kind.derived and member.key:
+                    message = f"`{member.name}` is worked out by the rules. This value is kept, but not used."
+                    self._warn("unknown-key", message, member.key)
+                else:
+                    self._unknown(member, f"{kind.name} field", [each.name for each in kind.fields.values()])
+        self.sheets[ref] = Sheet(ref, kind.key, name, tuple(values), effects)
+
+    def _field(self, ref: Ref, field: Field, node: Node) -> Value:
+        type = field.shape.type
+        if node.is_empty:
+            return field.initial
+        if field.entry_kind:
+            return self._sheets(node, self.program.kinds[field.entry_kind], (ref, field), field.name)
+        if field.shape.low or field.shape.high:
+            self.ranged.append((ref, field, node))
+        if type.form == "list" and node.form != "map":
+            names = [] if means_none(node.text) else filter(None, map(str.strip, node.text.split(",")))
+            items = [Node("scalar", node.start, node.end, text=name) for name in names]
+            items += [member.value for member in node.members if not member.value.is_empty]
+            return tuple([self._single(ref, field, type.element, item) for item in items])
+        is_literal = node.style and type.form in ("text", "sheet")
+        if node.form == "scalar" and field.shape.optional and means_none(node.text) and not is_literal:
+            return None
+        if type.form == "sheet" and node.form == "scalar":
+            self.links.append((ref, field, node))
+            return None
+        return self._single(ref, field, type, node)
+
+    def _single(self, ref: Ref, field: Field, type: Type, node: Node) -> Value:
+        if node.form != "scalar":
+            found = "a list" if node.form == "list" else "names with colons"
+            help = "If it is meant as text, put it in double quotes." if type.form == "text" else ""
+            self._error("bad-value", f"`{field.name}` must be {describe(type)}, not {found}.", node, help)
+            return field.initial
+        if not node.text.strip() and type.form not in ("text", "list") and type is field.shape.type:
+            return field.initial
+        try:
+            return plain_value(field.name, node.text, type, None)
+        except MovebookError as error:
+            if not type.words or error.code == "limit":
+                self._error("limit" if error.code == "limit" else "bad-value", error.diagnostics[0].message, node)
+                return field.initial
+            self._misfit(ref, field, node, error.diagnostics[0])
+        number = whole_number(node.text) if type.form == "number" else None
+        return node.text if number is None else number
+
+    def _misfit(self, ref: Ref, field: Field, node: Node, why: Diagnostic) -> None:
+        message = f"{self.sheets[ref].name}'s {why.message}"
+        help = f"{why.help} A move that uses it cannot be played until it is changed, here or with `set`.".strip()
+        self._warn("out-of-range", message, node, help)
+        found = self.document.finding("out-of-range", message, node, help)
+        self.contents.misfits.setdefault(ref, {})[field.position] = found
+
+    def _effects(self, node: Node) -> tuple[Effect, ...]:
+        effects, titles = [], lasting_titles(self.program)
+        for item in [each.value for each in node.members] if node.form == "list" else [] if node.is_empty else [node]:
+            parts = {key: each.value for key, each in self._keyed(item).items() if not each.value.is_empty}
+            title = item.text or (parts["title"].text if "title" in parts else "")
+            uses = parts["uses"].plain() if "uses" in parts else None
+            until = fold(parts["until"].text) if "until" in parts else None
+            if not title or set(parts) - set(Effect._fields) or not (uses is None or (type(uses) is int and uses > 0)):
+                help = "Write its title, or `{title: ..., uses: 2}`, or `{title: ..., until: PERIOD}`."
+                self._error("bad-value", "This is not a lasting rule.", item, help)
+                continue
+            if title_key(title) not in titles:
+                message = f'The rules have no lasting rule called "{title}". It is kept, but does nothing.'
+                self._warn("unknown-key", message, item, suggest(title, titles.values(), '"'))
+            effects.append(Effect(titles.get(title_key(title), title), uses, until))
+        return tuple(effects)
+
+    def _link(self) -> None:
+        """A field names a sheet; or an entry, by its name or by its whole path with dots."""
+        by_name: dict[tuple[str, str], list[Ref]] = {}
+        for sheet in self.sheets.values() if self.links else ():
+            for name in {sheet.ref.path[-1], ".".join(sheet.ref.path)}:
+                by_name.setdefault((sheet.kind, name), []).append(sheet.ref)
+        for ref, link, node in self.links:
+            kind, sheet = link.shape.type.name, self.sheets[ref]
+            found = by_name.get((kind, fold(node.text.strip())), [])
+            found = [r for r in found if not r.owner] or [r for r in found if r.root == ref.root] or found
+            if len(found) == 1:
+                values = (*sheet.values[: link.position], found[0], *sheet.values[link.position + 1 :])
+                self.sheets[ref] = sheet._replace(values=values)
+            elif found:
+                help = f"Give its whole path, such as `{'.'.join(found[0].path)}`."
+                self._error("ambiguous-name", f'More than one {kind} is called "{node.text}".', node, help)
+            else:
+                names = [other.name for other in self.sheets.values() if other.kind == kind]
+                message = f'There is no {kind} called "{node.text}", so `{link.name}` counts as none.'
+                self._warn("unknown-name", message, node, suggest(node.text, names, '"'))
+
+    def _check_ranges(self) -> None:
+        machine = onlooker(self.program, self.contents.state)
+        for ref, ranged, node in self.ranged:
+            machine.steps = 0
+            try:
+                low, high = field_bounds(machine, ref, ranged, Move(None, ref).frame)
+            except MovebookError:
+                continue
+            try:
+                check_range(ranged.name, self.sheets[ref].values[ranged.position], low, high, None)
+            except MovebookError as error:
+                self._misfit(ref, ranged, node, error.diagnostics[0])

@@ -1,0 +1,198 @@
+"""Turns changes to sheets into the smallest edits of a table's text.
+
+The changes are gathered into a tree of plans, which is walked beside the document. A value is replaced where it stands;
+new members go after the last of their kind, in its style; a removed member takes its own lines with it. The caller
+reads the result again, and `disturbs` checks that nothing else has moved.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from movebook.grammar.names import fold
+from movebook.interpreter.store.changes import Change, keys_of, path_key
+from movebook.interpreter.store.document import Document, Edit, Member, Node, Plain, field_key, named_members
+from movebook.interpreter.store.spelling import block_lines, in_place_of, inline
+
+
+@dataclass
+class _Plan:
+    name: str
+    change: Change | None = None
+    inner: dict[str, "_Plan"] = field(default_factory=dict)
+
+    def value(self, names: Iterable[str] = ()) -> Plain:
+        """What to write where there is nothing yet, or only some bare names."""
+        if self.change and not self.change.renames:
+            return self.change.new
+        plans = {fold(name): _Plan(name) for name in names} | self.inner
+        kept = (plan for plan in plans.values() if not (plan.change and plan.change.removes))
+        return {plan.new_name: plan.value() for plan in kept}
+
+    @property
+    def new_name(self) -> str:
+        return str(self.change.new) if self.change and self.change.renames else self.name
+
+
+def edits_for(document: Document, changes: Iterable[Change]) -> list[Edit]:
+    top = _Plan("")
+    for change in changes:
+        plan = top
+        for name, key in zip(change.path, keys_of(change.path), strict=True):
+            plan = plan.inner.setdefault(key, _Plan(name))
+        plan.change = change
+    editor = _Editor(document)
+    editor.change_members(Member(None, document.root), top, 0, False)
+    return sorted(editor.edits, key=lambda edit: (edit.start, len(edit.old)))
+
+
+def bare_names(node: Node) -> list[str]:
+    return [] if node.is_empty else [name.strip() for name in node.text.split(",") if name.strip()]
+
+
+class _Editor:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.text = document.text
+        self.edits: list[Edit] = []
+        nested = (each.value for each in document.root.members if each.value.form == "map" and not each.value.style)
+        margin = self._indent(document.root.start)
+        self.step = next((self._indent(node.start)[len(margin) :] for node in nested), "  ")
+
+    def change_members(self, holder: Member, plan: _Plan, depth: int, in_flow: bool) -> None:
+        """`depth` is that of the members of the holder's value: 0 for kinds, 1 for sheets, 2 for fields and so on."""
+        node = holder.value
+        if node.form == "scalar" or not node.members:
+            return self._replace(holder, plan.value(bare_names(node)), depth - 1, in_flow)
+        in_flow = node.style == "flow"
+        waiting, removed = dict(plan.inner), set()
+        for place, member in enumerate(named_members(node)):
+            key = path_key(member.name or member.value.text, depth)
+            if not (inner := waiting.pop(key, None)):
+                continue
+            change = inner.change
+            if change and change.is_of_sheet and not change.renames:
+                removed.add(place)
+                waiting[key] = inner
+            elif member.key is None:
+                name, value = inline(inner.new_name), inline(inner.value())
+                self._edit(member.value, f"{name}: {value}" if inner.inner else name)
+            else:
+                in_braces = node.form == "list" and node.members[place].value.style == "flow"
+                self._change_member(member, inner, depth, in_flow or in_braces)
+        order = (waiting[key] for key in plan.inner if key in waiting)
+        added = [(each.name, each.value()) for each in order if not (each.change and each.change.removes)]
+        return self._rearrange(holder, removed, [self._lines(node, name, value, depth) for name, value in added])
+
+    def _change_member(self, member: Member, plan: _Plan, depth: int, in_flow: bool) -> None:
+        change = plan.change
+        if change and change.renames and member.key:
+            self._edit(member.key, in_place_of(member.key, change.new))
+        if plan.inner:
+            self.change_members(member, plan, depth + 1, in_flow)
+        elif change and not change.renames:
+            self._change_value(member, change, depth, in_flow)
+
+    def _change_value(self, member: Member, change: Change, depth: int, in_flow: bool) -> None:
+        node, old, new = member.value, change.old, change.new
+        if not (isinstance(old, list) and isinstance(new, list) and node.form == "list"):
+            return self._replace(member, new, depth, in_flow)
+        if len(old) != len(node.members) or not old:
+            return self._replace(member, new, depth, in_flow)
+        kept, removed = 0, set()
+        for place, item in enumerate(old):
+            if new[kept : kept + 1] == [item]:
+                kept += 1
+            else:
+                removed.add(place)
+        return self._rearrange(member, removed, [[inline(item)] for item in new[kept:]])
+
+    def _lines(self, node: Node, name: str, value: Plain, depth: int) -> list[str]:
+        if node.form == "list" and not value:
+            return [inline(name)]
+        if node.style or node.form == "list":
+            return [f"{inline(name)}: {inline(value)}"]
+        return block_lines(name, value, depth, self.step)
+
+    def _replace(self, member: Member, value: Plain, depth: int, in_flow: bool) -> None:
+        node = member.value
+        assert member.key
+        lines = [] if in_flow else block_lines(member.name, value, depth, self.step)[1:]
+        after_key = self._after_colon(member)
+        if lines:
+            if node.end > node.start:
+                self._splice(len(self.text[: node.start].rstrip(" \t")), node.end, "")
+            indent = self.text[self.document.line_start(member.start) : member.start].replace("-", " ")
+            self._insert_lines(node.end, indent, lines)
+        elif node.start == node.end:
+            self._splice(node.start, node.end, f"{'' if after_key > member.key.end else ':'} {inline(value)}")
+        elif node.form != "scalar" and not node.style:
+            self._splice(after_key, node.end, f" {inline(value)}")
+        else:
+            self._edit(node, in_place_of(node, value))
+
+    def _rearrange(self, holder: Member, removed: set[int], added: list[list[str]]) -> None:
+        node = holder.value
+        members, last = node.members, node.members[-1].value.end
+        if node.style:
+            final = max((place for place in range(len(members)) if place not in removed), default=-1)
+            for place in sorted(removed):
+                if place < final:
+                    self._splice(members[place].start, members[place + 1].start, "")
+            new = ", ".join(lines[0] for lines in added)
+            if final < 0:
+                self._splice(node.start + 1, node.end - 1, new)
+            else:
+                self._splice(members[final].value.end, last, f", {new}" if new else "")
+            return
+        if len(removed) == len(members) and not added:
+            after_key = self._after_colon(holder)
+            self._splice(after_key, after_key, " []" if node.form == "list" else " {}")
+        for place in sorted(removed):
+            start = self.document.line_start(members[place].start) - 1
+            self._splice(start, self.document.line_end(members[place].value.end), "")
+        dash = "- " if node.form == "list" else ""
+        self._insert_lines(last, self._indent(members[0].start), [dash + line for lines in added for line in lines])
+
+    def _insert_lines(self, after: int, indent: str, lines: list[str]) -> None:
+        """Comments that are indented further still belong to what is above them."""
+        end = self.document.line_end(after)
+        while comment := re.compile(f"\n{indent}[ \t]+#.*").match(self.text, end):
+            end = comment.end()
+        self._splice(end, end, "".join(f"\n{indent}{line}" for line in lines))
+
+    def _after_colon(self, member: Member) -> int:
+        assert member.key
+        colon = re.compile(r"\s*:").match(self.text, member.key.end)
+        return colon.end() if colon else member.key.end
+
+    def _indent(self, offset: int) -> str:
+        before = self.text[self.document.line_start(offset) : offset]
+        return before[: len(before) - len(before.lstrip())]
+
+    def _edit(self, node: Node, new: str) -> None:
+        self._splice(node.start, node.end, new)
+
+    def _splice(self, start: int, end: int, new: str) -> None:
+        if self.text[start:end] != new:
+            self.edits.append(Edit(start, self.text[start:end], new))
+
+
+def disturbs(before: Document, after: Document, changes: list[Change]) -> bool:
+    """Whether anything differs between two documents, other than at these changes."""
+    paths = [change.path for change in changes]
+    paths += [(*change.path[:-1], str(change.new)) for change in changes if change.renames]
+    changed = {tuple(map(field_key, path)) for path in paths}
+    on_the_way = {path[:length] for path in changed for length in range(len(path))}
+
+    def contents(node: Node, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+        if path in changed:
+            return
+        if path not in on_the_way:
+            yield path
+        for name in bare_names(node):
+            yield from contents(Node("map", 0, 0), (*path, field_key(name)))
+        for member in node.members:
+            yield from contents(member.value, (*path, field_key(member.name)) if member.key else path)
+
+    return set(contents(before.root, ())) != set(contents(after.root, ()))
