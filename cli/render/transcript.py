@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from movebook.cli.render.terminal import Line
+from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import events as e
 from movebook.interpreter.model.values import Raw
 from movebook.interpreter.run.reading import raw_text
@@ -46,6 +47,7 @@ class _Teller:
         # Who acts in each open move, outermost first.
         self.actors: list[str] = []
         self.dice = ""
+        self.new_entry: tuple[Span, list[str]] | None = None
 
     def tell(self, event: e.Event, following: list[e.Fact]) -> None:
         fact = event.fact
@@ -55,6 +57,8 @@ class _Teller:
             return
         if isinstance(fact, e.RollBegun) and self.dice:
             self.dice = ", ".join(filter(None, [self.dice, self._terms(fact)]))
+            return
+        if self._fills_new_entry(event):
             return
         text, style = self._describe(fact, event)
         if text:
@@ -75,6 +79,16 @@ class _Teller:
 
     def _terms(self, roll: e.RollBegun) -> str:
         return ", ".join(f"{name} {value:+}".strip() for name, value, _ in roll.terms if value or self.explain)
+
+    def _fills_new_entry(self, event: e.Event) -> bool:
+        """What an entry starts with goes on the line that adds it."""
+        fact = event.fact
+        if isinstance(fact, e.Changed) and (event.span, fact.path[:-1]) == self.new_entry:
+            line = self.lines[-1]
+            self.lines[-1] = line._replace(text=f"{line.text}, {fact.path[-1]}: {raw_text(fact.new)}")
+            return True
+        self.new_entry = (event.span, fact.path) if isinstance(fact, e.Created) and len(fact.path) > 1 else None
+        return False
 
     def _is_actor(self, name: str) -> bool:
         return self.actors[-1:] == [name]

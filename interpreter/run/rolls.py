@@ -343,8 +343,9 @@ def _on(machine: Machine, node: c.On, frame: Frame) -> None:
 @runs(EXECUTE, c.Keep)
 def _keep(machine: Machine, node: c.Keep, frame: Frame) -> None:
     result = _outcome(machine, node.value, frame)
+    is_news = result != frame.move.outcome
     frame.rolls[-1] = frame.move.outcome = result
-    if result and machine.narrates:
+    if result and is_news and machine.narrates:
         machine.emit(Kept(result.total, result.name), node.span)
         if result.unit is not None:
             _take_ruling(machine, frame, node.span)

@@ -1,0 +1,30 @@
+"""How changes and kept rolls read."""
+
+from support.command import movebook
+
+
+def test_what_an_entry_starts_with_shares_its_line(write):
+    rules = """
+        sheet hero:
+          bag: many thing
+        sheet thing:
+          weight: number
+          worth: number
+        move "Loot":
+          add "idol" to bag with weight = 2, worth = 9 as found
+          add 1 to found.worth
+    """
+    lines = movebook(["run", write(rules), "loot"]).out.splitlines()
+    assert lines[1:] == ["  bag gains idol, weight: 2, worth: 9", "  idol worth 9 → 10"]
+
+
+def test_keeping_the_roll_that_counts_already_says_nothing(write):
+    rules = """
+        move "Try":
+          roll 1d6
+          keep
+          roll 1d6
+          keep
+    """
+    out = movebook(["run", write(rules), "try", "--dice", "2,5"]).out
+    assert [line.strip() for line in out.splitlines() if "counts" in line] == ["The roll that counts: total 5"]
