@@ -28,3 +28,15 @@ def test_keeping_the_roll_that_counts_already_says_nothing(write):
     """
     out = movebook(["run", write(rules), "try", "--dice", "2,5"]).out
     assert [line.strip() for line in out.splitlines() if "counts" in line] == ["The roll that counts: total 5"]
+
+
+def test_a_term_does_not_repeat_who_rolls(write):
+    rules = """
+        sheet hero:
+          nerve: number = 1
+        let grit = nerve + 1
+        move "Try":
+          ask friend: hero
+          roll 1d6 + grit of friend as friend
+    """
+    assert "Ash rolls with grit +2" in movebook(["run", write(rules), "try", "friend=Ash", "--dice", "2"]).out

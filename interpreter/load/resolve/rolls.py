@@ -111,21 +111,25 @@ def _terms(node: n.Expression, sign: int = 1) -> Iterator[tuple[int, n.Expressio
         yield sign, node
 
 
-def _sum(scope: Scope, node: n.Expression) -> c.Terms:
-    terms = [c.Term(sign, _label(term), fit(scope, term, NUMBER)) for sign, term in _terms(node)]
+def _sum(scope: Scope, node: n.Expression, roller: n.Expression | None) -> c.Terms:
+    terms = [c.Term(sign, _label(term, roller), fit(scope, term, NUMBER)) for sign, term in _terms(node)]
     return c.Terms(node.span, tuple(terms))
 
 
-def _label(term: n.Expression) -> str:
+def _label(term: n.Expression, roller: n.Expression | None) -> str:
+    if isinstance(term, n.Of) and roller and expression_text(term.owner) == expression_text(roller):
+        # The line already says who rolls.
+        term = term.part
     return "" if isinstance(term, n.Literal) else expression_text(term.inner if isinstance(term, n.Bracketed) else term)
 
 
-def _argument(scope: Scope, node: n.Expression) -> Typed:
+def _argument(scope: Scope, node: n.Expression, roller: n.Expression | None) -> Typed:
     if next(_terms(node))[1] is not node:
-        return Typed(_sum(scope, node), NUMBER)
+        return Typed(_sum(scope, node, roller), NUMBER)
     value = scope.expression(node)
     if value.type.form == "number" or value.type.stands_for_numbers:
-        return Typed(c.Terms(node.span, (c.Term(1, _label(node), converted(value, NUMBER) or value.code),)), NUMBER)
+        term = c.Term(1, _label(node, roller), converted(value, NUMBER) or value.code)
+        return Typed(c.Terms(node.span, (term,)), NUMBER)
     return value
 
 
@@ -142,7 +146,7 @@ def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
     found = len(scope.resolver.diagnostics)
     if what is None or _is_signed(what):
         roll = next((each for each in book.all(d.RollDefinition) if each.default), None)
-        arguments = [Typed(_sum(scope, what), NUMBER)] if what else []
+        arguments = [Typed(_sum(scope, what, node.actor), NUMBER)] if what else []
         if roll is None:
             if "default" not in book.unread:
                 help = "Name the dice, as in `roll 2d6 + 1`, or start the file with `extends` and a game."
@@ -152,14 +156,14 @@ def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
             arguments = [Typed(c.Const(node.span, 0), NUMBER)]
         name = n.Name(node.span, roll.name.text, roll.name.key)
     elif isinstance(what, n.Call) and (roll := book.find(d.RollDefinition, what.name.key)):
-        name, arguments = what.name, [_argument(scope, argument) for argument in what.arguments]
+        name, arguments = what.name, [_argument(scope, argument, node.actor) for argument in what.arguments]
     elif isinstance(what, n.Name) and not is_in_view(scope, what) and (roll := book.find(d.RollDefinition, what.key)):
         name, arguments = what, []
     else:
         if isinstance(what, n.Call) and not scope.resolver.is_function(what.name.key):
             scope.unknown("roll", what.name, [*book.names("roll"), *book.names("procedure")])
             return None, unsure
-        total = _sum(scope, what)
+        total = _sum(scope, what, node.actor)
         if len(scope.resolver.diagnostics) > found or book.unread:
             return None, unsure
         if "throws" not in scope.trail[mark:]:
