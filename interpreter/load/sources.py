@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from movebook.grammar import limits
-from movebook.grammar.declarations import Extends, File, Header
+from movebook.grammar.declarations import Extends, File, Header, Move
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.source import decode, with_plain_line_ends
 from movebook.grammar.version import refuse_newer_language
@@ -82,6 +82,10 @@ def read_sources(wanted: str, folder: str = "", unsaved: Mapping[str, str] | Non
     return Sources(list(reader.layers.values()), reader.files, reader.diagnostics, reader.footprint)
 
 
+def _moves_in(layer: Layer) -> int:
+    return sum(type(line) is Move for file in layer.files for line in file.declarations)
+
+
 class _Reader:
     def __init__(self, unsaved: Mapping[str, str]) -> None:
         self.unsaved = unsaved
@@ -111,7 +115,16 @@ class _Reader:
             self.files[file.name].ruleset = name
             self.files[file.name].builds_on = any(type(line) is Extends for line in parsed[0].declarations)
         self.layers[real] = Layer(real, name, tuple(parsed), frozenset(bases))
+        if os.path.isdir(path):
+            self._take_as_game(self.layers[real])
         return self.layers[real]
+
+    def _take_as_game(self, layer: Layer) -> None:
+        """A folder with more moves than all its bases is the game, and they are its parts, not changes to it."""
+        bases = [self.layers[path] for path in layer.bases]
+        if _moves_in(layer) > sum(map(_moves_in, bases)):
+            for file in (file for part in (layer, *bases) for file in part.files):
+                self.files[file.name].builds_on = False
 
     def _load_bases(self, file: File, chain: list[str]) -> set[str]:
         bases: set[str] = set()

@@ -28,7 +28,7 @@ SORTS: dict[type, str] = {
 
 @dataclass
 class SourceFile:
-    """`name` is as spans spell it. `ruleset` names the file's ruleset; `builds_on` says that it extends another."""
+    """`name` is as spans spell it. `ruleset` names the file's ruleset; `builds_on` says that it changes a game."""
 
     name: str
     path: str

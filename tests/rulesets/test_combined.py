@@ -29,3 +29,10 @@ def test_all_at_once_is_clean(game, order, tmp_path):
 def test_numbers_add_up(path):
     tested = movebook(["test", str(path)])
     assert tested.code == 0, tested.text
+
+
+def test_a_game_made_of_parts_marks_only_the_house_rules(tmp_path):
+    table = tmp_path / "ours.rules"
+    table.write_text('extends "dungeon-world", "luck"')
+    shown = movebook(["show", str(table), "parley"]).text
+    assert {line.partition("← ")[2] for line in shown.splitlines() if "← " in line} == {"Luck"}
