@@ -2,8 +2,8 @@
 
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.events import Answered, Offered, Picked, Revealed, SecretKept
-from movebook.interpreter.model.values import Held, HeldPick, Ref, is_list
+from movebook.interpreter.model.events import Answered, Changed, Event, Offered, Picked, Revealed, SecretKept
+from movebook.interpreter.model.values import Held, HeldPick, Raw, Ref, is_list
 from movebook.interpreter.run.changes import balance, name_of, pay
 from movebook.interpreter.run.expressions import home_of
 from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
@@ -21,7 +21,13 @@ def _choose(machine: Machine, node: c.Choose, frame: Frame) -> None:
     who = who_decides(machine, node.who, frame)
     if node.manner == "secretly":
         return _choose_secretly(machine, node, who, frame)
-    picks = _make_picks(machine, node, who, frame)
+    mark = len(machine.events)
+    try:
+        picks = _make_picks(machine, node, who, frame)
+    finally:
+        # Payments are told once the list is closed, so a list that is still waiting has told none.
+        payments = _take_payments(machine.events, mark, node.span)
+    machine.events += payments
     if node.slot:
         frame.names[node.slot] = Held(who, tuple(HeldPick(option.number, times) for option, _, times in picks))
     for option, text, times in picks:
@@ -30,6 +36,21 @@ def _choose(machine: Machine, node: c.Choose, frame: Frame) -> None:
         elif machine.narrates:
             machine.emit(Offered(who, option.label, text), option.span)
     return None
+
+
+def _take_payments(events: list[Event], mark: int, span: Span) -> list[Event]:
+    """Takes a list's payments out of the events from `mark` on, and gives one for each field that paid."""
+    paid: dict[tuple[str, ...], tuple[Raw, Event]] = {}
+    others = []
+    for event in events[mark:]:
+        if isinstance(fact := event.fact, Changed) and event.span == span:
+            path = tuple(fact.path)
+            old = paid[path][0] if path in paid else fact.old
+            paid[path] = (old, event._replace(fact=fact._replace(old=old)))
+        else:
+            others.append(event)
+    events[mark:] = others
+    return [event for _, event in paid.values()]
 
 
 def _run_block(machine: Machine, option: c.Option, picked: Picked, body: c.Block, frame: Frame) -> None:

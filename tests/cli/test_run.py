@@ -49,6 +49,12 @@ def test_plain_dice_take_one_line(write):
     assert movebook("run a.rules m skill=2 --dice 3,4").out.endswith("  2d6: 3 4, skill +2, -1 → total 8, 2+\n")
 
 
+def test_a_list_tells_its_payments_once(write):
+    write('sheet hero:\n  gold: number 0.. = 5\nmove "M":\n  spend gold:\n    - [ale, repeat together] Ale.')
+    assert movebook("run a.rules m --pick ale,ale").out == "M\n"
+    assert movebook("run a.rules m --pick ale,ale,ale,none").out == "M\n  gold 5 → 2\n  You pick 3 times: Ale.\n"
+
+
 def test_with_no_terminal_it_says_how_to_go_on():
     paused = movebook("run night.rules door foe=Brute --dice 3,4")
     assert paused.code == 3
