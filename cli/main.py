@@ -34,6 +34,8 @@ COMMANDS = [
     "fmt",
     "new",
 ]
+# A shell sets this to ask for completions.
+_COMPLETING = "_MOVEBOOK_COMPLETE"
 
 
 class _Commands(click.Group):
@@ -69,6 +71,10 @@ def movebook() -> None:
 
 def execute(arguments: list[str] | None = None) -> int:
     """Runs one command line and gives its exit code. Whatever goes wrong ends as a message."""
+    if os.environ.get(_COMPLETING):
+        from movebook.cli.completion import complete
+
+        return complete(movebook, _COMPLETING)
     try:
         code = movebook.main(arguments, "movebook", standalone_mode=False)
         return code if isinstance(code, int) else 0
