@@ -70,7 +70,7 @@ class _Zsh(_Shell):
         word=${line%%%%$'\\t'*} note=${line#*$'\\t'} suffix=()
         shown=("${(Q)word}${note:+  -- $note}")
         [[ $word == *[=/] ]] && suffix=(-S '')
-        compadd -U -Q -V movebook -i "$QIPREFIX" ${note:+-l} -d shown "${suffix[@]}" -- "$word"
+        compadd -U -Q -V movebook ${note:+-l} -d shown "${suffix[@]}" -- "$word"
     done
 }
 compdef %(complete_func)s %(prog_name)s
