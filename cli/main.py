@@ -30,6 +30,7 @@ COMMANDS = [
     "redo",
     "lint",
     "test",
+    "odds",
     "import",
     "fmt",
     "new",

@@ -18,3 +18,11 @@ FORMS_OF_A_PROCEDURE = 64
 TABLE_BYTES = 1_000_000
 TABLE_NESTING = 100
 SECONDS_FOR_A_LOCK = 20
+ODDS_ROWS = 1_000
+ODDS_PLAYS = 1_000
+ODDS_SAMPLES = 100_000_000
+# Units of work for one row of exact odds, and how many times as much again a sweep may take.
+ODDS_WORK = 3_000_000
+ODDS_SPARE_ROWS = 3
+# Luck that need never end is followed until it is rarer than one in this.
+ODDS_CUT_OFF = 1_000_000_000_000

@@ -11,6 +11,7 @@ import click
 
 # Control characters, and those that reverse the direction of what follows.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLAIN = str.maketrans({"→": "->", "←": "<-", "±": "+-", **dict(zip("█▉▊▋▌▍▎▏▓▒░·", "#####|||%=:.", strict=True))})
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True},
     "roll": {"fg": "cyan", "bold": True},
@@ -79,9 +80,7 @@ def show(lines: Iterable[Line], to_errors: bool = False) -> None:
     stream = sys.stderr if to_errors else sys.stdout
     colour = has_colour(stream)
     text = as_text(lines, screen_width(stream), colour)
-    click.echo(
-        text if _is_unicode(stream) else text.replace("→", "->").replace("←", "<-"), stream, nl=False, color=colour
-    )
+    click.echo(text if _is_unicode(stream) else text.translate(_PLAIN), stream, nl=False, color=colour)
 
 
 def show_json(data: object) -> None:

@@ -7,10 +7,11 @@ from movebook.grammar.diagnostic import Diagnostic, MovebookError
 from movebook.interpreter.public.results import Needs, Option, Result, Roll
 from movebook.interpreter.public.ruleset import Ruleset, lint, load
 
-# These bring in YAML and the store, so they are imported when first used.
-_LAZY = {"Step": "steps", "Table": "table"}
+# These bring in fractions, YAML or the store, so they are imported when first used.
+_LAZY = {"Odds": "odds", "OddsRow": "odds", "Step": "steps", "Table": "table"}
 
 if TYPE_CHECKING:
+    from movebook.interpreter.public.odds import Odds, OddsRow
     from movebook.interpreter.public.steps import Step
     from movebook.interpreter.public.table import Table
 else:
@@ -25,6 +26,8 @@ __all__ = [
     "Diagnostic",
     "MovebookError",
     "Needs",
+    "Odds",
+    "OddsRow",
     "Option",
     "Result",
     "Roll",

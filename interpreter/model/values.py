@@ -30,10 +30,14 @@ def ref_named(name: str) -> Ref:
 
 
 class Die(NamedTuple):
-    """`name` is `d6` or a declared die's; a face may appear more than once."""
+    """`name` is `d6` or a declared die's; a face may appear more than once.
+
+    Only odds make one with `weights`, to stand for the totals of a die that is thrown again and added.
+    """
 
     name: str
     faces: range | tuple[int, ...]
+    weights: tuple[int, ...] = ()
 
 
 class Throw(NamedTuple):

@@ -1,7 +1,8 @@
 """Loading, linting and playing a ruleset."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from movebook.grammar.diagnostic import Diagnostic
 from movebook.interpreter.model.program import Program
@@ -10,6 +11,9 @@ from movebook.interpreter.public.results import Needs, Result
 from movebook.interpreter.run.request import Inputs
 from movebook.interpreter.run.transaction import perform
 from movebook.interpreter.store.places import is_table
+
+if TYPE_CHECKING:
+    from movebook.interpreter.public.odds import Odds
 
 
 class Ruleset:
@@ -56,6 +60,35 @@ class Ruleset:
         request = make_request(program, move, inputs, dice, picks, seed, auto, sheet, actor, resume)
         title = program.units[program.moves[request.move]].name
         return report(title, perform(program, (), request), request)
+
+    def odds(
+        self,
+        move: str,
+        inputs: Inputs | None = None,
+        *,
+        picks: Iterable[str | int] = (),
+        sheet: Inputs | None = None,
+        actor: str | None = None,
+        show: Iterable[str] = (),
+        repeat: int | None = None,
+        until: str | None = None,
+        simulate: int | None = None,
+        seed: int | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> "Odds | Needs":
+        """The exact odds of a move, played as `run` plays it with `auto`; or the question that it needs answered.
+
+        A value in `inputs` or `sheet` may be a `range`, or text such as "-1..4", for a row each. `show` names fields
+        to report. `repeat` plays it that many times, or `until` a condition holds. `simulate` takes that many samples
+        instead, telling `progress` how many are done out of how many. Raises MovebookError, with the code `too-large`
+        if only sampling can answer.
+        """
+        from movebook.interpreter.public.weighing import weigh
+
+        return weigh(
+            self._program, None, move, inputs, picks=picks, sheet=sheet, actor=actor, show=show,
+            repeat=repeat, until=until, simulate=simulate, seed=seed, progress=progress,
+        )  # fmt: skip
 
 
 def program_of(ruleset: Ruleset) -> Program:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
 from movebook.grammar.names import fold, suggest
@@ -43,6 +44,9 @@ from movebook.interpreter.store.misfits import wary_of
 from movebook.interpreter.store.places import places_of
 from movebook.interpreter.store.recap import told
 from movebook.interpreter.store.table_file import Reading, TableFile, Version
+
+if TYPE_CHECKING:
+    from movebook.interpreter.public.odds import Odds
 
 
 class Table:
@@ -106,6 +110,12 @@ class Table:
         """Plays one move as `Ruleset.run` does, and saves it. `actor` may be left out if only one sheet could act."""
         request = make_request(self._program, move, inputs, dice, picks, seed, auto, sheet, actor, resume)
         return self._play(request, is_fresh=not resume)
+
+    def odds(self, move: str, inputs: Inputs | None = None, **options: Any) -> "Odds | Needs":
+        """Takes what `Ruleset.odds` takes, and starts from the real sheets. Nothing is saved."""
+        from movebook.interpreter.public.weighing import weigh
+
+        return weigh(self._program, self._read().version.contents.state, move, inputs, **options)
 
     def overrule(self, result: str | int, *, because: str | None = None, resume: str | None = None) -> Result | Needs:
         """Makes a roll come out as this band or total, and plays on from there. Answer any Needs through `run`.

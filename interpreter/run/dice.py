@@ -14,6 +14,8 @@ def _throw(machine: Machine, node: c.Throw, frame: Frame) -> Dice:
     amount = max(number(machine, node.amount, frame), 0)
     if amount > limits.DICE_IN_A_THROW:
         raise past_limit("dice in a throw", limits.DICE_IN_A_THROW, node.span, f"It asks for {amount:,}.")
+    if node.again and amount and (totals := machine.supplier.throw_and_add(node.die, node.again, amount, node.span)):
+        return Dice((View(totals),))
     dice = Dice((throw(machine, node.die, amount, node.span),))
     if not node.again:
         return dice
@@ -96,7 +98,7 @@ def rerolled(machine: Machine, dice: Dice, node: c.Reroll, frame: Frame) -> Dice
     fresh = []
     for part in leaving.parts:
         if amount := read_number(machine, Dice((part,)), "count"):
-            if not isinstance(part, View):
+            if not isinstance(part, View) or part.throw.die.weights:
                 help = "Numbers that were set or added up cannot be rerolled; `set` the name to new dice instead."
                 raise fault("no-value", f"`{node.target.name}` no longer holds dice as they fell.", node.span, help)
             fresh.append(throw(machine, part.throw.die, amount, node.span, again=True))

@@ -83,7 +83,9 @@ def _for_each(machine: Machine, node: c.ForEach, frame: Frame) -> None:
 @runs(EXECUTE, c.Repeat)
 def _repeat(machine: Machine, node: c.Repeat, frame: Frame) -> None:
     machine.supplier.fold(
-        machine, lambda _: bool(machine.evaluate(node.condition, frame)) and _run_pass(machine, node, frame)
+        machine,
+        lambda _: bool(machine.evaluate(node.condition, frame)) and _run_pass(machine, node, frame),
+        endless=True,
     )
 
 

@@ -85,6 +85,10 @@ class Supplier(ABC):
     @abstractmethod
     def throw(self, die: Die, amount: int, span: Span) -> Throw: ...
 
+    def throw_and_add(self, die: Die, again: frozenset[int], amount: int, span: Span) -> Throw | None:
+        """Dice that are thrown again on some faces, as their totals; or None to have them thrown one at a time."""
+        return None
+
     def read(self, view: View, measure: Measure) -> int | tuple[int, ...]:
         assert view.throw.faces is not None
         return measured(sift(view.throw.faces, view.sieves), measure)
@@ -105,10 +109,11 @@ class Supplier(ABC):
         """What the table says the result just reached must be instead: a band, or a total. None lets it stand."""
         return None
 
-    def fold(self, machine: "Machine", one_pass: Callable[[int], bool]) -> None:
+    def fold(self, machine: "Machine", one_pass: Callable[[int], bool], endless: bool = False) -> None:
         """Runs a loop: pass 0, pass 1 and so on, until one says that there was nothing left to do.
 
         All that a pass changes is in `machine.snapshot()`, so odds can merge the ways that lead to the same place.
+        An `endless` loop has no last pass, and each pass does the same whatever its number.
         """
         number = 0
         while one_pass(number):

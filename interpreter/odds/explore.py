@@ -1,0 +1,296 @@
+"""The supplier for exact odds. It plays the move once for each way that the dice can be read.
+
+Dice are thrown face down. Reading them is a fork, with a branch for each answer that earlier reads of that throw allow.
+The trail lists the forks that the current play has passed; the next play follows it again, and turns off at the last
+fork that has a branch left.
+
+A loop would multiply the branches with each pass. So it is explored by itself, a pass at a time, merging the ways that
+leave the machine in the same state, and then stands in the trail as one fork with a branch for each way to leave it.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import MovebookError, Span
+from movebook.interpreter.model.values import Dice, Die, Held, Measure, Raw, Throw, Value, View, is_list, measured, sift
+from movebook.interpreter.odds.policy import Policy
+from movebook.interpreter.odds.pools import Pools, Read, Reading, orders
+from movebook.interpreter.odds.weights import Budget, Halt, Spread, gathered
+from movebook.interpreter.run.machine import Leaving, Machine
+
+_Result = TypeVar("_Result", bound=Hashable)
+_WHOLE_THROW: Read = ((), "sorted")
+# Hitting a limit is the rules' fault, unless it takes luck this rare.
+_RARE = 1e-6
+
+
+class _Seen(NamedTuple):
+    """What is known of a throw: the reads so far and their answers, or else every face."""
+
+    reads: tuple[Read, ...] = ()
+    readings: tuple[Reading, ...] = ()
+    faces: tuple[int, ...] | None = None
+    in_order: bool = False
+
+
+_UNSEEN = _Seen()
+
+
+class _Place(NamedTuple):
+    """Where a loop has got to. `leaving` is the `return`, `stop` or `cancel` that ended it, with its value."""
+
+    machine: Hashable
+    throws: frozenset[tuple[int, _Seen]]
+    used: tuple[str, ...]
+    picks: tuple[str, ...]
+    did_something: bool
+    goes_on: bool = True
+    leaving: tuple[type[Leaving], Value] | None = None
+
+
+class _Fork:
+    __slots__ = ("branches", "taken", "total")
+
+    def __init__(self, branches: Sequence[tuple[Any, int]]) -> None:
+        self.branches = branches
+        self.total = sum([weight for _, weight in branches])
+        self.taken = 0
+
+
+class _Halted(Exception):
+    def __init__(self, halt: Halt) -> None:
+        self.halt = halt
+
+
+class _Forked(Exception):
+    """A loop that was tried as if it were certain is not."""
+
+
+class Explorer(Policy):
+    def __init__(self, inputs: Mapping[str, Sequence[Raw]], picks: Sequence[str], pools: Pools, budget: Budget) -> None:
+        super().__init__(inputs, picks)
+        self._pools = pools
+        self._budget = budget
+        self._throws: dict[int, _Seen] = {}
+        self._trail: list[_Fork] = []
+        self._passed = 0
+        self._is_trying = False
+        # Roughly how likely it is that play gets as far as the start of this trail.
+        self._chance = 1.0
+
+    def begin(self) -> None:
+        super().begin()
+        self._throws = {}
+
+    def explore(self, machine: Machine, play: Callable[[], _Result]) -> Spread[_Result | Halt]:
+        """Everything that `play` may give. It must start from the same state each time."""
+        outer = self._trail, self._passed
+        try:
+            return gathered(self._ways(machine, play))
+        finally:
+            self._trail, self._passed = outer
+
+    def _ways(self, machine: Machine, play: Callable[[], _Result]) -> Iterator[tuple[_Result | Halt, int, int]]:
+        trail: list[_Fork] = []
+        self._trail, steps = trail, machine.steps
+        while True:
+            self._passed, machine.steps = 0, steps
+            result: _Result | Halt
+            try:
+                result = play()
+            except _Halted as halted:
+                result = halted.halt
+            except MovebookError as error:
+                if error.code != "refused" and not (error.code == "limit" and self._chance_here() < _RARE):
+                    raise
+                result = Halt.REFUSED if error.code == "refused" else Halt.UNRESOLVED
+            weight = total = 1
+            for fork in trail:
+                weight *= fork.branches[fork.taken][1]
+                total *= fork.total
+            work = 25 + 3 * (machine.steps - steps) + 2 * len(machine.world.sheets) + total.bit_length() // 50
+            self._budget.spend(work)
+            yield result, weight, total
+            while trail and trail[-1].taken == len(trail[-1].branches) - 1:
+                trail.pop()
+            if not trail:
+                return
+            trail[-1].taken += 1
+
+    def _chance_here(self) -> float:
+        chance = self._chance
+        for fork in self._trail[: self._passed]:
+            chance *= fork.branches[fork.taken][1] / fork.total
+        return chance
+
+    def _branch(self, branches: Callable[..., Sequence[tuple[Any, int]]], *arguments: object) -> Any:
+        """The branch to take at the next fork. They are listed only when it is first met."""
+        if self._is_trying:
+            found = branches(*arguments)
+            if len(found) > 1:
+                raise _Forked
+            return found[0][0]
+        if self._passed == len(self._trail):
+            self._trail.append(_Fork(branches(*arguments)))
+        fork = self._trail[self._passed]
+        self._passed += 1
+        return fork.branches[fork.taken][0]
+
+    # ------------------------------------------------------------ dice
+
+    def throw(self, die: Die, amount: int, span: Span) -> Throw:
+        # The lowest free number, so that ways which differ only in dice long forgotten are equal.
+        serial = 0
+        while serial in self._throws:
+            serial += 1
+        self._budget.spend(serial // 10)
+        self._throws[serial] = _UNSEEN
+        return Throw(die, amount, None, serial)
+
+    def throw_and_add(self, die: Die, again: frozenset[int], amount: int, span: Span) -> Throw:
+        totals, out_of = self._pools.added_up(die, again)
+        if not self._branch(_all_finish, sum(totals.weights), out_of, amount):
+            raise _Halted(Halt.UNRESOLVED)
+        return self.throw(totals, amount, span)
+
+    def read(self, view: View, measure: Measure) -> Reading:
+        throw, sieves = view
+        seen = self._throws[throw.serial]
+        if measure == "faces" and not seen.in_order:
+            return self._faces_in_order(view)
+        if seen.faces is not None:
+            return measured(sift(seen.faces, sieves), measure)
+        read = (sieves, measure)
+        if read in seen.reads:
+            return seen.readings[seen.reads.index(read)]
+        reads = (*seen.reads, read)
+        reading: Any = self._branch(self._pools.readings, throw.die, throw.amount, reads, seen.readings)
+        self._throws[throw.serial] = (
+            _Seen(faces=reading) if read == _WHOLE_THROW else _Seen(reads, (*seen.readings, reading))
+        )
+        return reading  # type: ignore[no-any-return]
+
+    def _faces_in_order(self, view: View) -> tuple[int, ...]:
+        kept: Any = self.read(view, "sorted")
+        if len(set(kept)) < 2:
+            return tuple(kept)
+        every: Any = self.read(View(view.throw), "sorted")
+        faces = self._branch(lambda: list(orders(every, self._budget).weights.items()))
+        self._throws[view.throw.serial] = _Seen(faces=faces, in_order=True)
+        return sift(faces, view.sieves)
+
+    # ------------------------------------------------------------ loops
+
+    def fold(self, machine: Machine, one_pass: Callable[[int], bool], endless: bool = False) -> None:
+        if self._is_trying:
+            return super().fold(machine, one_pass)
+        if self._passed < len(self._trail):
+            fork = self._trail[self._passed]
+        else:
+            start, steps, deeds = self._place(machine, False, self._throws), machine.steps, machine.deeds
+            # Most loops read no dice.
+            self._trail.append(_Fork([(None, 1)]))
+            try:
+                return self.fold(machine, one_pass)
+            except _Forked:
+                self._trail.pop()
+                self._passed -= 1
+            self._budget.spend(3 * (machine.steps - steps))
+            machine.steps, machine.deeds = steps, deeds
+            fork = self._ways_out(machine, one_pass, start, endless)
+            self._trail.append(fork)
+            machine.steps, machine.deeds = steps, deeds
+        self._passed += 1
+        place = fork.branches[fork.taken][0]
+        if place is None:
+            self._is_trying = True
+            try:
+                return super().fold(machine, one_pass)
+            finally:
+                self._is_trying = False
+        if isinstance(place, Halt):
+            raise _Halted(place)
+        self._go_to(machine, place, machine.deeds)
+        if place.leaving:
+            raise place.leaving[0](place.leaving[1])
+        return None
+
+    def _ways_out(self, machine: Machine, one_pass: Callable[[int], bool], start: _Place, endless: bool) -> _Fork:
+        deeds, steps, outer_chance, chance = machine.deeds, machine.steps, self._chance, self._chance_here()
+        # Dice thrown before the loop may be held where no snapshot shows them.
+        held = [serial for serial, _ in start.throws]
+
+        def play_pass() -> _Place:
+            self._go_to(machine, here, deeds)
+            try:
+                goes_on, leaving = one_pass(number), None
+            except Leaving as left:
+                goes_on, leaving = False, (type(left), left.value)
+            live = (*held, *_throws_in(machine, leaving and leaving[1])) if len(self._throws) > len(held) else held
+            return self._place(machine, machine.deeds != deeds, live, goes_on, leaving)
+
+        going: Spread[_Place] = Spread({start: 1}, 1)
+        out: list[tuple[_Place | Halt, int, int]] = []
+        known: dict[_Place, Spread[_Place | Halt]] = {}
+        number = 0
+        while going.weights:
+            if endless and sum(going.weights.values()) * limits.ODDS_CUT_OFF < going.total:
+                out.append((Halt.UNRESOLVED, sum(going.weights.values()), going.total))
+                break
+            onward: list[tuple[_Place, int, int]] = []
+            for here, weight in going.weights.items():
+                ways = known.get(here)
+                if ways is None:
+                    machine.steps, self._chance = steps, chance * (weight / going.total)
+                    ways = self.explore(machine, play_pass)
+                    if endless:
+                        known[here] = ways
+                total = going.total * ways.total
+                self._budget.spend(len(ways.weights) * (6 + total.bit_length() // 100))
+                for there, share in ways.weights.items():
+                    if isinstance(there, _Place) and there.goes_on:
+                        onward.append((there, weight * share, total))
+                    else:
+                        out.append((there, weight * share, total))
+            going, number = gathered(onward), number + 1
+        self._chance = outer_chance
+        return _Fork(list(gathered(out).weights.items()))
+
+    def _place(
+        self,
+        machine: Machine,
+        did_something: bool,
+        live: Iterable[int],
+        goes_on: bool = True,
+        leaving: tuple[type[Leaving], Value] | None = None,
+    ) -> _Place:
+        throws = frozenset([(serial, self._throws[serial]) for serial in live])
+        return _Place(machine.snapshot(), throws, self.used, self.picks, did_something, goes_on, leaving)
+
+    def _go_to(self, machine: Machine, place: _Place, deeds: int) -> None:
+        machine.restore(place.machine)
+        machine.deeds = deeds + place.did_something
+        self._throws, self.used, self.picks = dict(place.throws), place.used, place.picks
+
+
+def _all_finish(finishing: int, out_of: int, amount: int) -> list[tuple[bool, int]]:
+    ways = [(True, finishing**amount), (False, out_of**amount - finishing**amount)]
+    return [way for way in ways if way[1]]
+
+
+def _throws_in(machine: Machine, *others: Value) -> Iterator[int]:
+    """The serials of the throws that can still be read."""
+    values = list(others)
+    for frame in machine.frames:
+        values += frame.names.values()
+        if frame.move.frame is frame:
+            values += frame.move.values.values()
+            values += frame.move.passed.values()
+    for value in values:
+        if is_list(value):
+            values += value
+        elif type(value) is Dice:
+            yield from [part.throw.serial for part in value.parts if type(part) is View]
+        elif type(value) is Held:
+            values += [answer for pick in value.picks for _, answer in pick.names]

@@ -1,0 +1,224 @@
+"""The chances of what is read from one throw, without listing the ways that its dice can fall.
+
+A read is the sum, the count or the sorted faces of some of the dice. Several reads of one throw depend on each other,
+so they are worked out together, and the last is then looked up by the answers to those before it.
+
+Reads that treat each die alone are added up one die at a time. Reads that take the highest or lowest few go through
+the faces in order instead, deciding for each how many of the remaining dice show it, in "n choose k" ways. Ways that
+leave every read in the same place are merged, and one that no later face can change is finished at once.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from movebook.grammar import limits
+from movebook.interpreter.model.values import Die, Measure, Sieve, measured, sift
+from movebook.interpreter.odds.weights import Budget, Spread
+
+Read: TypeAlias = tuple[tuple[Sieve, ...], Measure]
+Reading: TypeAlias = int | tuple[int, ...]
+_Joint: TypeAlias = dict[tuple[Any, ...], int]
+
+
+class Pools:
+    """Remembers what it has worked out."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._known: dict[tuple[Die, int, tuple[Read, ...]], dict[tuple[Reading, ...], list[tuple[Reading, int]]]] = {}
+        self._added_up: dict[tuple[Die, frozenset[int]], tuple[Die, int]] = {}
+
+    def readings(
+        self, die: Die, amount: int, reads: tuple[Read, ...], earlier: tuple[Reading, ...]
+    ) -> list[tuple[Reading, int]]:
+        """What the last read may give, each with its weight, when the others gave `earlier`."""
+        table = self._known.get((die, amount, reads))
+        if table is None:
+            table = self._known[die, amount, reads] = {}
+            for values, weight in self._joint(die, amount, reads).items():
+                table.setdefault(values[:-1], []).append((values[-1], weight))
+        return table[earlier]
+
+    def _joint(self, die: Die, amount: int, reads: tuple[Read, ...]) -> _Joint:
+        faces = sorted(zip(die.faces, die.weights, strict=True) if die.weights else Counter(die.faces).items())
+        self._budget.spend(len(faces) * len(reads))
+        if any(measure == "sorted" or any(how != "where" for how, _ in sieves) for sieves, measure in reads):
+            return _by_face(faces, amount, reads, self._budget)
+        one: _Joint = {}
+        for face, weight in faces:
+            worth = tuple([measured(sift((face,), sieves), measure) for sieves, measure in reads])
+            one[worth] = one.get(worth, 0) + weight
+        return _by_die(one, amount, self._budget)
+
+    def added_up(self, die: Die, again: frozenset[int]) -> tuple[Die, int]:
+        """A die that is thrown again on some faces, as one whose faces are the totals.
+
+        The second value is what its weights are out of. They fall short by the runs that were too long to follow.
+        """
+        if (die, again) not in self._added_up:
+            sides = len(die.faces)
+            counts = Counter(die.faces)
+            finished: Counter[int] = Counter()
+            going, total = Counter({0: 1}), 1
+            for _ in range(limits.THROWS_AGAIN + 1):
+                self._budget.spend(len(going) * len(counts) + len(finished))
+                finished = Counter({worth: weight * sides for worth, weight in finished.items()})
+                earlier, going, total = going, Counter(), total * sides
+                for worth, weight in earlier.items():
+                    for face, count in counts.items():
+                        (going if face in again else finished)[worth + face] += weight * count
+                if going.total() * limits.ODDS_CUT_OFF < total:
+                    break
+            self._added_up[die, again] = Die(die.name, tuple(finished), tuple(finished.values())), total
+        return self._added_up[die, again]
+
+
+def _by_die(one: _Joint, amount: int, budget: Budget) -> _Joint:
+    size = 1 + amount * sum(one.values()).bit_length() // 2000
+    low, high = min(one), max(one)
+    if amount > 2 and len(low) == 1 and high[0] - low[0] < 4 * len(one):
+        budget.spend((high[0] - low[0]) * amount * (len(one) + 4) * size // 4)
+        terms = _power({worth - low[0]: weight for (worth,), weight in one.items()}, amount)
+        return {(low[0] * amount + step,): weight for step, weight in enumerate(terms) if weight}
+    joint = one
+    for _ in range(amount - 1):
+        budget.spend(len(joint) * len(one) * size)
+        earlier, joint = joint, {}
+        for values, weight in earlier.items():
+            for worth, ways in one.items():
+                sums = tuple(map(int.__add__, values, worth))
+                joint[sums] = joint.get(sums, 0) + weight * ways
+    return joint
+
+
+def _power(polynomial: dict[int, int], exponent: int) -> list[int]:
+    """Each coefficient follows from those before it, because q = p**n satisfies p q' = n p' q."""
+    first = polynomial.pop(0)
+    terms = [first**exponent]
+    for k in range(1, max(polynomial, default=0) * exponent + 1):
+        parts = [((exponent + 1) * j - k) * weight * terms[k - j] for j, weight in polynomial.items() if j <= k]
+        terms.append(sum(parts) // (k * first))
+    return terms
+
+
+class _Plan(NamedTuple):
+    """A read, for faces met in order. Each step is a set of faces to keep, or else `take` or `skip` with a counter.
+
+    `rest` holds sieves that cannot be applied on the way, and so wait for the faces to be collected.
+    """
+
+    steps: tuple[frozenset[int] | str, ...]
+    counters: tuple[int, ...]
+    rest: tuple[Sieve, ...]
+    gathers: Measure
+    measure: Measure
+
+
+def _plan(read: Read, amount: int, first: str) -> _Plan:
+    sieves, measure = read
+    steps: list[frozenset[int] | str] = []
+    counters = []
+    size: int | None = amount
+    for place, (how, which) in enumerate(sieves):
+        if isinstance(which, frozenset):
+            steps.append(which)
+            size = None
+        elif how == first:
+            steps.append("take")
+            counters.append(which)
+            size = size and min(size, which)
+        elif size is not None:
+            steps.append("skip")
+            counters.append(max(size - which, 0))
+            size = min(size, which)
+        else:
+            return _Plan(tuple(steps), tuple(counters), sieves[place:], "sorted", measure)
+    return _Plan(tuple(steps), tuple(counters), (), measure, measure)
+
+
+# A read part of the way through: its counters, or None once nothing can change it; and its value so far.
+_Progress: TypeAlias = tuple[tuple[int, ...] | None, Any]
+
+
+def _advanced(plan: _Plan, progress: _Progress, face: int, count: int, is_last: bool) -> _Progress:
+    counters, value = progress
+    if counters is None:
+        return progress
+    left: list[int] = []
+    for step in plan.steps:
+        if step == "take" or step == "skip":
+            counter = counters[len(left)]
+            used = count if count < counter else counter
+            left.append(counter - used)
+            if step == "take":
+                count, is_last = used, is_last or used == counter
+            else:
+                count -= used
+        elif face not in step:
+            count = 0
+    gain = (face,) * count if plan.gathers == "sorted" else count if plan.gathers == "count" else face * count
+    return None if is_last else tuple(left), value + gain
+
+
+def _last_face(plan: _Plan, faces: Sequence[tuple[int, int]]) -> int:
+    """The last face that can change the read."""
+    sets = [step for step in plan.steps if isinstance(step, frozenset)]
+    return next((face for face, _ in reversed(faces) if all(face in kept for kept in sets)), faces[0][0])
+
+
+def _by_face(faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...], budget: Budget) -> _Joint:
+    first = next((how for sieves, _ in reads for how, _ in sieves if how != "where"), "highest")
+    faces = faces[::-1] if first == "highest" else faces
+    plans = [_plan(read, amount, first) for read in reads]
+    last_faces = [_last_face(plan, faces) for plan in plans]
+    later = sum([weight for _, weight in faces])
+    cost = (1 + len(reads)) * (1 + amount * later.bit_length() // 2000)
+    cost += amount // 8 if any(plan.gathers == "sorted" for plan in plans) else 0
+    start: list[_Progress] = [(plan.counters, () if plan.gathers == "sorted" else 0) for plan in plans]
+    going = {(amount, tuple(start)): 1}
+    finished: _Joint = {}
+    for face, sides in faces:
+        later -= sides
+        earlier, going = going, {}
+        for (dice, progress), weight in earlier.items():
+            budget.spend(cost * (dice + 1 if later else 1))
+            ways = weight if later else weight * sides**dice
+            for count in range(0 if later else dice, dice + 1):
+                onward = tuple(
+                    [
+                        _advanced(plan, each, face, count, face == last or count == dice)
+                        for plan, each, last in zip(plans, progress, last_faces, strict=True)
+                    ]
+                )
+                for counters, _ in onward:
+                    if counters is not None:
+                        going[dice - count, onward] = going.get((dice - count, onward), 0) + ways
+                        break
+                else:
+                    finished[onward] = finished.get(onward, 0) + ways * later ** (dice - count)
+                ways = ways * sides * (dice - count) // (count + 1)
+    joint: _Joint = {}
+    for progress, weight in finished.items():
+        values = tuple([_result(plan, value) for plan, (_, value) in zip(plans, progress, strict=True)])
+        joint[values] = joint.get(values, 0) + weight
+    return joint
+
+
+def _result(plan: _Plan, value: Any) -> Any:
+    return measured(sift(value, plan.rest), plan.measure) if plan.gathers == "sorted" else value
+
+
+def orders(faces: tuple[int, ...], budget: Budget) -> Spread[tuple[int, ...]]:
+    """Every order in which these faces can have been thrown. All are equally likely."""
+    found: list[tuple[int, ...]] = [()]
+    for face in faces:
+        budget.spend(len(found) * len(faces))
+        # Putting each face after those equal to it makes every order exactly once.
+        found = [
+            (*order[:place], face, *order[place:])
+            for order in found
+            for place in range(len(order) + 1)
+            if face not in order[place:]
+        ]
+    return Spread(dict.fromkeys(found, 1), len(found))

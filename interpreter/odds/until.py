@@ -1,0 +1,49 @@
+"""Checks the condition that ends a chain."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import MovebookError, Span, fault
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Program
+
+_FLAG = "--until"
+
+
+class Until(NamedTuple):
+    """The condition runs only in this `program`. One that `reads_move` tests the roll or picks just made."""
+
+    program: Program
+    condition: c.Expression
+    reads_move: bool
+
+
+def check_until(program: Program, text: str, kind: str, names: Iterable[str]) -> Until:
+    """`names` are those of the sheets. Checking can add to a program, so it is done in a new one."""
+    from movebook.interpreter.load.resolve.examples import loose_scope
+    from movebook.interpreter.load.resolve.fitting import condition
+    from movebook.interpreter.load.resolve.units import resolve
+    from movebook.interpreter.load.sources import parser
+
+    text = " ".join(text.split("\n"))
+    span = Span(_FLAG, 1, 1, len(text) + 1)
+    try:
+        node = parser().expression(text, span)
+        resolver = resolve(replace(program.book, examples=[]))
+        found = len(resolver.diagnostics)
+        scope = loose_scope(resolver, n.Name(span, _FLAG, _FLAG), kind, names)
+        code = condition(scope, node)
+        for _, label in resolver.tested_labels:
+            if label.key not in resolver.index.labels:
+                scope.unknown("option", label, [each.text for each in resolver.index.labels.values()])
+        if errors := [each for each in resolver.diagnostics[found:] if each.severity == "error"]:
+            raise MovebookError(*errors)
+        if scope.unit.effects & {"throws", "changes"}:
+            raise fault("type-mismatch", "This condition must not throw dice or change anything.", span)
+    except MovebookError as error:
+        placed = (each._replace(source=text) if each.file == _FLAG else each for each in error.diagnostics)
+        raise MovebookError(*placed) from None
+    reads_move = any(isinstance(each, c.LatestRoll | c.Picked) for each in n.walk(code))
+    return Until(resolver.program, code, reads_move)

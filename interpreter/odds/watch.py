@@ -1,0 +1,158 @@
+"""What odds look at after a move: the fields to show, and the condition that ends a chain."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.names import fold, listed, suggest
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.reach import Input
+from movebook.interpreter.model.state import State
+from movebook.interpreter.model.values import Raw, Ref, Value, is_list, ref_named
+from movebook.interpreter.odds.until import Until
+from movebook.interpreter.run.answers import items_in
+from movebook.interpreter.run.expressions import read_field
+from movebook.interpreter.run.machine import Frame, Machine, Move
+from movebook.interpreter.run.naming import candidates_for_the, stand_in
+from movebook.interpreter.run.overrule import OUTSIDE
+from movebook.interpreter.run.reading import as_raw, raw_text
+from movebook.interpreter.run.script import Paused
+from movebook.interpreter.run.transaction import outside_any_move
+from movebook.interpreter.run.views import onlooker
+from movebook.interpreter.run.world import blank_sheet
+
+# Shown like a field, but read from the move's roll. It is a reserved word, so no field has this name.
+TOTAL = "total"
+Shown = int | str
+_MOST_REMEMBERED = 2_000
+
+
+def sheets_named(takers: Iterable[Input], given: Mapping[str, Sequence[Raw]]) -> dict[str, str]:
+    """The kind of each sheet that the answers name, by its name."""
+    kinds = {}
+    for taker in takers:
+        type = taker.shape.type.element if taker.shape.type.form == "list" else taker.shape.type
+        if type.form == "sheet" and type.name and not (taker.ask and taker.ask.among):
+            for raw in given.get(taker.key, ()):
+                names = items_in(raw) if taker.shape.type.form == "list" else [raw]
+                kinds.update({raw_text(name).strip(): type.name for name in names})
+    return kinds
+
+
+class Watcher:
+    """A sheet that the answers name is blank until the move gets round to it."""
+
+    def __init__(self, program: Program, you: Ref, expected: Mapping[str, str], paths: Sequence[str]) -> None:
+        self._machine = onlooker(program, ())
+        self._you = you
+        self._tested: dict[State, bool] = {}
+        self._expected = [blank_sheet(program.kinds[kind], ref_named(name), name) for name, kind in expected.items()]
+        self._paths = [[part.strip().strip('"') for part in path.split(".")] for path in paths if path != TOTAL]
+
+    def _look_at(self, state: State) -> Machine:
+        machine = self._machine
+        machine.steps = 0
+        machine.world.restore((state, (), ()))
+        names = {ref.path[-1] for ref in machine.world.sheets} | {"you"} if self._expected else ()
+        machine.world.unborn = {sheet.ref: sheet for sheet in self._expected if sheet.ref.path[0] not in names}
+        return machine
+
+    def values(self, state: State) -> tuple[Shown, ...]:
+        """Each field's value. That of an entry which is not there is `none`."""
+        if not self._paths:
+            return ()
+        machine = self._look_at(state)
+        with outside_any_move(machine, self._you) as frame:
+            return tuple([_shown(as_raw(machine, self._value(path, frame))) for path in self._paths])
+
+    def _value(self, path: list[str], frame: Frame) -> Value:
+        machine = self._machine
+        ref: Ref | None = self._you
+        kind = machine.world.kind_of(self._you)
+        rest = path
+        if len(path) > 1 and fold(path[0]) not in kind.fields:
+            ref, rest = self._sheet(path[0]), path[1:]
+            kind = machine.world.kind_of(ref)
+        while True:
+            key = fold(rest[0])
+            if key not in (*kind.fields, *kind.derived, "lasting"):
+                names = [field.name for field in kind.fields.values()]
+                names += [machine.units[unit].name for unit in kind.derived.values()]
+                help = suggest(rest[0], [*names, TOTAL])
+                raise fault("unknown-name", f"A {kind.name} has no field called `{rest[0]}`.", help=help)
+            try:
+                value = ref and read_field(machine, ref, key, frame, OUTSIDE)
+            except Paused:
+                message = f"`{rest[0]}` needs dice or an answer each time it is read, so it cannot be shown."
+                raise fault("bad-answer", message) from None
+            if len(rest) == 1:
+                return value
+            field = kind.fields.get(key)
+            if field and field.shape.type.form == "sheet":
+                ref = value if isinstance(value, Ref) else None
+                kind, rest = machine.program.kinds[field.shape.type.name], rest[1:]
+            elif field and field.entry_kind and len(rest) > 2:
+                entry = ref and ref.entry(key, rest[1])
+                ref = entry if is_list(value) and entry in value else None
+                kind, rest = machine.program.kinds[field.entry_kind], rest[2:]
+            else:
+                help = f"Write `{field.name}.NAME.FIELD`." if field and field.entry_kind else ""
+                raise fault("unknown-name", f"`{'.'.join(path)}` does not lead to a field.", help=help)
+
+    def _sheet(self, name: str) -> Ref:
+        machine, world = self._machine, self._machine.world
+        key = fold(name)
+        refs = [*world.sheets, *world.unborn]
+        if named := [ref for ref in refs if ref.path == (key,)] or ([self._you] if key == "you" else []):
+            return named[0]
+        if (kind := key.removeprefix("the ")) in machine.program.kinds:
+            found = candidates_for_the(machine, kind, self._you) or [r for r in world.unborn if world[r].kind == kind]
+            if len(found) > 1:
+                names = listed(world[ref].name for ref in found[:12])
+                raise fault("ambiguous-name", f"`{name}` could mean {names}.", help="Give the sheet's name.")
+            return found[0] if found else stand_in(machine, kind)
+        known = [world[ref].name for ref in refs if ref.owner is None]
+        known += [field.name for field in world.kind_of(self._you).fields.values()]
+        raise fault("unknown-name", f"There is no field or sheet called `{name}`.", help=suggest(name, known))
+
+    def holds(self, until: Until, state: State, move: Move | None = None) -> bool:
+        """`move` is the one just played, for its roll and its picks."""
+        if until.reads_move:
+            return self._test(until.condition, state, move)
+        holds = self._tested.get(state)
+        if holds is None:
+            if len(self._tested) >= _MOST_REMEMBERED:
+                self._tested.clear()
+            holds = self._tested[state] = self._test(until.condition, state, None)
+        return holds
+
+    def _test(self, condition: c.Expression, state: State, move: Move | None) -> bool:
+        machine = self._look_at(state)
+        for kind in machine.program.kinds:
+            if len(machine.program.kinds) > 1 and not machine.world.of_kind(kind):
+                stand_in(machine, kind)
+        with outside_any_move(machine, self._you) as frame:
+            if move:
+                frame.rolls[0], frame.move.picked = move.outcome, move.picked
+            try:
+                return _holds(machine, condition, frame)
+            except Paused:
+                message = "The condition after `--until` needs dice or an answer."
+                raise fault("bad-answer", message, help="It can test the sheets, the roll and the picks.") from None
+
+
+def _holds(machine: Machine, condition: c.Expression, frame: Frame) -> bool:
+    """A test of something that is not there, such as an entry not yet made, fails by itself."""
+    if isinstance(condition, c.Operation) and condition.name in ("and", "or"):
+        join = all if condition.name == "and" else any
+        return join(_holds(machine, operand, frame) for operand in condition.operands)
+    try:
+        return bool(machine.evaluate(condition, frame))
+    except MovebookError as error:
+        if error.code != "no-value":
+            raise
+        return False
+
+
+def _shown(raw: Raw) -> Shown:
+    return raw if type(raw) is int else raw_text(raw)
