@@ -26,3 +26,5 @@ ODDS_WORK = 3_000_000
 ODDS_SPARE_ROWS = 3
 # Luck that need never end is followed until it is rarer than one in this.
 ODDS_CUT_OFF = 1_000_000_000_000
+# Past this rarity, a move that plays itself is not followed, and hitting a limit is not an error.
+ODDS_RARE = 1_000_000

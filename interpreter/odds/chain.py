@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from movebook.interpreter.model.state import State
 from movebook.interpreter.odds.explore import Explorer
-from movebook.interpreter.odds.stages import StagedMachine
+from movebook.interpreter.odds.shortcuts import OddsMachine, Shapes
 from movebook.interpreter.odds.trial import Played, Tally, Trial
 from movebook.interpreter.odds.weights import Budget, Halt, Spread
 
@@ -27,8 +27,8 @@ def _goes_on(way: Played | Halt) -> bool:
     return isinstance(way, Played) and not way.is_met
 
 
-def enumerate_ways(trial: Trial, explorer: Explorer, budget: Budget) -> Tally:
-    machine = StagedMachine(trial.program, trial.start, explorer)
+def enumerate_ways(trial: Trial, explorer: Explorer, shapes: Shapes, budget: Budget) -> Tally:
+    machine = OddsMachine(trial.program, trial.start, explorer, shapes)
     states, numbers = [trial.start], {trial.start: 0}
     links: dict[int, _Links] = {}
 

@@ -21,8 +21,7 @@ from movebook.interpreter.run.machine import Leaving, Machine
 
 _Result = TypeVar("_Result", bound=Hashable)
 _WHOLE_THROW: Read = ((), "sorted")
-# Hitting a limit is the rules' fault, unless it takes luck this rare.
-_RARE = 1e-6
+_RARE = 1 / limits.ODDS_RARE
 
 
 class _Seen(NamedTuple):
@@ -78,6 +77,7 @@ class Explorer(Policy):
         self._is_trying = False
         # Roughly how likely it is that play gets as far as the start of this trail.
         self._chance = 1.0
+        self._settled: dict[Hashable, tuple[list[tuple[Any, int]], float]] = {}
 
     def begin(self) -> None:
         super().begin()
@@ -137,6 +137,35 @@ class Explorer(Policy):
         self._passed += 1
         return fork.branches[fork.taken][0]
 
+    def settle(self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool = False) -> Any:
+        """One result of `work`, which is explored only once for each key. It must not touch dice already thrown."""
+        result = self._branch(self._results_of, machine, key, work, is_recursive)
+        if type(result) is Halt:
+            raise _Halted(result)
+        return result
+
+    def _results_of(
+        self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool
+    ) -> list[tuple[Any, int]]:
+        chance = self._chance_here()
+        results, good_up_to = self._settled.get(key, ([], -1.0))
+        if chance <= good_up_to:
+            return results
+        if is_recursive and chance < _RARE:
+            return [(Halt.UNRESOLVED, 1)]
+        outer = self._throws, self._is_trying, self._chance, machine.steps
+
+        def afresh() -> Any:
+            self._throws = outer[0].copy()
+            return work()
+
+        self._is_trying, self._chance = False, chance
+        weights = self.explore(machine, afresh).weights
+        self._throws, self._is_trying, self._chance, machine.steps = outer
+        # What was cut short for being rare must be followed further if it turns up somewhere likelier.
+        self._settled[key] = list(weights.items()), chance * 10 if Halt.UNRESOLVED in weights else 1.0
+        return self._settled[key][0]
+
     # ------------------------------------------------------------ dice
 
     def throw(self, die: Die, amount: int, span: Span) -> Throw:
@@ -161,7 +190,16 @@ class Explorer(Policy):
             return self._faces_in_order(view)
         if seen.faces is not None:
             return measured(sift(seen.faces, sieves), measure)
-        read = (sieves, measure)
+        return self._reading(throw, seen, (sieves, measure))
+
+    def read_test(self, throw: Throw, key: Hashable, test: Callable[[tuple[int, ...]], int]) -> Reading | None:
+        """Reads any function of a throw's sorted faces, known by `key`; or gives None if they can be too many."""
+        seen = self._throws[throw.serial]
+        if seen.faces is not None or not self._pools.learn(throw.die, throw.amount, key, test):
+            return None
+        return self._reading(throw, seen, (key, "test"))
+
+    def _reading(self, throw: Throw, seen: _Seen, read: Read) -> Reading:
         if read in seen.reads:
             return seen.readings[seen.reads.index(read)]
         reads = (*seen.reads, read)
@@ -227,7 +265,7 @@ class Explorer(Policy):
                 goes_on, leaving = one_pass(number), None
             except Leaving as left:
                 goes_on, leaving = False, (type(left), left.value)
-            live = (*held, *_throws_in(machine, leaving and leaving[1])) if len(self._throws) > len(held) else held
+            live = (*held, *throws_in(_values_in(machine, leaving and leaving[1])))
             return self._place(machine, machine.deeds != deeds, live, goes_on, leaving)
 
         going: Spread[_Place] = Spread({start: 1}, 1)
@@ -279,14 +317,18 @@ def _all_finish(finishing: int, out_of: int, amount: int) -> list[tuple[bool, in
     return [way for way in ways if way[1]]
 
 
-def _throws_in(machine: Machine, *others: Value) -> Iterator[int]:
-    """The serials of the throws that can still be read."""
+def _values_in(machine: Machine, *others: Value) -> list[Value]:
     values = list(others)
     for frame in machine.frames:
         values += frame.names.values()
         if frame.move.frame is frame:
             values += frame.move.values.values()
             values += frame.move.passed.values()
+    return values
+
+
+def throws_in(values: list[Value]) -> Iterator[int]:
+    """The serials of the throws that can be read through these values."""
     for value in values:
         if is_list(value):
             values += value

@@ -9,15 +9,19 @@ leave every read in the same place are merged, and one that no later face can ch
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import combinations_with_replacement
+from math import comb, factorial
 from typing import Any, NamedTuple, TypeAlias
 
 from movebook.grammar import limits
 from movebook.interpreter.model.values import Die, Measure, Sieve, measured, sift
 from movebook.interpreter.odds.weights import Budget, Spread
 
-Read: TypeAlias = tuple[tuple[Sieve, ...], Measure]
+# Sieves and a measure; or the key of a test that has been learnt, and "test".
+Read: TypeAlias = tuple[Any, Any]
 Reading: TypeAlias = int | tuple[int, ...]
+_MOST_LISTED = 300
 _Joint: TypeAlias = dict[tuple[Any, ...], int]
 
 
@@ -28,6 +32,32 @@ class Pools:
         self._budget = budget
         self._known: dict[tuple[Die, int, tuple[Read, ...]], dict[tuple[Reading, ...], list[tuple[Reading, int]]]] = {}
         self._added_up: dict[tuple[Die, frozenset[int]], tuple[Die, int]] = {}
+        self._listed: dict[tuple[Die, int], dict[tuple[int, ...], int]] = {}
+        self._columns: dict[tuple[Die, int, Read], list[Reading]] = {}
+
+    def learn(self, die: Die, amount: int, key: Hashable, test: Callable[[tuple[int, ...]], int]) -> bool:
+        """Makes a test of the sorted faces into a read, if they are few enough to list."""
+        if (die, amount, (key, "test")) not in self._columns:
+            if comb(len(die.faces) + amount - 1, amount) > _MOST_LISTED:
+                return False
+            if (die, amount) not in self._listed:
+                self._listed[die, amount] = _listed(_faces_of(die), amount)
+            self._budget.spend(20 * len(self._listed[die, amount]))
+            self._columns[die, amount, (key, "test")] = list(map(test, self._listed[die, amount]))
+        return True
+
+    def _from_list(self, die: Die, amount: int, reads: tuple[Read, ...]) -> _Joint:
+        listed = self._listed[die, amount]
+        for sieves, measure in reads:
+            if (die, amount, (sieves, measure)) not in self._columns:
+                column = [measured(sift(faces, sieves), measure) for faces in listed]
+                self._columns[die, amount, (sieves, measure)] = column
+        self._budget.spend(len(listed) * len(reads))
+        joint: _Joint = {}
+        rows = zip(*[self._columns[die, amount, read] for read in reads], strict=True)
+        for values, weight in zip(rows, listed.values(), strict=True):
+            joint[values] = joint.get(values, 0) + weight
+        return joint
 
     def readings(
         self, die: Die, amount: int, reads: tuple[Read, ...], earlier: tuple[Reading, ...]
@@ -41,7 +71,9 @@ class Pools:
         return table[earlier]
 
     def _joint(self, die: Die, amount: int, reads: tuple[Read, ...]) -> _Joint:
-        faces = sorted(zip(die.faces, die.weights, strict=True) if die.weights else Counter(die.faces).items())
+        if (die, amount) in self._listed:
+            return self._from_list(die, amount, reads)
+        faces = _faces_of(die)
         self._budget.spend(len(faces) * len(reads))
         if any(measure == "sorted" or any(how != "where" for how, _ in sieves) for sieves, measure in reads):
             return _by_face(faces, amount, reads, self._budget)
@@ -72,6 +104,22 @@ class Pools:
                     break
             self._added_up[die, again] = Die(die.name, tuple(finished), tuple(finished.values())), total
         return self._added_up[die, again]
+
+
+def _faces_of(die: Die) -> list[tuple[int, int]]:
+    """Each face once, lowest first, with its weight."""
+    return sorted(zip(die.faces, die.weights, strict=True) if die.weights else Counter(die.faces).items())
+
+
+def _listed(faces: list[tuple[int, int]], amount: int) -> dict[tuple[int, ...], int]:
+    sides = dict(faces)
+    found = {}
+    for throw in combinations_with_replacement(sides, amount):
+        weight = factorial(amount)
+        for face in set(throw):
+            weight = weight // factorial(throw.count(face)) * sides[face] ** throw.count(face)
+        found[throw] = weight
+    return found
 
 
 def _by_die(one: _Joint, amount: int, budget: Budget) -> _Joint:

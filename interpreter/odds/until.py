@@ -8,6 +8,7 @@ from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program
+from movebook.interpreter.store import cache
 
 _FLAG = "--until"
 
@@ -21,7 +22,18 @@ class Until(NamedTuple):
 
 
 def check_until(program: Program, text: str, kind: str, names: Iterable[str]) -> Until:
-    """`names` are those of the sheets. Checking can add to a program, so it is done in a new one."""
+    """`names` are those of the sheets. The parser is slow to import, so what has been checked is cached."""
+    texts = [(file.name, file.path, file.text) for file in program.book.files.values()]
+    key = ("until", text, kind, sorted(names), texts)
+    until: Until | None = cache.recall(key)
+    if until is None:
+        until = _checked(program, text, kind, key[3])
+        cache.keep(key, until)
+    return until
+
+
+def _checked(program: Program, text: str, kind: str, names: Iterable[str]) -> Until:
+    """Checking can add to a program, so it is done in a new one."""
     from movebook.interpreter.load.resolve.examples import loose_scope
     from movebook.interpreter.load.resolve.fitting import condition
     from movebook.interpreter.load.resolve.units import resolve

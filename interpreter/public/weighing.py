@@ -19,6 +19,7 @@ from movebook.interpreter.odds import sweeps
 from movebook.interpreter.odds.chain import enumerate_ways
 from movebook.interpreter.odds.explore import Explorer
 from movebook.interpreter.odds.pools import Pools
+from movebook.interpreter.odds.shortcuts import Shapes
 from movebook.interpreter.odds.simulate import Sampler
 from movebook.interpreter.odds.trial import Played, Tally, Trial
 from movebook.interpreter.odds.until import Until, check_until
@@ -85,7 +86,9 @@ def weigh_or_pause(
         requests = [
             Request(unit.key, Answers([], queued(row), labels), actor, settings_from(fields)) for row, fields in pairs
         ]
-        for request, trial in _trials(program, table, requests, takers, paths, repeat or 1, until):
+        trials = _trials(program, table, requests, takers, paths, repeat or 1, until)
+        shapes = Shapes(trials[0][1].program)
+        for request, trial in trials:
             answers = request.answers.inputs
             if trial.is_met_already():
                 tallies.append(_unplayed(trial, simulate or 1))
@@ -97,7 +100,7 @@ def weigh_or_pause(
             else:
                 budget.start_row()
                 explorer = Explorer(answers, labels, pools, budget)
-                tallies.append(enumerate_ways(trial, explorer, budget))
+                tallies.append(enumerate_ways(trial, explorer, shapes, budget))
                 taken |= explorer.ever_taken
     report(0)
     order = _outcome_order(roll for tally in tallies for roll in tally.rolls)

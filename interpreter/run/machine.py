@@ -1,7 +1,7 @@
 """The evaluator's working memory, and the tables that send each node of code to the function that runs it."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
@@ -14,6 +14,7 @@ from movebook.interpreter.run.supplier import Supplier
 from movebook.interpreter.run.world import World
 
 _Run = TypeVar("_Run", bound=Callable[..., object])
+Passed = dict[str, tuple[Value, ...]]
 EVALUATE: dict[type, Callable[["Machine", Any, "Frame"], Value]] = {}
 EXECUTE: dict[type, Callable[["Machine", Any, "Frame"], None]] = {}
 
@@ -96,6 +97,19 @@ class Frame:
         return found[0].rolls[found[1]] if found else None
 
 
+class Shortcuts(Protocol):
+    """Other ways to the same results, for odds. Each stands in for one call, and may make that call itself."""
+
+    def played(self, unit: Unit, actor: Ref, span: Span, passed: Passed, is_read: bool) -> Outcome | None:
+        """For `statements.play`. Unless it `is_read`, the outcome may be left out."""
+
+    def make_roll(self, frame: Frame, node: c.Roll) -> None:
+        """For `rolls.make_roll`."""
+
+    def meets(self, condition: c.Expression, frame: Frame) -> Value:
+        """For evaluating the condition of a band or a flag."""
+
+
 class Machine:
     """`careful` is for a saved table: a name that is nearly an existing sheet's is questioned, not created."""
 
@@ -104,6 +118,7 @@ class Machine:
         self.units = program.units
         self.supplier = supplier
         self.careful = careful
+        self.shortcuts: Shortcuts | None = None
         self.world = World(program, state)
         self.narrates = supplier.narrates
         self.events: list[Event] = []

@@ -136,8 +136,10 @@ def _named(
         try:
             if unit.before and run_rules(machine, unit.before, frame):
                 return None
-            machine.execute(unit.body, frame)
-            _judge(machine, frame, node.without, machine.serial, node.span)
+            if machine.shortcuts:
+                machine.shortcuts.make_roll(frame, node)
+            else:
+                make_roll(machine, frame, node)
             if unit.after:
                 run_rules(machine, unit.after, frame)
             if machine.narrates:
@@ -161,6 +163,13 @@ def _named(
         machine.frames.pop()
 
 
+def make_roll(machine: Machine, frame: Frame, node: c.Roll) -> None:
+    """Runs a named roll's own lines, and judges it."""
+    assert frame.unit
+    machine.execute(frame.unit.body, frame)
+    _judge(machine, frame, node.without, machine.serial, node.span)
+
+
 def _is_overridden(block: c.On, result: Outcome, scoring: Scoring, readers: list[c.Reader]) -> bool:
     """Whether the move has a block of its own for this: for a flag the same flag, for a band any that matches."""
 
@@ -181,6 +190,7 @@ def _judge(machine: Machine, frame: Frame, without: frozenset[str], serial: int,
     scoring = frame.unit.scoring
     total = as_number(machine, frame.names["total"], span)
     score = number(machine, scoring.judge, frame) if scoring.judge else total
+    meets = machine.shortcuts.meets if machine.shortcuts else machine.evaluate
     matching: list[str] = []
     best: Band | None = None
     flags = []
@@ -189,7 +199,7 @@ def _judge(machine: Machine, frame: Frame, without: frozenset[str], serial: int,
             continue
         if band.flag:
             flags.append(band)
-        elif band.holds(score) and (band.condition is None or machine.evaluate(band.condition, frame)):
+        elif band.holds(score) and (band.condition is None or meets(band.condition, frame)):
             matching.append(band.key)
             if (
                 best is None
@@ -203,7 +213,7 @@ def _judge(machine: Machine, frame: Frame, without: frozenset[str], serial: int,
         frame.unit.id, total, score, best.name if best else None, frozenset(matching), rank, without, serial
     )
     if flags:
-        raised = [flag.key for flag in flags if flag.condition and machine.evaluate(flag.condition, frame)]
+        raised = [flag.key for flag in flags if flag.condition and meets(flag.condition, frame)]
         frame.rolls[0] = result = result._replace(bands=result.bands.union(raised))
     _announce(machine, result, span, revised)
 

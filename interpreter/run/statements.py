@@ -104,6 +104,8 @@ def _refuse(machine: Machine, node: c.Refuse, frame: Frame) -> None:
 def _do(machine: Machine, node: c.Do, frame: Frame) -> None:
     if type(node.action) is c.Roll:
         roll(machine, node.action, frame, is_statement=True)
+    elif type(node.action) is c.Play:
+        _play(machine, node.action, frame, is_statement=True)
     else:
         machine.evaluate(node.action, frame)
 
@@ -133,19 +135,24 @@ def _call(machine: Machine, node: c.Call, frame: Frame) -> Value:
 
 
 @runs(EVALUATE, c.Play)
-def _play(machine: Machine, node: c.Play, frame: Frame) -> Value:
+def _play(machine: Machine, node: c.Play, frame: Frame, is_statement: bool = False) -> Value:
     actor = sheet(machine, node.actor, frame)
     passed: dict[str, tuple[Value, ...]] = {}
     for key, code in node.bindings:
         passed[key] = (*passed.get(key, ()), machine.evaluate(code, frame))
     machine.depth += 1
     try:
-        move = play(machine, machine.units[machine.program.moves[node.move]], actor, node.span, passed)
+        unit = machine.units[machine.program.moves[node.move]]
+        if machine.shortcuts:
+            is_read = not is_statement or (frame.move.outcome is None and not frame.aside)
+            outcome = machine.shortcuts.played(unit, actor, node.span, passed, is_read)
+        else:
+            outcome = play(machine, unit, actor, node.span, passed).outcome
     finally:
         machine.depth -= 1
     if frame.move.outcome is None and not frame.aside:
-        frame.move.outcome = move.outcome
-    return move.outcome
+        frame.move.outcome = outcome
+    return outcome
 
 
 def play(
