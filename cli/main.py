@@ -31,6 +31,7 @@ COMMANDS = [
     "lint",
     "test",
     "odds",
+    "diff",
     "import",
     "fmt",
     "new",

@@ -20,6 +20,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "faint": {"dim": True},
     "error": {"fg": "red", "bold": True},
     "warning": {"fg": "yellow", "bold": True},
+    "removed": {"fg": "red"},
     "good": {"fg": "green"},
 }
 

@@ -32,10 +32,11 @@ class Dial(NamedTuple):
     values: list[Raw]
 
 
-def plausible_answer(question: Question) -> Raw:
+def plausible_answer(question: Question, taken: Sequence[object] = ()) -> Raw:
+    """From a menu, the first that is not `taken`, since two questions seldom want the same answer."""
     item = question.type.element if question.type.form == "list" else question.type
     if question.choices:
-        return question.choices[0][0]
+        return next((label for label, _ in question.choices if label not in taken), question.choices[0][0])
     if item.form in ("number", "dice"):
         return clamped(1, question.low, question.high)
     return False if item.form == "yes/no" else question.name.capitalize() if item.form == "sheet" else "something"
@@ -82,7 +83,8 @@ def main_number(program: Program, move: Unit, sheet: Pairs) -> Dial | None:
             if course and (course not in courses or (isinstance(value, int) and value <= 0)):
                 courses[course] = value
         values = list(courses.values())
-        start = max(len(values) - _ROWS, 0) // 2
+        # A wide range that starts at nothing is used from its low end; any other, around its middle.
+        start = 0 if values[:1] in ([0], [1]) and len(values) > 12 else max(len(values) - _ROWS, 0) // 2
         found.append(dial._replace(values=values[start : start + _ROWS]))
         if len(values) > 2:
             return found[-1]

@@ -1,0 +1,94 @@
+"""Which definitions differ between two rulesets, and which moves can feel it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.printer import printed
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.reach import reach
+
+
+class Change(NamedTuple):
+    """One of `before` and `after` is None for what was added or removed."""
+
+    sort: str
+    key: str
+    name: str
+    before: d.Definition | None
+    after: d.Definition | None
+
+    @property
+    def how(self) -> str:
+        return "added" if self.before is None else "removed" if self.after is None else "changed"
+
+
+def text_lines(node: object) -> list[str]:
+    return ["  " * line.depth + line.text for line in printed(node)] if node else []
+
+
+def changes_between(before: Book, after: Book) -> list[Change]:
+    """Moves first. Rules run in the order written, so one that has moved among the others has changed."""
+    from difflib import SequenceMatcher
+
+    found = []
+    for sort, old in before.definitions.items():
+        new = after.definitions[sort]
+        moved: set[str] = set()
+        if sort == "rule":
+            first, second = [key for key in old if key in new], [key for key in new if key in old]
+            runs = SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks()
+            moved = set(first) - {key for start, _, size in runs for key in first[start : start + size]}
+        for key, definition in (old | new).items():
+            if key in moved or (old.get(key) != new.get(key) and text_lines(old.get(key)) != text_lines(new.get(key))):
+                found.append(Change(sort, key, definition.name.text, old.get(key), new.get(key)))
+    return found
+
+
+def reaching(program: Program, move: Unit, changes: list[Change]) -> list[Change]:
+    """The changes to anything that the move may run, or to a list, words, die or field that any of that names."""
+    book = program.book
+    units = reach(program, move)
+    running = {(unit.sort, unit.key) for unit in units}
+    texts: list[object] = [book.definitions[sort][key] for sort, key in running if sort in book.definitions]
+    declared: dict[str, list[object]] = {}
+    for sort in ("list", "words", "die"):
+        for key, definition in book.definitions[sort].items():
+            declared.setdefault(key, []).append(definition)
+    for line in (line for sheet in book.all(d.Sheet) for line in sheet.lines):
+        declared.setdefault(line.name.key, []).append(line)
+    named: set[str] = set()
+    for text in texts:
+        for key in {node.key for node in n.walk(text) if isinstance(node, n.Name)} - named:
+            named.add(key)
+            texts += declared.get(key, ())
+
+    def is_felt(change: Change) -> bool:
+        if change.sort == "sheet":
+            return not named.isdisjoint(_changed_fields(change))
+        return change.key in named if change.sort in ("list", "words", "die") else (change.sort, change.key) in running
+
+    return list(filter(is_felt, changes))
+
+
+def _changed_fields(change: Change) -> Iterator[str]:
+    old, new = (
+        {line.name.key: text_lines(line) for line in sheet.lines} if isinstance(sheet, d.Sheet) else {}
+        for sheet in (change.before, change.after)
+    )
+    return (key for key in old | new if old.get(key) != new.get(key))
+
+
+def written_fields(program: Program, move: Unit) -> list[str]:
+    """The plain fields that the move may change, as `--show` names them: its own sheet's, then those of other kinds."""
+    keys = {key for unit in reach(program, move) for key in unit.writes}
+    owned = {field.entry_kind for kind in program.kinds.values() for field in kind.fields.values()}
+    others = [kind for kind in program.kinds.values() if kind.key != move.kind and kind.key not in owned]
+    return [
+        field.name if kind.key == move.kind else f"{kind.name}.{field.name}"
+        for kind in (program.kinds[move.kind], *others)
+        for field in kind.fields.values()
+        if field.key in keys and field.shape.type.form in ("number", "yes/no", "words")
+    ]
