@@ -29,6 +29,7 @@ COMMANDS = [
     "undo",
     "redo",
     "lint",
+    "explain",
     "test",
     "odds",
     "diff",

@@ -1,0 +1,362 @@
+"""Bounds the numbers that an expression can come to, without running it.
+
+A lint that says "this can happen" and one that says "this never can" must err in opposite directions, so there are two
+readings. The generous one leaves nothing out: whatever can be supplied, or is changed by a rule, is open-ended. The
+modest one keeps to what the text shows: a setting has its value, and a parameter those that it is passed.
+
+Dice that are named and read twice are tried face by face, if they are few, so that `high - low` is never negative.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import reduce
+from itertools import combinations_with_replacement
+from math import comb
+
+from movebook.grammar.nodes import walk
+from movebook.interpreter.check import numbers as ns
+from movebook.interpreter.check import pools
+from movebook.interpreter.check.numbers import Numbers
+from movebook.interpreter.check.outline import Place, Write
+from movebook.interpreter.check.pools import IMPOSSIBLE, UNKNOWN, Pool, single
+from movebook.interpreter.check.survey import Slot, Survey
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.reach import is_question
+from movebook.interpreter.model.types import Type
+
+Known = Mapping[Slot, Pool]
+
+_ARITHMETIC = {"+": ns.plus, "-": ns.minus, "*": ns.times, "/": ns.divided}
+# For each comparison, the values of `left - right` at which it holds.
+COMPARISONS = {
+    "is": ns.exactly(0),
+    "<": ns.between(None, -1),
+    "<=": ns.between(None, 0),
+    ">": ns.between(1, None),
+    ">=": ns.between(0, None),
+}
+_ZERO = ns.exactly(0)
+_COUNTS = ns.between(0, None)
+_MOST_STEPS = 2_000
+_MOST_THROWS = 130
+_MOST_FACES = 100
+
+
+class _TooHard(Exception):
+    pass
+
+
+class Bounds:
+    def __init__(self, survey: Survey, generous: bool) -> None:
+        self.survey = survey
+        self.generous = generous
+        # What stands for a value that cannot be followed.
+        self._lost = UNKNOWN if generous else IMPOSSIBLE
+        self._steps = 0
+        self._open: set[object] = set()
+        self._throws_read: Counter[tuple[Slot, c.Throw]] = Counter()
+        self._scores: dict[tuple[int, tuple[Pool, ...]], Numbers] = {}
+
+    def of(self, node: c.Expression, place: Place) -> Numbers:
+        return self._settled(lambda known: self._pool(node, place, known).sum, {})
+
+    def scores(self, roll: c.Roll, place: Place) -> Numbers:
+        """The numbers that this roll's bands may be asked to judge."""
+        if roll.unit is None:
+            return self.of(roll.arguments[0], place)
+        arguments = tuple([self._attempt(node, place) for node in roll.arguments])
+        return self.scores_of(self.survey.units[roll.unit], arguments)
+
+    def scores_of(self, roll: Unit, arguments: tuple[Pool, ...] | None = None) -> Numbers:
+        """With no arguments given, for any."""
+        arguments = (UNKNOWN,) * len(roll.parameters) if arguments is None else arguments
+        if (roll.id, arguments) not in self._scores:
+            end = self.survey.outline(roll.id).end
+            score = (roll.scoring and roll.scoring.judge) or c.Local(roll.span, "total", "total")
+            given = {Slot(roll.id, f"#{name}"): pool for name, pool in zip(roll.parameters, arguments, strict=False)}
+            self._scores[roll.id, arguments] = self._settled(lambda known: self._pool(score, end, known).sum, given)
+        return self._scores[roll.id, arguments]
+
+    def _attempt(self, node: c.Expression, place: Place) -> Pool:
+        self._start()
+        try:
+            return self._pool(node, place, {})
+        except _TooHard:
+            return self._lost
+
+    def _start(self) -> None:
+        self._steps = 0
+        self._open.clear()
+        self._throws_read.clear()
+
+    def _settled(self, work: Callable[[Known], Numbers], known: Known) -> Numbers:
+        try:
+            self._start()
+            rough = work(known)
+            for (slot, throw), reads in self._throws_read.items():
+                if reads > 1 and (ways := _ways_to_fall(throw)):
+                    found = []
+                    for way in ways:
+                        self._start()
+                        found.append(work({**known, slot: way}))
+                    return ns.union(*found)
+            return rough
+        except _TooHard:
+            return self._lost.sum
+
+    # ------------------------------------------------------------ expressions
+
+    def _step(self) -> None:
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise _TooHard
+
+    def _pool(self, node: c.Expression, place: Place, known: Known) -> Pool:
+        self._step()
+        match node:
+            case c.Const(value=value):
+                return single(((value, value),)) if type(value) is int else self._lost if value is None else UNKNOWN
+            case c.Terms():
+                total = _ZERO
+                for sign, _, term in node.terms:
+                    total = (ns.plus if sign > 0 else ns.minus)(total, self._pool(term, place, known).sum)
+                return single(total)
+            case c.Local():
+                return self._local(self.survey.slot_of(node, place.unit), place, known)
+            case c.Field():
+                return self._field(node, place)
+            case c.Convert():
+                if node.source.form == "words":
+                    return single(_worth(node.source) if node.to == "number" else ns.between(0, len(node.source.words)))
+                pool = self._pool(node.value, place, known)
+                return single(pool.sum) if node.to == "number" else pool
+            case c.Throw():
+                count = ns.larger(self._pool(node.amount, place, known).sum, _ZERO)
+                return pools.thrown(pools.faces_of(node.die, node.again), count)
+            case c.Once():
+                return self._pool(node.value, place, known)
+            case c.Operation():
+                return self._operation(node, place, known)
+            case c.Conditional():
+                truths = self._truths(node.condition, place, known)
+                return pools.either(*(self._pool(node.then if t else node.otherwise, place, known) for t in truths))
+            case c.Where():
+                return self._where(node, place, known)
+            case c.Each():
+                return pools.thrown(
+                    self._pool(node.value, place, known).sum, self._pool(node.items, place, known).amount
+                )
+            case c.Shared():
+                return self._local(Slot(node.unit, ""), place, known)
+            case c.Call():
+                unit = self.survey.units[node.unit]
+                passed = zip(unit.parameters, node.arguments, strict=False)
+                return self._result(unit, {Slot(unit.id, f"#{n}"): self._pool(a, place, known) for n, a in passed})
+            case c.Picked():
+                return single(_COUNTS if self.generous else ns.between(0, 1))
+            case c.Total(roll=c.LatestRoll()) if (host := self.survey.hosts.get(place.unit.id)) and not self.generous:
+                return self._local(Slot(host.id, "total"), place, known) if host.scoring else self._lost
+            case c.Total():
+                return self._lost
+        return UNKNOWN
+
+    def _operation(self, node: c.Operation, place: Place, known: Known) -> Pool:
+        name, operands = node.name, node.operands
+        if name in _ARITHMETIC:
+            return single(_ARITHMETIC[name](*(self._pool(each, place, known).sum for each in operands)))
+        if name in ("list", "join"):
+            return pools.joined([self._pool(each, place, known) for each in operands])
+        if name in ("highest", "lowest") and isinstance(items := operands[0], c.Operation) and items.name == "list":
+            values = [self._pool(each, place, known).sum for each in items.operands] or [_ZERO]
+            return single(reduce(ns.larger if name == "highest" else ns.smaller, values))
+        if name not in ("count", "highest", "lowest", "first", "last", "highest few", "lowest few"):
+            return UNKNOWN
+        pool = self._pool(operands[0], place, known)
+        if name == "count":
+            return single(pool.amount)
+        if name.endswith("few"):
+            return pools.few(pool, name.split()[0], self._pool(operands[2], place, known).sum)
+        if pool.shown is not None and name in ("highest", "lowest"):
+            return single(pools.few(pool, name, ns.exactly(1)).sum)
+        may_be_empty = self.generous and ns.overlap(pool.amount, _ZERO)
+        return single(ns.union(pool.faces, _ZERO) if may_be_empty else pool.faces)
+
+    def _where(self, node: c.Where, place: Place, known: Known) -> Pool:
+        pool, it = self._pool(node.items, place, known), Slot(place.unit.id, "it")
+        fewer = pool.amount and ns.between(0, pool.amount[-1][1])
+        if ns.size(pool.faces) > _MOST_FACES:
+            return pools.thrown(pool.faces, fewer)
+        truths = {
+            face: self._truths(node.condition, place, {**known, it: single(ns.exactly(face))})
+            for face in ns.members(pool.faces)
+        }
+        if pool.shown is not None and all(len(each) == 1 for each in truths.values()):
+            return pools.showing(face for face in pool.shown if True in truths[face])
+        kept = ns.exactly(*(face for face, each in truths.items() if True in each))
+        loses = any(False in each for each in truths.values())
+        return pools.thrown(kept, _ZERO if not kept else fewer if loses else pool.amount)
+
+    def _truths(self, node: c.Expression, place: Place, known: Known) -> set[bool]:
+        self._step()
+        if isinstance(node, c.Operation) and node.name == "not":
+            return {not truth for truth in self._truths(node.operands[0], place, known)}
+        if isinstance(node, c.Operation) and node.name in ("and", "or"):
+            left, right = (self._truths(each, place, known) for each in node.operands)
+            return {(a and b) if node.name == "and" else (a or b) for a in left for b in right}
+        if isinstance(node, c.Operation) and node.name in COMPARISONS:
+            difference = ns.minus(*(self._pool(each, place, known).sum for each in node.operands))
+            holding = ns.overlap(difference, COMPARISONS[node.name])
+            if difference and holding in (difference, ns.NOTHING):
+                return {bool(holding)}
+        return {True, False}
+
+    # ------------------------------------------------------------ names
+
+    def _local(self, slot: Slot, place: Place, known: Known) -> Pool:
+        if slot in known:
+            return known[slot]
+        outside = self.survey.changed_from_outside.get(slot, ())
+        if self.generous and outside:
+            return UNKNOWN
+        outline = self.survey.outline(slot.unit)
+        if slot.unit != place.unit.id:
+            place = outline.end
+        if (slot, place.order) in self._open:
+            return self._lost
+        self._open.add((slot, place.order))
+        value = self._at_start(slot, outline.unit, known)
+        for node, written in outline.writes.get(slot.name, ()):
+            self._step()
+            if written.order < place.order:
+                value = self._after(node, written, slot, value, known, written.always_precedes(place))
+            elif self.generous and written.repeats and place.repeats and not isinstance(node, c.Let | c.Ask):
+                value = UNKNOWN
+        for node, written in outside:
+            rule = written.unit
+            if rule.sort == "rule" and (rule.within is None or outline.unit.sort == "move"):
+                value = self._after(node, written, slot, value, known, not written.guard and not rule.lasting)
+        self._open.remove((slot, place.order))
+        return value
+
+    def _at_start(self, slot: Slot, unit: Unit, known: Known) -> Pool:
+        if not slot.name:
+            return UNKNOWN if self.generous and not is_question(unit) else self._result(unit, {})
+        if slot.name not in unit.parameters:
+            return IMPOSSIBLE if slot.name in self.survey.outline(unit.id).writes else UNKNOWN
+        if (passed := known.get(Slot(unit.id, f"#{slot.name}"))) is not None:
+            return passed
+        calls = self.survey.callers.get(unit.id)
+        if self.generous or not calls:
+            return UNKNOWN
+        position = unit.parameters.index(slot.name)
+        return pools.either(*(self._pool(call.arguments[position], place, {}) for call, place in calls))
+
+    def _after(self, node: Write, place: Place, slot: Slot, old: Pool, known: Known, surely: bool) -> Pool:
+        """A name's value once a line has given it one, or may have."""
+        if isinstance(node, c.Let | c.Ask | c.ForEach | c.Each):
+            new = self._declared(node, place, slot, known)
+        elif isinstance(node, c.Reroll):
+            new = UNKNOWN if self.generous else old
+        elif not isinstance(node, c.Change) or node.how not in ("set", "add", "subtract", "pay"):
+            new = self._lost
+        elif place.repeats and self.generous:
+            new = UNKNOWN
+        else:
+            new = self._pool(node.value, place, {**known, slot: old})
+            # A change made on a test of the old value is there to keep it within some bounds.
+            corrects = not self.generous and not surely and _tests(place, node.target)
+            if node.how != "set":
+                change = new.sum if node.how == "add" else ns.minus(_ZERO, new.sum)
+                new = old if corrects else pools.joined([old, single(change)])
+            surely |= corrects and node.how == "set" and place.unit.id == slot.unit
+        return new if surely else pools.either(old, new)
+
+    def _declared(self, node: c.Let | c.Ask | c.ForEach | c.Each, place: Place, slot: Slot, known: Known) -> Pool:
+        if isinstance(node, c.Ask):
+            if node.among and node.shape.type.form == "number":
+                return single(self._pool(node.among, place, known).faces)
+            return self._shaped(node.shape, place, known)
+        if not isinstance(node, c.Let):
+            return single(self._pool(node.items, place, known).faces)
+        value = node.value.value if isinstance(node.value, c.Once) else node.value
+        stays = len(self.survey.outline(slot.unit).writes[slot.name]) == 1
+        if isinstance(value, c.Throw) and isinstance(value.amount, c.Const) and stays:
+            self._throws_read[slot, value] += slot not in self.survey.changed_from_outside
+        return self._pool(value, place, known) if value else self._lost
+
+    def _result(self, unit: Unit, known: Known) -> Pool:
+        if unit.id in self._open or (self.generous and unit.sort == "procedure" and unit.before):
+            return self._lost
+        self._open.add(unit.id)
+        exits = self.survey.outline(unit.id).exits
+        values = [self._pool(n.value, place, known) for n, place in exits if isinstance(n, c.Leave) and n.value]
+        self._open.remove(unit.id)
+        return pools.either(*values) if values else self._lost
+
+    def _shaped(self, shape: c.Shape, place: Place, known: Known) -> Pool:
+        if shape.type.form != "number":
+            return UNKNOWN
+        if shape.type.words:
+            return single(_worth(shape.type))
+        ends = (self._pool(end, place, known) if end else UNKNOWN for end in (shape.low, shape.high))
+        low, high = (end.sum or ns.EVERYTHING for end in ends)
+        return single(ns.between(low[0][0], high[-1][1]))
+
+    def _field(self, node: c.Field, place: Place) -> Pool:
+        kinds = self.survey.program.kinds
+        keys = [node.key] if isinstance(node.key, str) else words_of(self.survey, node.key, place)
+        found = []
+        for kind in [kinds[place.unit.kind]] if isinstance(node.owner, c.You) else kinds.values():
+            inside = place._replace(unit=Unit(-1, "derived", "", "", node.span, kind.key))
+            for key in keys:
+                self._step()
+                if key in kind.derived:
+                    found.append(self._result(self.survey.units[kind.derived[key]], {}))
+                elif key in kind.fields and (kind.key, key) not in self._open:
+                    self._open.add((kind.key, key))
+                    found.append(self._shaped(kind.fields[key].shape, inside, {}))
+                    self._open.remove((kind.key, key))
+        return pools.either(*found) if found else self._lost
+
+
+def words_of(survey: Survey, node: c.Expression, place: Place) -> list[str]:
+    """The keys of the words that a question or a field may hold, or none if that is not plain."""
+    types: list[Type] = []
+    if isinstance(node, c.Shared):
+        types = [survey.units[node.unit].result]
+    elif isinstance(node, c.Field) and isinstance(node.key, str):
+        types = [kind.fields[node.key].shape.type for kind in survey.program.kinds.values() if node.key in kind.fields]
+    elif isinstance(node, c.Local):
+        slot = survey.slot_of(node, place.unit)
+        writes = survey.outline(slot.unit).writes.get(slot.name, ())
+        if not any(isinstance(write, c.Let) for write, _ in writes):
+            types = [write.shape.type for write, _ in writes if isinstance(write, c.Ask)]
+    return [word.key for type in types if type.form == "words" for word in type.words]
+
+
+def _worth(words: Type) -> Numbers:
+    return ns.exactly(*(word.number for word in words.words if word.number is not None))
+
+
+def _tests(place: Place, target: c.Target) -> bool:
+    """Whether the way to this place tests the target, or the roll."""
+    for guard in place.guards():
+        if isinstance(guard.test, c.Reader):
+            return True
+        for node in () if hasattr(guard.test, "body") else walk(guard.test):
+            if isinstance(node, c.LatestRoll | c.Shared):
+                return True
+            if isinstance(node, c.Local) and isinstance(target, c.Local) and node.slot == target.slot:
+                return True
+    return False
+
+
+def _ways_to_fall(throw: c.Throw) -> list[Pool]:
+    faces = pools.faces_of(throw.die, throw.again)
+    amount = throw.amount.value if isinstance(throw.amount, c.Const) else None
+    if type(amount) is not int or not 0 < amount < _MOST_THROWS or not 0 < ns.size(faces) < _MOST_THROWS:
+        return []
+    if comb(int(ns.size(faces)) + amount - 1, amount) > _MOST_THROWS:
+        return []
+    return [pools.showing(way) for way in combinations_with_replacement(ns.members(faces), amount)]

@@ -1,0 +1,202 @@
+"""Turns conditions, `on` blocks and options into claims, so that a lint can ask what may be true at a place.
+
+As with bounds, there are two readings. To prove that something never happens, the generous one assumes that anything
+but the roll may change between two tests. To show that something does, the modest one assumes that nothing has.
+"""
+
+from collections.abc import Hashable
+from functools import cached_property
+
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold
+from movebook.interpreter.check import numbers as ns
+from movebook.interpreter.check.bounds import COMPARISONS, Bounds, words_of
+from movebook.interpreter.check.logic import Claim, Within, all_of, any_of, negated
+from movebook.interpreter.check.numbers import Numbers
+from movebook.interpreter.check.outline import Guard, Latest, Place
+from movebook.interpreter.check.survey import Survey
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Band
+
+_YES, _YES_OR_NO = ns.exactly(1), ns.between(0, 1)
+_COUNTS = ns.between(0, None)
+_MIRRORED = {"is": "is", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def range_of(band: Band | c.Selector) -> Numbers:
+    return ns.between(band.low, band.high)
+
+
+class Conditions:
+    def __init__(self, survey: Survey, generous: bool) -> None:
+        self.survey = survey
+        self.generous = generous
+        self.bounds = Bounds(survey, generous)
+        self._scores: dict[Latest, Numbers] = {}
+        self._guards: dict[Guard, Claim] = {}
+
+    # ------------------------------------------------------------ rolls
+
+    def scores(self, place: Place) -> Numbers:
+        """What the latest roll may have come to."""
+        latest = place.roll
+        if latest not in self._scores:
+            units = (unit for roll, made in latest.rolls for unit in (roll.unit, made.unit.id))
+            if self.generous and (not latest.certain or self.survey.outcome_may_change(place.unit.id, *units)):
+                self._scores[latest] = ns.EVERYTHING
+            elif latest.rolls:
+                self._scores[latest] = ns.union(*(self.bounds.scores(*each) for each in latest.rolls))
+            else:
+                bands = self.bands(place).values()
+                self._scores[latest] = ns.union(*(range_of(band) for band in bands if not band.flag)) or ns.EVERYTHING
+        return self._scores[latest]
+
+    def bands(self, place: Place) -> dict[str, Band]:
+        """The latest roll's bands, or none if it may be one of several kinds."""
+        units = [None if roll.unit is None else self.survey.units[roll.unit] for roll, _ in place.roll.rolls]
+        if not units:
+            units = [place.unit if place.unit.scoring else self.survey.hosts.get(place.unit.id)]
+        first = units[0]
+        is_one_kind = first and all(unit and unit.key == first.key for unit in units)
+        return first.scoring.bands if is_one_kind and first and first.scoring else {}
+
+    @cached_property
+    def _bands_with(self) -> dict[str, dict[str, Band]]:
+        scorings = [unit.scoring for unit in self.survey.units if unit.scoring]
+        return {key: scoring.bands for scoring in scorings for key in scoring.bands}
+
+    def scored(self, numbers: Numbers, place: Place) -> Claim:
+        return Within(place.roll, numbers, self.scores(place))
+
+    def _is_steady(self, place: Place) -> bool:
+        """Whether two tests of the latest roll are sure to agree."""
+        return not self.generous or (place.roll.certain and not self.survey.outcome_may_change(place.unit.id))
+
+    def _in_band(self, key: str, place: Place, only: bool = False) -> Claim:
+        bands = self.bands(place)
+        if key not in bands and not self.generous:
+            bands = self._bands_with.get(key, {})
+        if key not in bands:
+            return _opaque((place.roll, key))
+        if place.roll.certain and all(key in roll.without for roll, _ in place.roll.rolls):
+            return False
+        band = bands[key]
+        claim = all_of(self.scored(range_of(band), place), _opaque((place.roll, key)) if band.condition else True)
+        if not only or band.flag:
+            return claim
+        if self.generous:
+            return all_of(claim, _opaque((place.roll, key, "only")))
+        others = (other.key for other in bands.values() if _beats(other, band))
+        return all_of(claim, *(negated(self._in_band(other, place)) for other in others))
+
+    def matched(self, reader: c.Reader, place: Place) -> Claim:
+        if not self._is_steady(place):
+            return _opaque(reader.span)
+        return any_of(*(self._selected(selector, place, reader.only) for selector in reader.selectors))
+
+    def _selected(self, selector: c.Selector, place: Place, only: bool) -> Claim:
+        if selector.band:
+            return self._in_band(selector.band, place, only)
+        narrowest = _opaque((place.roll, selector.span)) if only and self.generous else True
+        return all_of(self.scored(range_of(selector), place), narrowest)
+
+    # ------------------------------------------------------------ conditions
+
+    def reached(self, place: Place) -> Claim:
+        """That the way to this place is taken, unless the unit has ended by then."""
+        return all_of(*(self._guard(guard, place) for guard in place.guards()))
+
+    def _guard(self, guard: Guard, place: Place) -> Claim:
+        if guard not in self._guards:
+            test, place = guard.test, place._replace(roll=guard.roll, guard=guard.outer)
+            if isinstance(test, c.Reader):
+                claim = self.matched(test, place)
+            elif isinstance(test, c.Option):
+                claim = _opaque(id(test)) if self.generous else self.picked(test)
+            elif isinstance(test, c.ForEach | c.Repeat | c.Each | c.Where | c.Let):
+                claim = _opaque(id(test))
+            else:
+                claim = self.holds(test, place)
+            self._guards[guard] = claim if guard.holds else negated(claim)
+        return self._guards[guard]
+
+    def picked(self, option: c.Option) -> Claim:
+        subject = ("picked", option.span if option.key.isdecimal() else option.key)
+        return Within(subject, ns.between(1, None), _COUNTS)
+
+    def holds(self, node: c.Expression, place: Place, whole: c.Expression | None = None) -> Claim:
+        """`whole` is the condition that the node is a part of."""
+        whole = whole or node
+        if isinstance(node, c.Const) and isinstance(node.value, bool):
+            return node.value
+        if isinstance(node, c.InBand) and isinstance(node.roll, c.LatestRoll) and self._is_steady(place):
+            if node.operator == "is":
+                return self._in_band(node.band, place)
+        elif isinstance(node, c.Operation):
+            if node.name in ("not", "and", "or"):
+                parts = [self.holds(each, place, whole) for each in node.operands]
+                return negated(parts[0]) if node.name == "not" else (all_of if node.name == "and" else any_of)(*parts)
+            if node.name in COMPARISONS:
+                left, right = node.operands
+                claim = self._compared(left, node.name, right, place, whole)
+                if claim := claim or self._compared(right, _MIRRORED[node.name], left, place, whole):
+                    return claim
+        return _opaque(self._subject(node, whole))
+
+    def _compared(
+        self, left: c.Expression, operator: str, right: c.Expression, place: Place, whole: c.Expression
+    ) -> Claim | None:
+        value = right.value if isinstance(right, c.Const) else None
+        if isinstance(value, str) and fold(value) in (words := sorted(set(words_of(self.survey, left, place)))):
+            # A word may also be none.
+            domain = ns.between(-self.generous, len(words) - 1)
+            return Within(self._subject(left, whole), ns.exactly(words.index(fold(value))), domain)
+        if type(value) is not int:
+            return None
+        numbers = ns.plus(COMPARISONS[operator], ns.exactly(value))
+        if isinstance(left, c.Picked) and not self.generous:
+            return Within(("picked", left.label), numbers, _COUNTS)
+        if isinstance(left, c.Total) and isinstance(left.roll, c.LatestRoll) and self._total_is_score(place):
+            return self.scored(numbers, place)
+        # A name is bounded where it is read, so only one that stands for a field or a question is followed here.
+        domain = self.bounds.of(left, place) if self._is_declared(left, place) else ns.EVERYTHING
+        return Within(self._subject(left, whole), numbers, domain or ns.EVERYTHING)
+
+    def _is_declared(self, node: c.Expression, place: Place) -> bool:
+        if isinstance(node, c.Local) and node.home == "own":
+            writes = self.survey.outline(place.unit.id).writes.get(node.slot, ())
+            return len(writes) == 1 and isinstance(writes[0][0], c.Ask)
+        return isinstance(node, c.Field | c.Shared)
+
+    def _total_is_score(self, place: Place) -> bool:
+        units = [self.survey.units[roll.unit] for roll, _ in place.roll.rolls if roll.unit is not None]
+        if self.generous and self.survey.outcome_may_change(*(unit.id for unit in units)):
+            return False
+        return self._is_steady(place) and not any(unit.scoring and unit.scoring.judge for unit in units)
+
+    def _subject(self, node: c.Expression, whole: c.Expression) -> Hashable:
+        return (id(whole), _shape(node)) if self.generous else _shape(node)
+
+
+def _opaque(subject: Hashable) -> Claim:
+    return Within(subject, _YES, _YES_OR_NO)
+
+
+def _beats(other: Band, band: Band) -> bool:
+    """Whether a roll that is in both has the other as its outcome."""
+    if other is band or other.flag:
+        return False
+    if other.condition:
+        return not band.condition or other.span > band.span
+    return not band.condition and range_of(other) != range_of(band) and not ns.without(range_of(other), range_of(band))
+
+
+def _shape(node: object) -> Hashable:
+    """The same for two expressions that are written alike, unless they throw dice or call a procedure."""
+    if isinstance(node, c.Local):
+        return node.slot
+    if isinstance(node, c.Throw | c.Call | c.Roll | c.Play):
+        return node.span
+    if isinstance(node, tuple):
+        return (type(node), *(_shape(part) for part in node if type(part) is not Span))
+    return node

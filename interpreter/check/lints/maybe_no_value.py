@@ -1,0 +1,151 @@
+"""Finds names that are read where the line that gives them a value may not have run.
+
+A read is safe if the way to it cannot be taken without also taking the way to a line that gives the value, or to
+one that ends the move first.
+"""
+
+from collections.abc import Iterator
+
+from movebook.grammar.diagnostic import Diagnostic
+from movebook.grammar.nodes import walk
+from movebook.interpreter.check.conditions import Conditions
+from movebook.interpreter.check.logic import Claim, all_of, any_of, can_hold, negated
+from movebook.interpreter.check.outline import Outline, Place, Write
+from movebook.interpreter.check.page import Page
+from movebook.interpreter.check.survey import Slot, Survey
+from movebook.interpreter.model import code as c
+
+PAGE = Page(
+    "maybe-no-value",
+    "warning",
+    "A name is read where it may have no value.",
+    """
+    A `let` or `ask` inside an `if`, an `on` or an option runs only when that block does. If the move can get to this
+    line without it, play would stop here with an error.
+
+    Bands and conditions are followed: what is asked `on hit` is safe to read `on strong_hit`, and so is a name that
+    every branch gives a value.
+    """,
+    bad="""
+    move "Strike":
+      roll 2d6
+      on 10+: let harm = 2
+      on 7-9: let harm = 1
+      on 6-: > You miss.
+      > You deal {harm} harm.
+    """,
+    good="""
+    move "Strike":
+      let harm = 0
+      roll 2d6
+      on 10+: set harm to 2
+      on 7-9: set harm to 1
+      on 6-: > You miss.
+      > You deal {harm} harm.
+    """,
+)
+
+# Past this many doubtful lines in one unit, the search would cost more than it could find.
+_MOST_LINES = 200
+
+
+def check(survey: Survey) -> Iterator[Diagnostic]:
+    conditions = Conditions(survey, generous=False)
+    for outline in survey.sound:
+        reported: set[Slot] = set()
+        for name, place in outline.reads:
+            slot = survey.slot_of(name, outline.unit)
+            if slot not in reported and (finding := _verdict(conditions, name, slot, place)):
+                reported.add(slot)
+                yield survey.blamed(finding, (outline.unit.sort, outline.unit.key))
+
+
+def _gives_value(write: Write) -> bool:
+    return not isinstance(write, c.Reroll) and (not isinstance(write, c.Change) or write.how == "set")
+
+
+def _verdict(conditions: Conditions, name: c.Local, slot: Slot, read: Place) -> Diagnostic | None:
+    survey = conditions.survey
+    home = survey.outline(slot.unit)
+    writes = home.writes.get(slot.name)
+    if not writes or name.early or slot.name in home.unit.parameters or slot.name == "it":
+        return None
+    if home.unit is read.unit and writes[0][1].always_precedes(read):
+        return None
+    if len(writes) > _MOST_LINES or any(_gives_value(node) for node, _ in survey.changed_from_outside.get(slot, ())):
+        return None
+    for moment in [read] if home.unit is read.unit else _moments(survey, read, home):
+        given = [place for write, place in writes if place.order < moment.order and _gives_value(write)]
+        if not given:
+            message = f"`{name.name}` has no value yet when this runs."
+            help = "Give it its value earlier, or have the rule run `after`." if moment is not read else ""
+        elif _may_miss(conditions, home, given, moment, read):
+            message = f"`{name.name}` may have no value here: the line that gives it one does not always run."
+            help = "Move this into the same block, or start with a `let` outside any block and `set` it inside."
+        else:
+            continue
+        there = Diagnostic(PAGE.code, "It is given its value here.", writes[0][0].span, severity="warning")
+        return Diagnostic(PAGE.code, message, name.span, help, "warning", related=(there,))
+    return None
+
+
+def _moments(survey: Survey, read: Place, home: Outline) -> list[Place]:
+    """The places in a move or roll at which a rule that reads its names runs, as far as they are plain."""
+    host = survey.hosts.get(read.unit.id)
+    if host is home.unit:
+        return [home.end._replace(order=0) if read.unit.id in host.before else home.end]
+    made: list[tuple[c.Roll | c.Call | c.Play, Place]] = [*home.rolls, *home.calls]
+    return [place for node, place in made if host and not isinstance(node, c.Play) and node.unit == host.id][-1:]
+
+
+def _may_miss(conditions: Conditions, home: Outline, given: list[Place], moment: Place, read: Place) -> bool:
+    if any(place.always_precedes(moment) for place in given):
+        return False
+    if len(home.exits) + len(home.lists) > _MOST_LINES or _is_steered_unseen(home, given, read):
+        return False
+    if read is not moment and read.guard:
+        # A rule's own conditions may stand for the move's in ways that cannot be followed.
+        return False
+    ends = [place for _, place in home.exits if place.order < moment.order]
+    ends += [place for call, place in home.calls if place.order < moment.order and _may_end(conditions.survey, call)]
+    avoided = [negated(conditions.reached(place)) for place in (*given, *ends)]
+    return bool(can_hold(*_facts_of_lists(conditions, home, moment), conditions.reached(moment), *avoided))
+
+
+def _may_end(survey: Survey, call: c.Call | c.Play) -> bool:
+    exits = survey.outline(call.unit).exits if isinstance(call, c.Call) else ()
+    return any(isinstance(end, c.Refuse) or end.how == "stop" for end, _ in exits)
+
+
+def _is_steered_unseen(home: Outline, given: list[Place], read: Place) -> bool:
+    """Whether the ways to the read and to its value part on something that the move itself works out or changes."""
+    ways = [{guard for guard in place.guards() if not hasattr(guard.test, "body")} for place in (read, *given)]
+    if not ways[0] - set.intersection(*ways):
+        return False
+    changed = {node.target.key for node, _ in home.changes if isinstance(node.target, c.Field)}
+    for guard in set.union(*ways) - set.intersection(*ways):
+        for node in walk(guard.test):
+            writes = home.writes.get(node.slot, ()) if isinstance(node, c.Local) else ()
+            if any(not isinstance(write, c.Ask) for write, _ in writes) or isinstance(node, c.Call):
+                return True
+            if isinstance(node, c.Field) and isinstance(node.key, str) and node.key in changed:
+                return True
+    return False
+
+
+def _facts_of_lists(conditions: Conditions, home: Outline, moment: Place) -> Iterator[Claim]:
+    """A list that must be picked from has a pick, and an option that was picked was on offer."""
+    offered: dict[str, list[tuple[c.Option, Claim]]] = {}
+    for choice, place in home.lists:
+        if place.order < moment.order and choice.manner != "offer":
+            way = conditions.reached(place)
+            picks = [conditions.picked(option) for option in choice.options]
+            if choice.manner != "spend" and choice.quota != "up to":
+                count = choice.amount.value if isinstance(choice.amount, c.Const) else 1
+                yield any_of(negated(way), all_of(*picks) if count == len(picks) else any_of(*picks))
+            for option in choice.options:
+                test = conditions.holds(option.condition, place) if option.condition else True
+                if not option.key.isdecimal():
+                    offered.setdefault(option.key, []).append((option, all_of(way, test)))
+    for ways in offered.values():
+        yield any_of(negated(conditions.picked(ways[0][0])), *(way for _, way in ways))

@@ -1,0 +1,90 @@
+"""Claims about numbers, joined by `and` and `or`, and a small search for a way to make one true."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from movebook.interpreter.check import numbers as ns
+from movebook.interpreter.check.numbers import Numbers
+
+_MOST_STEPS = 3_000
+
+
+@dataclass(slots=True)
+class Within:
+    """That the subject, which can be any of `domain`, is one of `numbers`."""
+
+    subject: Hashable
+    numbers: Numbers
+    domain: Numbers
+
+
+@dataclass(slots=True)
+class Joined:
+    needs_all: bool
+    parts: "list[Claim]"
+
+
+Claim: TypeAlias = Within | Joined | bool
+
+
+def _joined(needs_all: bool, claims: Iterable[Claim]) -> Claim:
+    parts = [claim for claim in claims if claim is not needs_all]
+    if any(isinstance(part, bool) for part in parts):
+        return not needs_all
+    return Joined(needs_all, parts) if len(parts) > 1 else parts[0] if parts else needs_all
+
+
+def all_of(*claims: Claim) -> Claim:
+    return _joined(True, claims)
+
+
+def any_of(*claims: Claim) -> Claim:
+    return _joined(False, claims)
+
+
+def negated(claim: Claim) -> Claim:
+    if isinstance(claim, Within):
+        return Within(claim.subject, ns.outside(claim.numbers), claim.domain)
+    return Joined(not claim.needs_all, list(map(negated, claim.parts))) if isinstance(claim, Joined) else not claim
+
+
+def tests_in(claim: Claim) -> Iterator[Within]:
+    if isinstance(claim, Within):
+        yield claim
+    elif isinstance(claim, Joined):
+        for part in claim.parts:
+            yield from tests_in(part)
+
+
+def can_hold(*claims: Claim) -> bool | None:
+    """Whether they can all be true at once; None if finding out would take too long."""
+    branches: list[tuple[list[Claim], dict[Hashable, Numbers]]] = [(list(claims), {})]
+    steps = 0
+    while branches:
+        pending, left = branches.pop()
+        choices: list[Joined] = []
+        while pending:
+            steps += 1
+            claim = pending.pop()
+            if isinstance(claim, Within):
+                left[claim.subject] = ns.overlap(left.get(claim.subject, claim.domain), claim.numbers)
+                if not left[claim.subject]:
+                    break
+            elif isinstance(claim, Joined):
+                if claim.needs_all:
+                    pending += claim.parts
+                else:
+                    choices.append(claim)
+            elif not claim:
+                break
+        else:
+            if not choices:
+                return True
+            first = choices.pop()
+            steps += len(first.parts) * len(choices)
+            if steps <= _MOST_STEPS:
+                branches += [([*choices, part], dict(left)) for part in first.parts]
+        if steps > _MOST_STEPS:
+            return None
+    return False

@@ -1,0 +1,163 @@
+"""Sets of whole numbers, as sorted stretches that may be open at either end, and arithmetic on them.
+
+Every operation is exact while its sets are small, and otherwise gives a wider set, never a narrower one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from math import inf
+from typing import TypeAlias
+
+from movebook.grammar import limits
+from movebook.grammar.names import listed
+
+Numbers: TypeAlias = tuple[tuple[float, float], ...]
+
+NOTHING: Numbers = ()
+EVERYTHING: Numbers = ((-inf, inf),)
+_MOST_PAIRS = 2_500
+_MOST_EXACT_DICE = 30
+_MOST_NAMED = 8
+
+
+def between(low: float | None, high: float | None) -> Numbers:
+    low, high = -inf if low is None else low, inf if high is None else high
+    return ((low, high),) if low <= high else NOTHING
+
+
+def exactly(*numbers: float) -> Numbers:
+    return _tidied((number, number) for number in numbers)
+
+
+def _tidied(stretches: Iterable[tuple[float, float]]) -> Numbers:
+    result: list[tuple[float, float]] = []
+    for low, high in sorted(stretches):
+        if result and low <= result[-1][1] + 1:
+            result[-1] = (result[-1][0], max(high, result[-1][1]))
+        else:
+            result.append((low, high))
+    return tuple(result)
+
+
+def union(*sets: Numbers) -> Numbers:
+    return _tidied(stretch for each in sets for stretch in each)
+
+
+def overlap(first: Numbers, second: Numbers) -> Numbers:
+    shared, i, j = [], 0, 0
+    while i < len(first) and j < len(second):
+        (a, b), (c, d) = first[i], second[j]
+        if a <= d and c <= b:
+            shared.append((max(a, c), min(b, d)))
+        i, j = i + (b <= d), j + (d <= b)
+    return tuple(shared)
+
+
+def outside(numbers: Numbers) -> Numbers:
+    ends = pairwise([(-inf, -inf), *numbers, (inf, inf)])
+    return tuple((above + 1, below - 1) for (_, above), (below, _) in ends if above != inf and below != -inf)
+
+
+def without(numbers: Numbers, others: Numbers) -> Numbers:
+    return overlap(numbers, outside(others))
+
+
+def hull(numbers: Numbers) -> Numbers:
+    return numbers and ((numbers[0][0], numbers[-1][1]),)
+
+
+def size(numbers: Numbers) -> float:
+    return sum(high - low + 1 for low, high in numbers)
+
+
+def members(numbers: Numbers) -> Iterator[int]:
+    for low, high in numbers:
+        yield from range(int(low), int(high) + 1)
+
+
+def cut(numbers: Numbers, by: Iterable[Numbers]) -> Iterator[Numbers]:
+    """The pieces of a set within which each of the others is all in or all out."""
+    starts = sorted({-inf, inf, *(end for each in by for low, high in each for end in (low, high + 1))})
+    return (piece for low, after in pairwise(starts) if (piece := overlap(numbers, ((low, after - 1),))))
+
+
+def _by_ends(first: Numbers, second: Numbers, combine: Callable[[float, float], float]) -> Numbers:
+    """For an operation that never falls when either side rises."""
+    if len(first) * len(second) > _MOST_PAIRS:
+        first, second = hull(first), hull(second)
+    return _tidied(_in_bounds(combine(a, c), combine(b, d)) for a, b in first for c, d in second)
+
+
+def _in_bounds(low: float, high: float) -> tuple[float, float]:
+    """No move can work with a number past the limit, so such an end is as good as open."""
+    most = limits.NUMBER_SIZE
+    return -inf if low < -most else min(low, most), inf if high > most else max(high, -most)
+
+
+def plus(first: Numbers, second: Numbers) -> Numbers:
+    return _by_ends(first, second, lambda a, b: a + b)
+
+
+def minus(first: Numbers, second: Numbers) -> Numbers:
+    return plus(first, tuple((-high, -low) for low, high in reversed(second)))
+
+
+def larger(first: Numbers, second: Numbers) -> Numbers:
+    return _by_ends(first, second, max)
+
+
+def smaller(first: Numbers, second: Numbers) -> Numbers:
+    return _by_ends(first, second, min)
+
+
+def times(first: Numbers, second: Numbers) -> Numbers:
+    if not first or not second:
+        return NOTHING
+    if size(first) * size(second) <= _MOST_PAIRS:
+        return _tidied(_in_bounds(a * b, a * b) for a in members(first) for b in members(second))
+    corners = [a * b if a and b else 0 for a in hull(first)[0] for b in hull(second)[0]]
+    return (_in_bounds(min(corners), max(corners)),)
+
+
+def divided(first: Numbers, second: Numbers) -> Numbers:
+    second = without(second, exactly(0))
+    if not first or not second:
+        return NOTHING
+    if size(first) * size(second) <= _MOST_PAIRS:
+        return exactly(*(a // b for a in members(first) for b in members(second)))
+    divisors = [max(-limits.NUMBER_SIZE, min(end, limits.NUMBER_SIZE)) for stretch in second for end in stretch]
+    corners = [a * b if abs(a) == inf else a // b for a in hull(first)[0] for b in divisors]
+    return between(min(corners), max(corners))
+
+
+def sums(faces: Numbers, counts: Numbers) -> Numbers:
+    """What any of these counts of dice can add up to, each showing one of these faces."""
+    few = overlap(counts, between(0, _MOST_EXACT_DICE))
+    many = overlap(counts, between(_MOST_EXACT_DICE + 1, None))
+    found = [hull(times(hull(faces), hull(many)))]
+    total, thrown = exactly(0), 0
+    for count in members(few):
+        for _ in range(count - thrown):
+            total = plus(total, faces)
+        thrown = count
+        found.append(total)
+    return union(*found)
+
+
+def spelled(numbers: Numbers, last: str = "or") -> str:
+    """As a rulebook would say it: `2-4, 10 or 13 and up`."""
+    parts = [_stretch_text(low, high) for low, high in numbers[:_MOST_NAMED]]
+    return listed(parts + ["others"] * (len(numbers) > _MOST_NAMED), last)
+
+
+def _stretch_text(low: float, high: float) -> str:
+    if low == -inf:
+        return "any number" if high == inf else f"{high} and below"
+    if high == inf:
+        return f"{low} and up"
+    return str(low) if low == high else f"{low}-{high}" if low >= 0 else f"{low} to {high}"
+
+
+def as_range(stretch: tuple[float, float]) -> tuple[int | None, int | None]:
+    low, high = (None if abs(end) == inf else int(end) for end in stretch)
+    return low, high

@@ -1,0 +1,324 @@
+"""One walk over a unit's code, which notes where each thing of interest is and what must hold to get there."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+from movebook.grammar.diagnostic import Span
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Unit
+
+Write: TypeAlias = c.Let | c.Ask | c.Change | c.AddEntry | c.Choose | c.ForEach | c.Each | c.Reroll
+
+
+class Latest:
+    """The roll that `on` reads at some point: one of `rolls`. Unless `certain`, it may also be another, or none."""
+
+    __slots__ = ("certain", "rolls")
+
+    def __init__(self, rolls: "tuple[tuple[c.Roll, Place], ...]" = (), certain: bool = False) -> None:
+        self.rolls = rolls
+        self.certain = certain
+
+
+class Guard:
+    """One step on the way to a place: a condition that `holds` or not, an `on`, an option, a loop or a `let` block."""
+
+    __slots__ = ("holds", "outer", "repeats", "roll", "test")
+
+    def __init__(self, outer: "Guard | None", test: Any, roll: Latest, holds: bool, repeats: bool) -> None:
+        self.outer = outer
+        self.test = test
+        self.roll = roll
+        self.holds = holds
+        self.repeats: bool = repeats or (outer is not None and outer.repeats)
+
+
+class Place(NamedTuple):
+    """`order` counts up through the unit, in the order that its lines run."""
+
+    unit: Unit
+    order: int
+    guard: Guard | None
+    roll: Latest
+
+    def guards(self) -> Iterator[Guard]:
+        guard = self.guard
+        while guard:
+            yield guard
+            guard = guard.outer
+
+    @property
+    def repeats(self) -> bool:
+        return self.guard is not None and self.guard.repeats
+
+    def always_precedes(self, other: "Place") -> bool:
+        return self.order < other.order and (
+            self.guard is None or self.guard is other.guard or self.guard in other.guards()
+        )
+
+
+# Past this many, a roll is only known to be one of several.
+_MOST_ROLLS = 16
+
+
+def _either(*latest: Latest) -> Latest:
+    if all(each is latest[0] for each in latest):
+        return latest[0]
+    rolls = tuple({id(roll): (roll, place) for each in latest for roll, place in each.rolls}.values())
+    return Latest(rolls[:_MOST_ROLLS], len(rolls) <= _MOST_ROLLS and all(each.certain for each in latest))
+
+
+class Outline:
+    """`left_by` gives the roll that a procedure leaves for its caller, if any."""
+
+    def __init__(self, unit: Unit, left_by: Callable[[int], Latest | None]) -> None:
+        self.unit = unit
+        self.rolls: list[tuple[c.Roll, Place]] = []
+        self.calls: list[tuple[c.Call | c.Play, Place]] = []
+        self.ons: list[tuple[c.On, Place]] = []
+        self.lists: list[tuple[c.Choose, Place]] = []
+        self.exits: list[tuple[c.Leave | c.Refuse, Place]] = []
+        self.labels: list[tuple[c.Picked, Place]] = []
+        self.reads: list[tuple[c.Local, Place]] = []
+        # By slot, whatever gives one of the unit's own names a value; then every other change.
+        self.writes: dict[str, list[tuple[Write, Place]]] = defaultdict(list)
+        self.changes: list[tuple[c.Change | c.Reroll, Place]] = []
+        self.fields_read: set[str] = set()
+        self.start = self.latest = Latest()
+        self.first: Latest | None = None
+        self._left_by = left_by
+        self._order = 0
+        self._guard: Guard | None = None
+        self._block(unit.body)
+        if unit.scoring:
+            self._visit((unit.scoring.judge, *(band.condition for band in unit.scoring.bands.values())))
+            self._block(unit.scoring.ons)
+        self._visit(unit.threshold)
+        self.end = self._here()
+        del self._left_by
+
+    def _here(self) -> Place:
+        self._order += 1
+        return Place(self.unit, self._order, self._guard, self.latest)
+
+    def _enter(self, test: Any, holds: bool = True, repeats: bool = False) -> None:
+        self._guard = Guard(self._guard, test, self.latest, holds, repeats)
+
+    def _block(self, block: c.Block) -> None:
+        for statement in block:
+            _WALKS.get(type(statement), _ANY_NODE)(self, statement)
+
+    def _visit(self, node: Any) -> None:
+        if isinstance(node, tuple):
+            _WALKS.get(type(node), _ANY_NODE)(self, node)
+
+    def _parts(self, node: tuple[Any, ...]) -> None:
+        for part in node:
+            if isinstance(part, tuple) and type(part) not in _LEAVES:
+                _WALKS.get(type(part), _ANY_NODE)(self, part)
+
+    def _under(self, test: Any, node: Any, holds: bool = True, repeats: bool = False) -> None:
+        outer = self._guard
+        self._enter(test, holds, repeats)
+        self._visit(node)
+        self._guard = outer
+
+    # ------------------------------------------------------------ expressions
+
+    def _local(self, node: c.Local) -> None:
+        self.reads.append((node, self._here()))
+
+    def _picked(self, node: c.Picked) -> None:
+        self.labels.append((node, self._here()))
+
+    def _field(self, node: c.Field | c.Gather) -> None:
+        if isinstance(node.key, str):
+            self.fields_read.add(node.key)
+        self._parts(node)
+
+    def _operation(self, node: c.Operation) -> None:
+        if node.name in ("and", "or"):
+            self._visit(node.operands[0])
+            self._under(node.operands[0], node.operands[1], node.name == "and")
+        else:
+            self._parts(node.operands)
+
+    def _conditional(self, node: c.Conditional) -> None:
+        self._visit(node.condition)
+        self._under(node.condition, node.then)
+        self._under(node.condition, node.otherwise, False)
+
+    def _where(self, node: c.Where) -> None:
+        self._visit(node.items)
+        self._under(node, node.condition, repeats=True)
+
+    def _convert(self, node: c.Convert) -> None:
+        self._visit(node.value)
+
+    def _roll(self, node: c.Roll) -> None:
+        self._parts((node.actor, node.arguments))
+        self.rolls.append((node, self._here()))
+
+    def _call(self, node: c.Call | c.Play) -> None:
+        self._parts(node)
+        self.calls.append((node, self._here()))
+        if isinstance(node, c.Play):
+            self.first = self.first or Latest()
+        elif left := self._left_by(node.unit):
+            self._rolled(Latest(left.rolls, left.certain))
+
+    def _rolled(self, latest: Latest) -> None:
+        self.latest = latest
+        self.first = self.first or Latest(latest.rolls, False) if self._guard else self.first or latest
+
+    # ------------------------------------------------------------ statements
+
+    def _do(self, node: c.Do) -> None:
+        self._visit(node.action)
+        if isinstance(node.action, c.Roll):
+            self._rolled(Latest((self.rolls[-1],), True))
+
+    def _keep(self, node: c.Keep) -> None:
+        self._visit(node.value)
+        if not isinstance(node.value, c.LatestRoll):
+            self.latest = Latest(tuple(self.rolls[-_MOST_ROLLS:]))
+        self.first = Latest(self.latest.rolls) if self._guard else self.latest
+
+    def _let(self, node: c.Let) -> None:
+        self._visit(node.value)
+        if node.body:
+            self._under(node, node.body)
+        self.writes[node.slot].append((node, self._here()))
+
+    def _ask(self, node: c.Ask) -> None:
+        self._parts((node.who, node.fallback, node.among, node.prompt, node.shape.low, node.shape.high))
+        self.writes[node.slot].append((node, self._here()))
+
+    def _change(self, node: c.Change | c.Reroll) -> None:
+        target, how = node.target, node.how if isinstance(node, c.Change) else "reroll"
+        self._visit(node.value if isinstance(node, c.Change) else node.condition)
+        if isinstance(target, c.Field) and how in ("set", "add"):
+            self._parts(target)
+        elif how != "set":
+            self._visit(target)
+        if isinstance(target, c.Local) and target.home == "own":
+            self.writes[target.slot].append((node, self._here()))
+        else:
+            self.changes.append((node, self._here()))
+
+    def _add_entry(self, node: c.AddEntry) -> None:
+        self._parts(node)
+        if node.slot:
+            self.writes[node.slot].append((node, self._here()))
+
+    def _if(self, node: c.If) -> None:
+        outer, before = self._guard, self.latest
+        afters = [before] if node.branches[-1].condition else []
+        for branch in node.branches:
+            self.latest = before
+            if branch.condition:
+                self._visit(branch.condition)
+                self._under(branch.condition, branch.body)
+            else:
+                self._block(branch.body)
+            afters.append(self.latest)
+            if branch.condition:
+                self.latest = before
+                self._enter(branch.condition, False)
+        self._guard, self.latest = outer, _either(*afters)
+
+    def _loop(self, node: c.ForEach | c.Repeat | c.Each) -> None:
+        outer, before = self._guard, self.latest
+        if isinstance(node, c.Repeat):
+            self._enter(node, repeats=True)
+            self._visit(node.condition)
+            self._enter(node.condition)
+        else:
+            self._visit(node.items)
+            self._enter(node, repeats=True)
+            self.writes[node.slot].append((node, self._here()))
+        # From the second pass on, the latest roll may be one that is made further down.
+        inside = self.latest = Latest(before.rolls) if not isinstance(node, c.Each) else before
+        self._visit(node.value if isinstance(node, c.Each) else node.body)
+        self._guard, self.latest = outer, before if self.latest is inside else _either(before, self.latest)
+
+    def _leave(self, node: c.Leave) -> None:
+        self._visit(node.value)
+        self.exits.append((node, self._here()))
+
+    def _refuse(self, node: c.Refuse) -> None:
+        outer = self._guard
+        self._visit(node.condition)
+        self._enter(node.condition)
+        self._visit(node.reason)
+        self.exits.append((node, self._here()))
+        self._guard = outer
+
+    def _on(self, node: c.On) -> None:
+        before = self.latest
+        self.latest = (self.first or before) if node.first else before
+        self.ons.append((node, self._here()))
+        self._under(node.reader, node.body)
+        self.latest = before
+
+    def _choose(self, node: c.Choose) -> None:
+        outer, before = self._guard, self.latest
+        self._parts((node.who, node.amount, node.among))
+        place = self._here()
+        self.lists.append((node, place))
+        for option in node.options:
+            self._visit(option.condition)
+            if option.condition:
+                self._enter(option.condition)
+            self._parts((option.text.parts, option.costs))
+            # A secret's block runs later, when it is applied.
+            self.latest = Latest() if node.manner == "secretly" else before
+            self._under(option, option.body, repeats=option.repeat)
+            self._guard, self.latest = outer, before
+        if node.slot:
+            self.writes[node.slot].append((node, self._here()))
+
+    def _reveal(self, node: c.Reveal) -> None:
+        self._local(node.secret)
+
+    def _say(self, node: c.Say) -> None:
+        self._parts(node.text.parts)
+
+    def _prose(self, node: c.Prose) -> None:
+        self._parts(node.parts)
+
+    def _leaf(self, node: object) -> None:
+        pass
+
+
+_ANY_NODE: Callable[[Outline, Any], None] = Outline._parts
+_LEAVES = frozenset([Span, c.Const, c.You, c.LatestRoll, c.Every, c.The])
+_WALKS: dict[type, Callable[[Outline, Any], None]] = {
+    **dict.fromkeys(_LEAVES, Outline._leaf),
+    **dict.fromkeys((c.Field, c.Gather), Outline._field),
+    **dict.fromkeys((c.Call, c.Play), Outline._call),
+    **dict.fromkeys((c.Change, c.Reroll), Outline._change),
+    **dict.fromkeys((c.ForEach, c.Repeat, c.Each), Outline._loop),
+    c.Throw: lambda outline, node: outline._visit(node.amount),
+    c.Local: Outline._local,
+    c.Picked: Outline._picked,
+    c.Operation: Outline._operation,
+    c.Conditional: Outline._conditional,
+    c.Where: Outline._where,
+    c.Convert: Outline._convert,
+    c.Roll: Outline._roll,
+    c.Prose: Outline._prose,
+    c.Say: Outline._say,
+    c.Do: Outline._do,
+    c.Keep: Outline._keep,
+    c.Let: Outline._let,
+    c.Ask: Outline._ask,
+    c.AddEntry: Outline._add_entry,
+    c.If: Outline._if,
+    c.Leave: Outline._leave,
+    c.Refuse: Outline._refuse,
+    c.On: Outline._on,
+    c.Choose: Outline._choose,
+    c.Reveal: Outline._reveal,
+}

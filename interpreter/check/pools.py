@@ -1,0 +1,79 @@
+"""What is known of some dice or a list of numbers. A plain number is a pool of one."""
+
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+from movebook.interpreter.check import numbers as ns
+from movebook.interpreter.check.numbers import Numbers
+from movebook.interpreter.model.values import Die
+
+_ONE = ns.exactly(1)
+_EXACT_THROWS_AGAIN = 4
+
+
+class Pool(NamedTuple):
+    """`shown` holds the very faces, lowest first, where they are known."""
+
+    sum: Numbers
+    faces: Numbers
+    amount: Numbers
+    shown: tuple[int, ...] | None = None
+
+
+UNKNOWN = Pool(ns.EVERYTHING, ns.EVERYTHING, ns.between(0, None))
+IMPOSSIBLE = Pool(ns.NOTHING, ns.NOTHING, ns.NOTHING)
+
+
+def single(numbers: Numbers) -> Pool:
+    return Pool(numbers, numbers, _ONE)
+
+
+def showing(faces: Iterable[int]) -> Pool:
+    shown = tuple(sorted(faces))
+    return Pool(ns.exactly(sum(shown)), ns.exactly(*shown), ns.exactly(len(shown)), shown)
+
+
+@lru_cache(maxsize=256)
+def thrown(faces: Numbers, count: Numbers) -> Pool:
+    return Pool(ns.sums(faces, count), faces, count)
+
+
+def either(*pools: Pool) -> Pool:
+    if len(pools) == 1:
+        return pools[0]
+    return Pool(*(ns.union(*(pool[part] for pool in pools)) for part in (0, 1, 2)))  # type: ignore[arg-type]
+
+
+def joined(pools: list[Pool]) -> Pool:
+    if all(pool.shown is not None for pool in pools):
+        return showing(face for pool in pools for face in pool.shown or ())
+    return Pool(
+        reduce(ns.plus, (pool.sum for pool in pools)),
+        ns.union(*(pool.faces for pool in pools)),
+        reduce(ns.plus, (pool.amount for pool in pools)),
+    )
+
+
+def few(pool: Pool, how: str, amount: Numbers) -> Pool:
+    """The highest or lowest few."""
+    amount = ns.larger(amount, ns.exactly(0))
+    if pool.shown is not None and ns.size(amount) == 1:
+        return showing(sorted(pool.shown, reverse=how == "highest")[: int(amount[0][0])])
+    return thrown(pool.faces, ns.smaller(pool.amount, amount))
+
+
+@lru_cache(maxsize=256)
+def faces_of(die: Die, again: frozenset[int]) -> Numbers:
+    """What one die can be worth, with all that is added when it is thrown again."""
+    if isinstance(die.faces, range):
+        return ns.between(die.faces.start, die.faces.stop - 1)
+    last, onward = ns.exactly(*(set(die.faces) - again)), ns.exactly(*again)
+    if not again:
+        return last
+    if min(again) <= 0:
+        return ns.EVERYTHING
+    found = [last]
+    for _ in range(_EXACT_THROWS_AGAIN):
+        found.append(ns.plus(found[-1], onward))
+    return ns.union(*found, ns.plus(found[-1], ns.between(min(again), None)))

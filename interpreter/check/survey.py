@@ -1,0 +1,187 @@
+"""What the lints know of a ruleset. Each part is worked out when a lint first asks for it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.lexer import indent_of, scan_line
+from movebook.grammar.names import title_key
+from movebook.interpreter.check.outline import Latest, Outline, Place
+from movebook.interpreter.load.analysis import Analysis
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Unit
+
+
+class Slot(NamedTuple):
+    """A name in one unit. A top-level value goes by the empty name in its own."""
+
+    unit: int
+    name: str
+
+
+class Survey:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.program = analysis.program
+        self.book = analysis.program.book
+        self.units = analysis.program.units
+        self.errors = [found for found in analysis.diagnostics if found.severity == "error"]
+        self._outlines: dict[int, Outline | None] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    # ------------------------------------------------------------ code
+
+    def outline(self, unit: int) -> Outline:
+        if (found := self._outlines.get(unit)) is None:
+            self._outlines[unit] = None
+            found = self._outlines[unit] = Outline(self.units[unit], self._left_by)
+        return found
+
+    def _left_by(self, procedure: int) -> Latest | None:
+        if procedure in self._outlines and self._outlines[procedure] is None:
+            # It calls itself, and is still being walked.
+            return Latest() if "throws" in self.units[procedure].effects else None
+        outline = self.outline(procedure)
+        if outline.latest is outline.start:
+            return None
+        returns_early = any(place.roll is not outline.latest for _, place in outline.exits)
+        return Latest(outline.latest.rolls, outline.latest.certain and not returns_early)
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        return [self.outline(unit.id) for unit in self.units if unit.sort != "example"]
+
+    @cached_property
+    def callers(self) -> dict[int, list[tuple[c.Call | c.Roll, Place]]]:
+        """Where each procedure is called and each named roll is made."""
+        found: dict[int, list[tuple[c.Call | c.Roll, Place]]] = defaultdict(list)
+        for outline in self.outlines:
+            for node, place in (*outline.calls, *outline.rolls):
+                if not isinstance(node, c.Play) and node.unit is not None:
+                    found[node.unit].append((node, place))
+        return found
+
+    @cached_property
+    def hosts(self) -> dict[int, Unit]:
+        """What each `before` or `after` rule is around."""
+        return {rule: unit for unit in self.units for rule in (*unit.before, *unit.after)}
+
+    def slot_of(self, name: c.Local, unit: Unit) -> Slot:
+        host = self.hosts.get(unit.id) if name.home != "own" else None
+        if host and (name.home == "host" or host.sort == "move"):
+            return Slot(host.id, name.slot)
+        if name.home == "move" and unit.within:
+            return Slot(self.program.moves[unit.within], name.slot)
+        return Slot(unit.id, name.slot)
+
+    @cached_property
+    def slots_read(self) -> set[tuple[int, str]]:
+        """The names that are read for anything but adding to them."""
+        found: set[tuple[int, str]] = set()
+        for outline in self.outlines:
+            writes = (write for each in outline.writes.values() for write, _ in each)
+            added_to = {id(write.target) for write in writes if isinstance(write, c.Change) and write.how == "add"}
+            found.update(self.slot_of(name, outline.unit) for name, _ in outline.reads if id(name) not in added_to)
+        return found
+
+    @cached_property
+    def changed_from_outside(self) -> dict[Slot, list[tuple[c.Change | c.Reroll, Place]]]:
+        """What rules do to other units' names and to totals, and what anything does to top-level values."""
+        found: dict[Slot, list[tuple[c.Change | c.Reroll, Place]]] = defaultdict(list)
+        for outline in self.outlines:
+            for node, place in outline.changes:
+                if isinstance(node.target, c.Local):
+                    found[self.slot_of(node.target, place.unit)].append((node, place))
+                elif isinstance(node.target, c.Shared):
+                    found[Slot(node.target.unit, "")].append((node, place))
+                elif isinstance(node.target, c.Total) and place.unit.id in self.hosts:
+                    found[Slot(self.hosts[place.unit.id].id, "total")].append((node, place))
+        return dict(found)
+
+    @cached_property
+    def _outcome_changers(self) -> set[int | None]:
+        """The units in which an outcome may be set, raised or lowered. None stands for any."""
+        found: set[int | None] = set()
+        for outline in self.outlines:
+            if any(isinstance(node.target, c.LatestRoll) for node, _ in outline.changes):
+                unit, host = outline.unit, self.hosts.get(outline.unit.id)
+                found.add(unit.id)
+                if unit.sort == "rule":
+                    inside = self.program.moves.get(unit.within or "")
+                    found.add(host.id if host and host.sort in ("roll", "move") else inside)
+        return found
+
+    def outcome_may_change(self, *units: int | None) -> bool:
+        changers = self._outcome_changers
+        return None in changers or any(unit is not None and unit in changers for unit in units)
+
+    # ------------------------------------------------------------ text
+
+    def lines(self, file: str) -> list[str]:
+        if file not in self._lines:
+            self._lines[file] = self.book.files[file].text.split("\n")
+        return self._lines[file]
+
+    def is_own(self, span: Span) -> bool:
+        """Whether it is in the ruleset being linted, not in one of its bases."""
+        return self.book.files[span.file].is_root
+
+    def blamed(self, finding: Diagnostic, *definitions: tuple[str, str]) -> Diagnostic:
+        """A finding in a base, moved to the line that changed one of these definitions, if there is one."""
+        if finding.span is None or self.is_own(finding.span):
+            return finding
+        changes = [span for each in definitions for span in self.book.changes.get(each, ()) if self.is_own(span)]
+        if not changes:
+            return finding
+        there = Diagnostic(finding.code, "After that change, it shows here.", finding.span, severity=finding.severity)
+        return finding._replace(span=changes[-1], related=(there, *finding.related))
+
+    # ------------------------------------------------------------ holes that errors leave
+
+    @cached_property
+    def _broken(self) -> set[str]:
+        """The keys of the words in declarations that did not parse, and in the headings of those with errors."""
+        keys = set(self.book.unread)
+        faulty: dict[str, set[int]] = defaultdict(set)
+        for error in self.errors:
+            if error.span and error.span.file in self.book.files:
+                faulty[error.span.file].add(error.span.line)
+        for file, numbers in faulty.items():
+            for heading in _headings_over(self.lines(file), numbers):
+                tokens = scan_line(heading, file, 1, heading).tokens
+                keys.update(title_key(token.text) if token.type == "STRING" else token.key for token in tokens)
+        return keys
+
+    @property
+    def lacks_a_base(self) -> bool:
+        return "extends" in self._broken
+
+    def is_sound(self, unit: Unit) -> bool:
+        """Whether no error has left a hole in it, or in what it uses."""
+        broken = self._broken
+        return not broken or (unit.key not in broken and all(self.units[link].key not in broken for link in unit.links))
+
+    @cached_property
+    def sound(self) -> list[Outline]:
+        return [outline for outline in self.outlines if self.is_sound(outline.unit)]
+
+
+def _headings_over(lines: list[str], numbers: set[int]) -> set[str]:
+    found, heading = set(), None
+    for number, line in enumerate(lines, 1):
+        is_code = line.strip() and not line.lstrip().startswith("#")
+        if is_code and (heading is None or len(indent_of(line)) <= len(indent_of(heading))):
+            heading = line
+        if number in numbers and heading:
+            found.add(heading)
+    return found
+
+
+def unanimous(verdicts: Iterable[tuple[Span, Diagnostic | None]]) -> Iterator[Diagnostic]:
+    """A list or procedure is checked once for each use. These are the findings that hold for every one."""
+    found: dict[Span, Diagnostic | None] = {}
+    for span, verdict in verdicts:
+        found[span] = verdict and found.get(span, verdict)
+    return filter(None, found.values())
