@@ -11,7 +11,7 @@ from movebook.interpreter.run.dice import holds_for, split
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, Returned, runs
 from movebook.interpreter.run.operations import as_dice
 from movebook.interpreter.run.questions import answer, given_ahead
-from movebook.interpreter.run.reading import as_list, as_number, as_raw, checked_list, sheet, unfit
+from movebook.interpreter.run.reading import as_list, as_number, as_raw, checked_list, gathered, sheet, unfit
 from movebook.interpreter.run.rules import run_rules
 from movebook.interpreter.run.supplier import ABSENT
 
@@ -194,7 +194,7 @@ def _each(machine: Machine, node: c.Each, frame: Frame) -> Value:
     frame.names.pop(node.slot, None)
     if outer is not None:
         frame.names[node.slot] = outer
-    return tuple(results)
+    return gathered(machine, results, node.span)
 
 
 def _each_roll(machine: Machine, node: c.Each, items: tuple[Value, ...], frame: Frame) -> tuple[Value, ...]:

@@ -1,6 +1,7 @@
 """Runs pick-lists. All the picks of a list are made and paid for first; then their blocks run, in the order written."""
 
-from movebook.grammar.diagnostic import Span
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Span, past_limit
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Answered, Changed, Event, Offered, Picked, Revealed, SecretKept
 from movebook.interpreter.model.values import Held, HeldPick, Raw, Ref, is_list
@@ -114,7 +115,13 @@ def _make_picks(machine: Machine, node: c.Choose, who: str, frame: Frame) -> lis
         if chosen is None:
             break
         taken.append(chosen.label)
-        picks[chosen.number] = (chosen, texts[chosen.number], taken.count(chosen.label))
+        picks[chosen.number] = (
+            chosen,
+            texts[chosen.number],
+            picks[chosen.number][2] + 1 if chosen.number in picks else 1,
+        )
+        if len(taken) > limits.LIST_LENGTH:
+            raise past_limit("picks from one list", limits.LIST_LENGTH, node.span)
         if node.manner in ("choose", "spend"):
             _settle(machine, chosen, frame, node.span)
     return [picks[number] for number in sorted(picks)]

@@ -81,9 +81,24 @@ def checked_text(text: str, span: Span | None) -> str:
 
 
 def checked_list(items: tuple[Value, ...], span: Span | None) -> tuple[Value, ...]:
-    if len(items) > limits.LIST_LENGTH:
-        raise past_limit("items in a list", limits.LIST_LENGTH, span)
-    return items
+    """What is in lists inside it counts too: two of the same list take no room, but are twice the work to read."""
+    level, size = [items], 0
+    for _ in range(limits.NESTING):
+        size += sum(map(len, level))
+        if size > limits.LIST_LENGTH:
+            raise past_limit("items in a list", limits.LIST_LENGTH, span)
+        level = [item for each in level if tuple in map(type, each) for item in each if is_list(item)]
+        if not level:
+            return items
+    raise past_limit("lists inside one another", limits.NESTING, span)
+
+
+def gathered(machine: Machine, items: list[Value], span: Span) -> tuple[Value, ...]:
+    """A new list of values that may be lists themselves."""
+    if tuple not in map(type, items):
+        return tuple(items)
+    machine.spend(sum(len(item) for item in items if is_list(item)), span)
+    return checked_list(tuple(items), span)
 
 
 def as_raw(machine: Machine, value: Value) -> Raw:
