@@ -194,7 +194,8 @@ class _Amender:
             lists = self.book.all(n.PickList)
             shared = next((s for s in lists if any(o.label and o.label.key == label.key for o in s.options)), None)
             known = [option.label.text for option in options if option.label]
-            raise _missing("option", label, known, _shared_help(shared))
+            used = (self.book.find(n.PickList, c.source.key) for c in _all(lines, n.Choose) if c.source)
+            raise _missing("option", label, known, _shared_help(shared or (None if known else next(used, None))))
         return _rewritten(lines, lambda line: change(line) if line in matches else None)
 
     def _add_word(self, lines: Lines, target: n.Name, change: d.AddWord) -> Lines:

@@ -132,6 +132,8 @@ class _Merger:
                 help = "Give this one another name, or put `replace` in front of it to stand in for the first."
                 if sort in ("move", "roll", "sheet", "list", "words"):
                     help += f" To change only a part, use `amend {sort}`."
+                elif sort == "value":
+                    help = f"To change its value, write `set {new.name.text} to ...`. Or give this one another name."
                 first = Diagnostic("duplicate", "It is first declared here.", old.name.span)
                 message = f"There is already a {_spelled(rival, new.name)}.".replace("a `", "a value called `")
                 raise MovebookError(Diagnostic("duplicate", message, new.name.span, help, related=(first,)))
@@ -195,6 +197,9 @@ class _Merger:
         related = tuple(Diagnostic("unknown-name", "It was removed here.", touch.span) for touch in removals)
         known = tuple(self.book.names(sort))
         help = suggest(name.text, known, '"' if sort in ("move", "rule") else "`")
+        sheets = (s for s in self.book.all(d.Sheet) if any(line.name.key == name.key for line in s.lines))
+        if sort == "value" and (sheet := next(sheets, None)):
+            help = f"It is a field: put `replace {name.text}: ...` under `amend sheet {sheet.name.text}:`."
         if not self.layer.bases and not help:
             help = 'To change a game, start the file with `extends "the game"`.'
         message = f"There is no {_spelled(sort, name)} to change.".replace("no `", "no setting called `")

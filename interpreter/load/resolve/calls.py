@@ -183,11 +183,11 @@ def _play(scope: Scope, node: n.Play, expected: Type | None) -> Typed:
 def _wanted(scope: Scope, move: d.Move, name: n.Name) -> Type:
     """The type of what a move asks by this name, from its text, since it may not have been checked yet."""
     resolver = scope.resolver
-    asks = resolver.index.asks.get(name.key, [])
-    own = [ask for holder, ask in asks if holder is move]
+    asks = resolver.index.asks.get(name.key, {})
+    own = asks.get(move.span)
     if not own and name.key in resolver.book.definitions["value"]:
         return resolver.value(name, resolver.kind_of(move)).result
-    types = {type_of(resolver.book, ask.type) for ask in own or [ask for _, ask in asks]}
+    types = {type_of(resolver.book, ask.type) for ask in own or [ask for held in asks.values() for ask in held]}
     return types.pop() if len(types) == 1 else ANY
 
 

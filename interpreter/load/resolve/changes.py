@@ -7,7 +7,7 @@ from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
 from movebook.grammar.unparse import expression_text
 from movebook.interpreter.load.resolve.fitting import condition, fit, fitted, mismatch
-from movebook.interpreter.load.resolve.names import field_names, find_binding
+from movebook.interpreter.load.resolve.names import advise_if_unknown, field_names, find_binding
 from movebook.interpreter.load.resolve.scope import STATEMENTS, Scope, checks
 from movebook.interpreter.load.resolve.statements import lasting_rule
 from movebook.interpreter.model import code as c
@@ -31,8 +31,14 @@ def place(scope: Scope, node: n.Expression) -> Place | None:
     found = len(scope.resolver.diagnostics)
     code, type = scope.expression(node)
     if isinstance(code, c.Const) and (type.form == "any" or len(scope.resolver.diagnostics) > found):
+        if isinstance(node, n.Name):
+            advise_if_unknown(scope, node, _how_to_declare(scope, node))
         return None
     help = "Only a field, a `let`, an `ask` or a parameter can."
+    if isinstance(node, n.Literal) and isinstance(node.value, str):
+        help = "A field's name has no quotes."
+    elif isinstance(node, n.Literal):
+        help = "The two may be the wrong way round: it is `add 1 to NAME`, and `set NAME to 1`."
     if isinstance(code, c.Field):
         scope.does("changes")
         keys = [code.key] if isinstance(code.key, str) else sorted(scope.resolver.read_by_word)
@@ -57,6 +63,13 @@ def place(scope: Scope, node: n.Expression) -> Place | None:
         return Place(code, type)
     scope.report("type-mismatch", f"`{expression_text(node)}` cannot be changed here.", node.span, help)
     return None
+
+
+def _how_to_declare(scope: Scope, name: n.Name) -> str:
+    kind = scope.resolver.program.kinds[scope.kind].name
+    heading = f"{'amend ' * scope.resolver.book.files[name.span.file].builds_on}sheet {kind}:"
+    field = f"To keep it from move to move, put `{name.text}: number` under `{heading}`."
+    return f"{field} For this move alone, add `let {name.text} = 0` above."
 
 
 def _part_span(node: n.Expression) -> Span:
@@ -149,6 +162,7 @@ def _arithmetic(
     amount = fit(scope, node.amount if isinstance(node, n.Pay) else node.value, NUMBER)
     if target.type.form not in ("number", "dice", "any") or target.type.words:
         helps = {"words": "Use `raise` or `lower` to move along words.", "list": "Use `remove` to take something out."}
+        helps["sheet"] = f"Name one of its fields, as in `{expression_text(node.target)}.FIELD`."
         mismatch(scope, node.target, target.type, "a number", helps.get(target.type.form, "Use `set` to change it."))
     return c.Change(node.span, how, target.code, amount, target.type)
 

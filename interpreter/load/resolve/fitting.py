@@ -68,6 +68,12 @@ def _advice(node: n.Expression, given: Typed, wanted: Type) -> str:
     text = expression_text(node)
     if wanted.form == "number" and given.type.form == "list":
         return f"For how many there are, write `count({text})`."
+    if wanted.form == "number" and isinstance(given.code, c.InBand):
+        return f"A band is a test by itself, as in `if {text}:`."
+    if wanted.form == "yes/no" and isinstance(node, n.Literal):
+        return "Write `yes` or `no`, with no quotes." if isinstance(node.value, str) else "Write `yes` or `no`."
+    if wanted.form == "number" and isinstance(node, n.Literal) and isinstance(node.value, bool):
+        return "Write a number, or declare it as `yes/no`."
     if wanted.form == "number" and given.type.form == "yes/no":
         return f"To count it as 1, write `(1 if {text} else 0)`."
     if wanted.form == "number" and given.type.form == "roll":

@@ -4,6 +4,7 @@ from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
 from movebook.interpreter.load.resolve.shapes import declared_words
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.types import Type
@@ -11,7 +12,8 @@ from movebook.interpreter.model.types import Type
 
 class Index:
     def __init__(self, book: Book) -> None:
-        self.asks: dict[str, list[tuple[d.Definition, n.Ask]]] = {}
+        # By name, then by the definition that holds them.
+        self.asks: dict[str, dict[Span, list[n.Ask]]] = {}
         self.words: dict[str, dict[tuple[str, ...], Type]] = {}
         self.labels: dict[str, n.Name] = {}
         for definitions in book.definitions.values():
@@ -28,7 +30,7 @@ class Index:
 
     def _gather(self, node: Any, holder: d.Definition) -> None:
         if isinstance(node, n.Ask):
-            self.asks.setdefault(node.name.key, []).append((holder, node))
+            self.asks.setdefault(node.name.key, {}).setdefault(holder.span, []).append(node)
         if isinstance(node, n.Ask | d.Field):
             node = node.type.item if isinstance(node.type, n.Many) else node.type
         if isinstance(node, n.OneOf | d.Words) and (type := declared_words(node.words)).form == "words":

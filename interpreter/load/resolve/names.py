@@ -31,8 +31,11 @@ _OUT_OF_PLACE = {
     "excess": "`excess` is what did not fit in a field, inside a `whenever` rule.",
     "true": "Write `yes`.",
     "false": "Write `no`.",
-    "roll": "To keep a roll under a name, call it by its own: `let first = roll basic(1)`.",
+    "roll": "For the number rolled, write `total`. To keep a roll under a name: `let first = roll basic(1)`.",
 }
+_FOR_THE_ACTOR = ("i", "me", "my", "self", "your", "player", "pc")
+_FOR_THE_TOTAL = ("result", "score", "rolled", "dice")
+_IF_NOTHING_IS_NEAR = "For text, put it in quotes."
 
 
 def find_binding(scope: Scope, key: str) -> tuple[Binding, c.Home] | None:
@@ -135,8 +138,19 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
     if holders := [kind.name for kind in scope.resolver.program.kinds.values() if _field_span(scope, kind, key)]:
         return scope.unknown("", name, (), f"It is a field of another kind of sheet. Try `the {holders[0]}.{text}`.")
     words_wanted = [word.text for word in expected.words] if expected else []
-    help = f"For text, put it in quotes. To have it asked for, add a line `ask {text}: number` above."
+    if key in scope.resolver.index.labels and not words_wanted:
+        return scope.unknown("", name, (), f"It is an option's label. To test it, write `picked({text})`.")
+    if key in _FOR_THE_TOTAL and scope.roll:
+        return scope.unknown("", name, (), "For the number rolled, write `total`.")
+    help = f"{_IF_NOTHING_IS_NEAR} To have it asked for, add a line `ask {text}: number` above."
     return scope.unknown("", name, words_wanted or _names_in_view(scope), "" if words_wanted else help)
+
+
+def advise_if_unknown(scope: Scope, node: n.Expression, help: str) -> None:
+    """Where the use of a name shows what it was meant to be, this replaces the general advice just given."""
+    found = scope.resolver.diagnostics
+    if found and found[-1].span == node.span and found[-1].help.startswith(_IF_NOTHING_IS_NEAR):
+        found[-1] = found[-1]._replace(help=help)
 
 
 def _names_in_view(scope: Scope) -> Iterator[str]:
@@ -203,6 +217,14 @@ def field_of(scope: Scope, owner: Typed, name: n.Name, span: Span) -> Typed:
 
 def _owner(scope: Scope, node: n.Expression) -> Typed:
     owner = scope.expression(node)
+    if isinstance(node, n.Name) and owner.type.form == "any":
+        kind = scope.resolver.program.kinds[scope.kind].name
+        help = f"To have a sheet named, add a line `ask {node.text}: {kind}` above."
+        if node.key in (*_FOR_THE_ACTOR, scope.kind):
+            help = "The acting sheet is `you`, and its fields need no name in front."
+        elif node.key in scope.resolver.program.kinds:
+            help = f"Write `the {node.text}`, or have one named with `ask {node.text}: {node.text}`."
+        advise_if_unknown(scope, node, help)
     if owner.type.form == "text" and isinstance(owner.code, c.Const):
         return Typed(c.SheetNamed(node.span, owner.code, ""), ANY_SHEET)
     return owner

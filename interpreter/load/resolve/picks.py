@@ -54,10 +54,13 @@ def _may_open(scope: Scope, node: n.Choose, name: str) -> bool:
         help = "To pick from it again and again, use `repeat while`, or mark its options `repeat`."
         scope.report("cycle", "This list is chosen from inside one of its own options.", node.span, help)
         return False
-    if len(scope.open_lists) > limits.NESTING:
+    if len(scope.open_lists) >= limits.NESTING:
         resolver.diagnostics += past_limit("lists inside one another", limits.NESTING, node.span).diagnostics
         return False
+    if resolver.lists_ran_away:
+        return False
     if len(scope.unit.lists) >= limits.USES_OF_LISTS:
+        resolver.lists_ran_away = True
         resolver.diagnostics += past_limit(
             "lists opened by one move", limits.USES_OF_LISTS, scope.unit.span
         ).diagnostics

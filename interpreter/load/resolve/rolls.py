@@ -1,5 +1,6 @@
 """Checks roll definitions, `roll` statements and the `on` blocks that read them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from movebook.grammar import declarations as d
@@ -34,7 +35,8 @@ def check_definition(scope: Scope, roll: d.RollDefinition) -> None:
     totals = [line for line in roll.lines if isinstance(line, d.Total)]
     for line in totals:
         if line is not next(other for other in totals if other.keyword == line.keyword):
-            scope.report("duplicate", f"This roll already has a `{line.keyword}` line.", line.span, "Use `replace`.")
+            help = f"To change it in a house rule, write `replace {line.keyword}`."
+            scope.report("duplicate", f"This roll already has a `{line.keyword}` line.", line.span, help)
     if not any(line.keyword == "total" for line in totals):
         scope.report("type-mismatch", "This roll has no total.", roll.span, "Add a line such as `total 2d6`.")
     body: list[c.Statement] = []
@@ -74,13 +76,17 @@ def _ladder(bands: dict[str, Band]) -> tuple[str, ...]:
     def ends(band: Band) -> tuple[float, float]:
         return -_FAR if band.low is None else band.low, _FAR if band.high is None else band.high
 
+    plain = sorted(ends(band) for band in bands.values() if not band.condition)
+
     def is_hidden(band: Band) -> bool:
         """Whether narrower plain bands cover all of it."""
         low, high = ends(band)
-        inner = sorted(ends(other) for other in bands.values() if not other.condition and ends(other) != (low, high))
         reached = low
-        for start, end in inner:
-            if low <= start <= reached and end <= high:
+        for place in range(bisect_left(plain, (low, -_FAR)), len(plain)):
+            start, end = plain[place]
+            if start > reached:
+                break
+            if end <= high and (start, end) != (low, high):
                 if end == high:
                     return True
                 reached = max(reached, end + 1)
@@ -263,5 +269,7 @@ def _selector(scope: Scope, node: n.Name | n.Range, roll: RollView) -> c.Selecto
         scope.refer(node.span, roll.bands[node.key].span)
     else:
         help = "" if roll.bands else "Plain dice have no named bands. Write a range, such as `7-9` or `10+`."
+        if not roll.bands and any(each.default for each in scope.resolver.book.all(d.RollDefinition)):
+            help += " Or leave the dice out, as in `roll + 1`, to use the game's own roll and its bands."
         scope.unknown("band of this roll", node, [band.name for band in roll.bands.values()], help)
     return c.Selector(node.span, node.key)

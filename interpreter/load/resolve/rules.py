@@ -67,6 +67,13 @@ def _has_host(scope: Scope, rule: d.Rule, trigger: d.Around) -> bool:
         for sort in ("roll", "procedure", "move"):
             if name.key in resolver.book.definitions[sort]:
                 help = f"Write `{trigger.timing} {sort}` before its name."
+        if trigger.sort == "value" and (name.key in ("roll", "move") or name.key in resolver.every_band):
+            rolls = sorted(resolver.book.all(d.RollDefinition), key=lambda roll: not roll.default)
+            which = 'move "Title"' if name.key == "move" else f"roll {rolls[0].name.text if rolls else 'NAME'}"
+            test = f" Then start its block with `if {name.text}:`." if name.key in resolver.every_band else ""
+            message = f"A rule runs {trigger.timing} a roll, a move, a procedure or a value, given by its name."
+            scope.report("unknown-name", message, name.span, f"Write `{trigger.timing} {which}`.{test}")
+            return False
         what = "top-level `let` or `ask`" if trigger.sort == "value" else trigger.sort
         scope.unknown(what, name, resolver.book.names(trigger.sort), help, '"' if trigger.sort == "move" else "`")
         return False
@@ -115,7 +122,7 @@ def _watch(resolver: "Resolver", rule: d.Rule, trigger: d.Whenever) -> None:
         scope.unknown(f"field of a {kind.name}", name, field_names(scope, kind.key), help)
     elif field.shape.type.form not in ("number", "any"):
         message = f"`whenever` watches a number, but `{name.text}` is {describe(field.shape.type)}."
-        scope.report("type-mismatch", message, name.span)
+        scope.report("type-mismatch", message, name.span, "Test it with `if`, in a rule that runs `after` a move.")
     else:
         scope.refer(name.span, field.span)
         for inner in _check_bodies(resolver, rule, None):

@@ -12,6 +12,11 @@ from movebook.interpreter.model.types import ANY, NUMBER, TEXT, YES_NO, Type, Wo
 from movebook.interpreter.model.values import Value
 
 _BUILT_IN = {"number": NUMBER, "text": TEXT, "yes/no": YES_NO}
+_OTHER_NAMES = {
+    **dict.fromkeys(("int", "integer", "num"), "number"),
+    **dict.fromkeys(("string", "str", "word", "name"), "text"),
+    **dict.fromkeys(("bool", "boolean", "checkbox", "flag"), "yes/no"),
+}
 
 
 def declared_words(words: tuple[n.Word, ...]) -> Type:
@@ -60,6 +65,8 @@ def shape_of(scope: Scope, node: n.TypeNode, optional: bool) -> c.Shape:
     elif single.name.key not in _BUILT_IN:
         known = [*_BUILT_IN, *book.names("sheet"), *book.names("words")]
         help = "It can be `number`, `text`, `yes/no`, `one of` some words, or a kind of sheet."
+        if usual := _OTHER_NAMES.get(single.name.key):
+            known, help = [], f"Write `{usual}`."
         scope.unknown("kind of value", single.name, known, help)
     if (single.low or single.high) and type_of(book, single) not in (NUMBER, ANY):
         scope.report(
@@ -110,7 +117,7 @@ def checked_field(scope: Scope, line: d.Field, position: int) -> Field:
         low, high = (end.value if isinstance(end, c.Const) else initial for end in (shape.low, shape.high))
         if type(initial) is int and not _number(low) <= initial <= _number(high):
             message = f"{initial} is outside this field's range, {type_text(line.type)}."
-            scope.report("type-mismatch", message, line.initial.span)
+            scope.report("type-mismatch", message, line.initial.span, "Start it inside the range, or widen the range.")
     return Field(line.name.span, line.name.text, line.name.key, position, shape, initial, line.about)
 
 

@@ -2,6 +2,7 @@
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.names import listed
 from movebook.interpreter.load.resolve.expressions import items_of, prose
 from movebook.interpreter.load.resolve.fitting import common, condition, converted, fit, mismatch
 from movebook.interpreter.load.resolve.scope import STATEMENTS, Scope, Typed, checks, either_roll
@@ -118,6 +119,10 @@ def decider(scope: Scope, node: n.Expression) -> c.Expression:
         last = resolver.diagnostics[-1]
         if last.code == "unknown-name" and not last.help.startswith("Did"):
             help = f"For someone at the table, add a line `roles {node.text}` at the top of the file."
+            if node.key == "player":
+                help = "The player decides unless someone else is named, so write just `choose` or `ask`."
+            elif roles := [f"`{role.text}`" for role in resolver.book.roles.values()]:
+                help = f"These rules have {listed(roles, 'and')}. For another, add a line `roles {node.text}`."
             resolver.diagnostics[-1] = last._replace(help=help)
     if type.form not in ("sheet", "text", "words", "any"):
         return mismatch(scope, node, type, "a role or a sheet")
@@ -191,7 +196,8 @@ def lasting_rule(scope: Scope, title: n.Name, holder: n.Expression | None) -> tu
     holder = holder or n.Name(title.span, "you", "you")
     if rule is None:
         titles = [each.name.text for each in resolver.book.all(d.Rule) if each.lasting]
-        return title.text, scope.unknown("lasting rule", title, titles, quote='"').code
+        help = "" if titles else f'Declare it first, as in `lasting rule "{title.text}" before roll NAME:`.'
+        return title.text, scope.unknown("lasting rule", title, titles, help, '"').code
     scope.refer(title.span, rule.name.span)
     if not rule.lasting:
         help = "Write `lasting rule` where it is declared."

@@ -46,6 +46,8 @@ class Resolver:
         # The scope of each finished unit, for the rules that see into it.
         self.scopes: dict[int, Scope] = {}
         self.returned: dict[Span, Type] = {}
+        # Once one move has opened too many lists, every other that uses them would spend as long to say the same.
+        self.lists_ran_away = False
         # Names that can be judged only when everything else is known.
         self.tested_labels: list[tuple[Scope, n.Name]] = []
         self.passed: list[tuple[Scope, d.Move, n.Name]] = []
