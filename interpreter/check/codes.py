@@ -18,7 +18,10 @@ FOUND_ON_LOADING = (
 ERRORS = ("band-overlap", "cycle")
 WARNINGS = ("band-gap", "unreachable-band", "impossible-choice", "comment-in-prose", "wrapped-option")
 # An error anywhere may hide the very line that would put these right.
-WARNINGS_ON_SOUND_RULES = ("option-never-offered", "label-never-offered", "maybe-no-value", "unused", "unused-gain")
+WARNINGS_ON_SOUND_RULES = (
+    "option-never-offered", "label-never-offered", "maybe-no-value", "unused", "unused-gain", "unreachable-threshold",
+    "repeat-as-label",
+)  # fmt: skip
 
 
 def _module(code: str) -> ModuleType:

@@ -134,4 +134,130 @@ PAGES = (
         "The formatter could not tidy a file without changing its meaning.",
         "The file is left as it was, and still runs. This is a fault in Movebook; please report it, with the file.",
     ),
+    Page(
+        "bad-call",
+        "error",
+        "A command was given something that it cannot use.",
+        """
+        The message says what it takes, and `movebook COMMAND --help` lists the rest. Nothing has changed.
+        """,
+    ),
+    Page(
+        "spare-dice",
+        "error",
+        "More dice were given than the move throws.",
+        """
+        Dice are used in the order given, and all must be used, so that a slip in typing them is not missed. Nothing
+        has changed. Play the move again with just the dice that it needs.
+        """,
+    ),
+    Page(
+        "too-large",
+        "error",
+        "There are too many ways for a move to go to work out its exact odds.",
+        """
+        Add `--simulate 10000` for an estimate with error bars, or ask for less: fewer dice, fewer plays or fewer
+        fields shown.
+        """,
+    ),
+    Page(
+        "bad-value",
+        "error",
+        "A line of a table file does not fit the rules.",
+        """
+        A field holds the wrong kind of value or is outside its range, or a line that every table needs, such as
+        `rules:`, is missing. The message names the line. Mend it in any text editor; the file has not been changed.
+        """,
+    ),
+    Page(
+        "newer-format",
+        "error",
+        "A table or its journal was saved by a later Movebook.",
+        """
+        Its format number is higher than this Movebook reads, so it is left as it is. Upgrade Movebook.
+        """,
+    ),
+    Page(
+        "cannot-save",
+        "error",
+        "A table could not be saved.",
+        """
+        The file or its folder may be read-only, the disk may be full, or another program may be holding it. The
+        message gives the cause. Nothing has changed, so put that right and try again.
+        """,
+    ),
+    Page(
+        "damaged-journal",
+        "warning",
+        "A part of a table's journal cannot be read.",
+        """
+        The sheets are in the table file, not the journal, so play can go on. Steps before the damage cannot be
+        undone, and trying to is an error; `movebook set` can still change any sheet.
+        """,
+    ),
+    Page(
+        "reverted",
+        "warning",
+        "The last step is missing from the table file.",
+        """
+        An editor that had the file open has probably saved an older copy over it. `movebook redo` puts the step
+        back.
+        """,
+    ),
+    Page(
+        "kept-dice",
+        "warning",
+        "A move goes on with the dice that it rolled earlier.",
+        """
+        It stopped for an answer after rolling, so playing it again does not roll afresh. Nothing needs to be done.
+        """,
+    ),
+    Page(
+        "nothing-to-undo",
+        "error",
+        "There is no step to take back.",
+        """
+        No move has been played at this table and no sheet has been set, or every step has been undone already.
+        """,
+    ),
+    Page(
+        "nothing-to-redo",
+        "error",
+        "There is no step to put back.",
+        """
+        `movebook redo` puts back what `movebook undo` took away, until something new is played or set.
+        """,
+    ),
+    Page(
+        "file-exists",
+        "error",
+        "A file of that name is already there.",
+        """
+        Movebook does not write over it unasked. Give another name, or, where the message offers it, add `--force`.
+        """,
+    ),
+    Page(
+        "unwritable-file",
+        "error",
+        "A file could not be written.",
+        """
+        Its folder may be missing or read-only, or the disk may be full. The message gives the cause.
+        """,
+    ),
+    Page(
+        "bad-import",
+        "error",
+        "A file to import is not a Datasworn package that Movebook reads.",
+        """
+        It is not JSON, is of another version, or has no moves. The message names the part that does not fit.
+        """,
+    ),
+    Page(
+        "missing-extra",
+        "error",
+        "A command needs an optional part that is not installed.",
+        """
+        The language server needs the `lsp` extra. The message gives the line that installs it.
+        """,
+    ),
 )

@@ -3,12 +3,13 @@
     uv pip install atheris
     python tests/fuzz/rules.py WORK_FOLDER -max_total_time=600
 
-The corpus and the findings go in WORK_FOLDER. Once a finding is fixed, it becomes a test in test_findings.py.
+The corpus and the findings go in WORK_FOLDER. Turn each finding into a test beside those of the code at fault.
 """
 
 import random
 import re
 import sys
+import tomllib
 from pathlib import Path
 
 import atheris
@@ -18,8 +19,12 @@ with atheris.instrument_imports(include=["movebook"]):
     import movebook.grammar.parser  # noqa: F401
     from movebook.grammar.diagnostic import MovebookError
     from movebook.grammar.source import decode
+    from movebook.interpreter.check.codes import lint_pages
     from movebook.interpreter.check.lint import findings
     from movebook.interpreter.load.analysis import analyse
+
+    # Imports each lint here, so that the fuzzer sees its branches.
+    lint_pages()
 
 PROJECT = Path(__file__).parents[2]
 LONGEST = 3_000
@@ -41,6 +46,10 @@ def seeds():
                 stretch = b""
             stretch += part + b"\n"
         yield stretch
+    cases = PROJECT / "tests/interpreter/check"
+    game = (cases / "game.rules").read_bytes()
+    for texts in tomllib.loads((cases / "cases.toml").read_text("utf-8")).values():
+        yield from (game + re.sub("#!.*", "", text).encode() for text in texts.values())
 
 
 SEEDS = [seed[:LONGEST] for seed in seeds()]

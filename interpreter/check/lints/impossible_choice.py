@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from movebook.grammar.diagnostic import Diagnostic
-from movebook.grammar.nodes import PickList
+from movebook.grammar.nodes import PickList, walk
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.conditions import Conditions, range_of
 from movebook.interpreter.check.logic import Claim, all_of, can_hold, negated, tests_in
@@ -44,17 +44,13 @@ PAGE = Page(
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    conditions = Conditions(survey, generous=False)
+    conditions, lenient = Conditions(survey, generous=False), Conditions(survey, generous=True)
+    changed = [key for sort, key in survey.book.changes if sort == "list"]
     for outline in survey.sound:
         for choice, place in outline.lists:
-            if (
-                choice.manner != "spend"
-                and choice.quota != "up to"
-                and (found := _shortfall(conditions, choice, place))
-            ):
-                lists = [
-                    ("list", key) for sort, key in survey.book.changes if sort == "list" and _is_in(survey, key, choice)
-                ]
+            must_pick = choice.manner != "spend" and choice.quota != "up to" and choice.options
+            if must_pick and (found := _shortfall(conditions, lenient, choice, place)):
+                lists = [("list", key) for key in changed if _is_in(survey, key, choice)]
                 yield survey.blamed(found, (outline.unit.sort, outline.unit.key), *lists)
 
 
@@ -63,14 +59,17 @@ def _is_in(survey: Survey, key: str, choice: c.Choose) -> bool:
     return shared is not None and any(option.span == choice.options[0].span for option in shared.options)
 
 
-def _shortfall(conditions: Conditions, choice: c.Choose, place: Place) -> Diagnostic | None:
+def _shortfall(conditions: Conditions, lenient: Conditions, choice: c.Choose, place: Place) -> Diagnostic | None:
     most = _offered_by(conditions.survey, choice, place)
     sure = sum(option.condition is None for option in choice.options)
     if isinstance(choice.amount, c.Const) and _number(choice.amount) <= min(sure, most):
         return None
     way, counts = conditions.reached(place), _counts(conditions, choice.amount, place)
-    tests = [conditions.holds(option.condition, place) if option.condition else True for option in choice.options]
     # Only the roll is cut into cases. Any other condition is given the benefit of the doubt.
+    tests = [
+        (conditions if _reads_only_the_roll(test) else lenient).holds(test, place) if test else True
+        for test in (option.condition for option in choice.options)
+    ]
     claims = [way, *tests, *(claim for claim, _ in counts)]
     cuts = [test.numbers for claim in claims for test in tests_in(claim) if test.subject is place.roll]
     pieces = list(ns.cut(conditions.scores(place), cuts)) if cuts else [ns.EVERYTHING]
@@ -84,8 +83,14 @@ def _shortfall(conditions: Conditions, choice: c.Choose, place: Place) -> Diagno
                 there = {0: "no option is", 1: "only 1 option is"}.get(amount, f"only {amount} options are")
                 message = f"This asks for {wanted} pick{'s' * (wanted > 1)}, but {there} on offer{where}."
                 help = "Add an option, ask for fewer, or write `up to` before the number."
+                if any(option.key == "repeat" for option in offered):
+                    help = "The first word in an option's brackets is its label. To repeat it: `[NAME, repeat]`."
                 return Diagnostic(PAGE.code, message, choice.span, help, "warning")
     return None
+
+
+def _reads_only_the_roll(condition: c.Expression) -> bool:
+    return not any(isinstance(node, c.Field | c.Local | c.Shared | c.Picked) for node in walk(condition))
 
 
 def _number(node: c.Expression) -> int:
