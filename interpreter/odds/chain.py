@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from movebook.interpreter.model.state import State
 from movebook.interpreter.odds.explore import Explorer
-from movebook.interpreter.odds.shortcuts import OddsMachine, Shapes
+from movebook.interpreter.odds.shapes import Shapes
+from movebook.interpreter.odds.shortcuts import OddsMachine
 from movebook.interpreter.odds.trial import Played, Tally, Trial
 from movebook.interpreter.odds.weights import Budget, Halt, Spread
 

@@ -285,7 +285,7 @@ class Explorer(Policy):
                     if endless:
                         known[here] = ways
                 total = going.total * ways.total
-                self._budget.spend(len(ways.weights) * (6 + total.bit_length() // 100))
+                self._budget.spend(len(ways.weights) * (12 + total.bit_length() // 100))
                 for there, share in ways.weights.items():
                     if isinstance(there, _Place) and there.goes_on:
                         onward.append((there, weight * share, total))

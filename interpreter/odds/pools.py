@@ -126,7 +126,7 @@ def _by_die(one: _Joint, amount: int, budget: Budget) -> _Joint:
     size = 1 + amount * sum(one.values()).bit_length() // 2000
     low, high = min(one), max(one)
     if amount > 2 and len(low) == 1 and high[0] - low[0] < 4 * len(one):
-        budget.spend((high[0] - low[0]) * amount * (len(one) + 4) * size // 4)
+        budget.spend((high[0] - low[0]) * amount * (len(one) + 4) * size // 2)
         terms = _power({worth - low[0]: weight for (worth,), weight in one.items()}, amount)
         return {(low[0] * amount + step,): weight for step, weight in enumerate(terms) if weight}
     joint = one
@@ -220,9 +220,11 @@ def _by_face(faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...],
     faces = faces[::-1] if first == "highest" else faces
     plans = [_plan(read, amount, first) for read in reads]
     last_faces = [_last_face(plan, faces) for plan in plans]
+    skips = any("skip" in plan.steps for plan in plans)
     later = sum([weight for _, weight in faces])
     cost = (1 + len(reads)) * (1 + amount * later.bit_length() // 2000)
-    cost += amount // 8 if any(plan.gathers == "sorted" for plan in plans) else 0
+    # Collected faces cost memory as well as time.
+    cost += 15 + amount // 4 if any(plan.gathers == "sorted" for plan in plans) else 0
     start: list[_Progress] = [(plan.counters, () if plan.gathers == "sorted" else 0) for plan in plans]
     going = {(amount, tuple(start)): 1}
     finished: _Joint = {}
@@ -230,21 +232,26 @@ def _by_face(faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...],
         later -= sides
         earlier, going = going, {}
         for (dice, progress), weight in earlier.items():
-            budget.spend(cost * (dice + 1 if later else 1))
             ways = weight if later else weight * sides**dice
+            unspent, previous = weight * (sides + later) ** dice, None
             for count in range(0 if later else dice, dice + 1):
+                budget.spend(cost)
                 onward = tuple(
                     [
                         _advanced(plan, each, face, count, face == last or count == dice)
                         for plan, each, last in zip(plans, progress, last_faces, strict=True)
                     ]
                 )
-                for counters, _ in onward:
-                    if counters is not None:
-                        going[dice - count, onward] = going.get((dice - count, onward), 0) + ways
-                        break
+                share = ways * later ** (dice - count)
+                if any(counters is not None for counters, _ in onward):
+                    going[dice - count, onward] = going.get((dice - count, onward), 0) + ways
+                elif onward == previous and not skips:
+                    # If one more die of this face changes nothing, nor will any number more.
+                    finished[onward] += unspent
+                    break
                 else:
-                    finished[onward] = finished.get(onward, 0) + ways * later ** (dice - count)
+                    finished[onward] = finished.get(onward, 0) + share
+                unspent, previous = unspent - share, onward
                 ways = ways * sides * (dice - count) // (count + 1)
     joint: _Joint = {}
     for progress, weight in finished.items():

@@ -4,99 +4,28 @@
 - A played move is explored once for each state of the sheets that it starts from.
 - A roll that depends only on its arguments is explored once for each list of them.
 - A band's condition on a few dice is one read of them, however many it is written as.
+- Totals that the move cannot tell apart are one result, and so are the orders of dice in a loop that only counts.
 """
 
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Hashable
 from typing import Any
 
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, View, sift
 from movebook.interpreter.odds.explore import Explorer, throws_in
+from movebook.interpreter.odds.shapes import FEWEST_STAGES, Shapes, tested_slot
+from movebook.interpreter.run.dice import few
 from movebook.interpreter.run.machine import Frame, Machine, Passed, Shortcuts
+from movebook.interpreter.run.operations import ORDERINGS
+from movebook.interpreter.run.reading import as_list, read_number
 from movebook.interpreter.run.rolls import make_roll
 from movebook.interpreter.run.statements import play
 
-# With fewer stages, merging costs more than it saves.
-_FEWEST_STAGES = 3
-# Code made only of these reads nothing but its own frame, and changes nothing else.
-_SELF_CONTAINED = (
-    c.Const, c.Local, c.Throw, c.Once, c.Terms, c.Term, c.Operation, c.Convert, c.Conditional, c.Where,
-    c.Let, c.If, c.Branch, c.InBand, c.LatestRoll,
-)  # fmt: skip
-_BLIND_TO_ORDER = {"+", "-", "*", "<", "<=", ">", ">=", "is", "in", "not", "and", "or", "list", "count"}
-_BLIND_TO_ORDER |= {"highest", "lowest", "highest few", "lowest few"}
-
-
-class Shapes:
-    """What can be told from the code alone. Code is known by its id; `kept` stops a block's from being used again."""
-
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self.stages: dict[int, list[c.Block]] = {}
-        self.kept: list[c.Block] = []
-        self.lone_rolls: dict[int, bool] = {}
-        self.tested_slots: dict[int, str | None] = {}
-
-    def split(self, block: c.Block) -> list[c.Block]:
-        starts = [place for place, statement in enumerate(block) if any(map(self._throws, _code(statement)))]
-        if len(starts) < _FEWEST_STAGES:
-            return []
-        return [block[start:end] for start, end in zip([0, *starts[1:]], [*starts[1:], len(block)], strict=True)]
-
-    def _throws(self, node: Any) -> bool:
-        if type(node) is c.Call:
-            return "throws" in self._program.units[node.unit].effects
-        return type(node) in (c.Throw, c.Roll, c.Play)
-
-    def stands_alone(self, roll: Unit) -> bool:
-        """Whether its result follows from its names alone, and nothing looks at those names afterwards."""
-        assert roll.scoring
-        conditions = tuple(band.condition for band in roll.scoring.bands.values())
-        for node in _code((roll.body, roll.scoring.judge, conditions)):
-            if not isinstance(node, _SELF_CONTAINED) or (type(node) is c.Operation and node.name == "this move"):
-                return False
-        for node in _code(tuple(self._program.units[rule].body for rule in roll.after)):
-            if (type(node) is c.Local and node.home == "host") or (
-                type(node) is c.Change and type(node.target) is c.Total
-            ):
-                return False
-        return not any(type(node) is c.Local for node in _code(roll.scoring.ons))
-
-
-def _code(tree: object) -> Iterator[Any]:
-    return (node for node in walk(tree) if type(node).__module__ == c.__name__)
-
-
-def _tested_slot(condition: c.Expression) -> str | None:
-    """The one name that a condition reads, if it reads it several times, and reads nothing else."""
-    slots = []
-    for node in _code(condition):
-        if type(node) is c.Local and node.slot != "it":
-            slots.append(node.slot)
-        elif type(node) is c.Operation and node.name not in _BLIND_TO_ORDER:
-            return None
-        elif not isinstance(node, c.Const | c.Local | c.Operation | c.Where | c.Convert):
-            return None
-        elif (type(node) is c.Convert and node.to != "number") or (type(node) is c.Where and not node.by_face):
-            return None
-        elif type(node) is c.Operation and node.name in ("is", "in", "list") and _holds_a_list(node):
-            return None
-    return slots[0] if len(slots) > 1 and len(set(slots)) == 1 else None
-
-
-def _holds_a_list(node: c.Operation) -> bool:
-    """Lists of faces are equal only in the same order."""
-    operands = node.operands[:1] if node.name == "in" else node.operands
-    return any(
-        type(each) is c.Where
-        or (type(each) is c.Local and each.slot != "it")
-        or (type(each) is c.Operation and each.name.endswith("few"))
-        for each in operands
-    )
+_PLAIN = {int, bool, str}
 
 
 class OddsMachine(Machine, Shortcuts):
@@ -105,9 +34,10 @@ class OddsMachine(Machine, Shortcuts):
         self.shortcuts = self
         self._explorer = explorer
         self._shapes = shapes
+        self._alike: dict[Hashable, Outcome] = {}
 
     def execute(self, block: c.Block, frame: Frame) -> None:
-        if len(block) < _FEWEST_STAGES:
+        if len(block) < FEWEST_STAGES:
             return Machine.execute(self, block, frame)
         stages = self._shapes.stages.get(id(block))
         if stages is None:
@@ -151,23 +81,49 @@ class OddsMachine(Machine, Shortcuts):
         alone = self._shapes.lone_rolls.get(unit.id)
         if alone is None:
             alone = self._shapes.lone_rolls[unit.id] = self._shapes.stands_alone(unit)
-        if not alone or any([type(value) not in (int, bool, str) for value in names.values()]):
+        if not alone or not _PLAIN.issuperset(map(type, names.values())):
             return make_roll(self, frame, node)
 
         def work() -> Outcome | None:
             frame.names, frame.rolls[0] = names.copy(), None
             make_roll(self, frame, node)
-            return frame.rolls[0]
+            roll, edges = frame.rolls[0], self._shapes.edges
+            if roll is None or roll.name is None or edges is None:
+                return roll
+            return self._alike.setdefault((key, roll.name, roll.bands, bisect(edges, roll.score)), roll)
 
         key = (unit.id, tuple(names.items()), frame.preset, node.without)
         frame.rolls[0] = self._explorer.settle(self, key, work)
         frame.names = names
         return None
 
+    def ignores_order(self, loop: c.ForEach) -> bool:
+        known = self._shapes.unordered_loops
+        if id(loop) not in known:
+            known[id(loop)] = self._shapes.ignores_order(loop)
+        return known[id(loop)]
+
     def meets(self, condition: c.Expression, frame: Frame) -> Value:
+        if type(condition) is c.Operation and condition.name == "and":
+            return self.meets(condition.operands[0], frame) and self.meets(condition.operands[1], frame)
+        if type(condition) is c.Operation and condition.name in ORDERINGS:
+            counted, mark = condition.operands
+            is_count = type(counted) is c.Operation and counted.name == "count"
+            if is_count and type(mark) is c.Const and type(mark.value) is int:
+                return ORDERINGS[condition.name](self._count_up_to(counted, mark.value + 1, frame), mark.value)
+        return self._tested(condition, frame)
+
+    def _count_up_to(self, node: Any, most: int, frame: Frame) -> int:
+        """Counting no further than matters spares a branch for each higher count."""
+        items = self.evaluate(node.operands[0], frame)
+        if type(items) is not Dice:
+            return len(as_list(self, items, node.span))
+        return read_number(self, few(self, items, "highest", max(most, 0)) if len(items.parts) == 1 else items, "count")
+
+    def _tested(self, condition: c.Expression, frame: Frame) -> Value:
         slots = self._shapes.tested_slots
         if id(condition) not in slots:
-            slots[id(condition)] = _tested_slot(condition)
+            slots[id(condition)] = tested_slot(condition)
         slot = slots[id(condition)]
         dice = frame.names.get(slot) if slot else None
         if not (slot and type(dice) is Dice and len(dice.parts) == 1 and type(view := dice.parts[0]) is View):

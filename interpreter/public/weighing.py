@@ -19,7 +19,7 @@ from movebook.interpreter.odds import sweeps
 from movebook.interpreter.odds.chain import enumerate_ways
 from movebook.interpreter.odds.explore import Explorer
 from movebook.interpreter.odds.pools import Pools
-from movebook.interpreter.odds.shortcuts import Shapes
+from movebook.interpreter.odds.shapes import Shapes
 from movebook.interpreter.odds.simulate import Sampler
 from movebook.interpreter.odds.trial import Played, Tally, Trial
 from movebook.interpreter.odds.until import Until, check_until
@@ -87,7 +87,8 @@ def weigh_or_pause(
             Request(unit.key, Answers([], queued(row), labels), actor, settings_from(fields)) for row, fields in pairs
         ]
         trials = _trials(program, table, requests, takers, paths, repeat or 1, until)
-        shapes = Shapes(trials[0][1].program)
+        first = trials[0][1]
+        shapes = Shapes(first.program, first.move, TOTAL in paths or bool(first.until and first.until.reads_move))
         for request, trial in trials:
             answers = request.answers.inputs
             if trial.is_met_already():

@@ -109,6 +109,9 @@ class Shortcuts(Protocol):
     def meets(self, condition: c.Expression, frame: Frame) -> Value:
         """For evaluating the condition of a band or a flag."""
 
+    def ignores_order(self, loop: c.ForEach) -> bool:
+        """Whether a loop over dice may take them sorted."""
+
 
 class Machine:
     """`careful` is for a saved table: a name that is nearly an existing sheet's is questioned, not created."""
@@ -177,24 +180,28 @@ class Machine:
 
     def snapshot(self) -> Hashable:
         """All that the rest of the move can depend on, apart from what the supplier holds."""
-        frames = tuple((frozenset(f.names.items()), f.preset, tuple(f.rolls)) for f in self.frames)
-        moves = tuple(
-            (frozenset(m.passed.items()), frozenset(m.values.items()), frozenset(m.picked.items()), m.outcome)
-            for m in self._moves()
-        )
-        return self.world.snapshot(), frames, moves
+        frames: list[Hashable] = []
+        for frame in self.frames:
+            move, shared = frame.move, None
+            if move.frame is frame:
+                shared = _frozen(move.passed), _frozen(move.values), _frozen(move.picked), move.outcome
+            frames.append((_frozen(frame.names), frame.preset, tuple(frame.rolls), shared))
+        return self.world.snapshot(), tuple(frames)
 
     def restore(self, snapshot: Any) -> None:
         """Goes back to a snapshot that was taken with these same frames open."""
-        world, frames, moves = snapshot
+        world, frames = snapshot
         self.world.restore(world)
-        for frame, (names, preset, rolls) in zip(self.frames, frames, strict=True):
+        for frame, (names, preset, rolls, shared) in zip(self.frames, frames, strict=True):
             frame.names, frame.preset, frame.rolls = dict(names), preset, list(rolls)
-        for move, (passed, values, picked, outcome) in zip(self._moves(), moves, strict=True):
-            move.passed, move.values, move.picked, move.outcome = dict(passed), dict(values), dict(picked), outcome
+            if shared:
+                move = frame.move
+                move.passed, move.values, move.picked = dict(shared[0]), dict(shared[1]), dict(shared[2])
+                move.outcome = shared[3]
 
-    def _moves(self) -> list[Move]:
-        return [frame.move for frame in self.frames if frame.move.frame is frame]
+
+def _frozen(held: dict[Any, Any]) -> Hashable:
+    return frozenset(held.items()) if held else ()
 
 
 def no_value(what: str, span: Span) -> MovebookError:

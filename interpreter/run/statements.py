@@ -5,7 +5,7 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import MoveBegun, Said
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.types import describe, sheet_of
-from movebook.interpreter.model.values import Ref, Value
+from movebook.interpreter.model.values import Dice, Ref, Value
 from movebook.interpreter.run import picks  # noqa: F401
 from movebook.interpreter.run.machine import (
     EVALUATE,
@@ -68,7 +68,9 @@ def _run_pass(machine: Machine, node: c.ForEach | c.Repeat, frame: Frame) -> boo
 
 @runs(EXECUTE, c.ForEach)
 def _for_each(machine: Machine, node: c.ForEach, frame: Frame) -> None:
-    items = as_list(machine, machine.evaluate(node.items, frame), node.span)
+    value = machine.evaluate(node.items, frame)
+    any_order = type(value) is Dice and machine.shortcuts and machine.shortcuts.ignores_order(node)
+    items = as_list(machine, value, node.span, "sorted" if any_order else "faces")
 
     def one_pass(place: int) -> bool:
         if place == len(items):

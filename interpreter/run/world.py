@@ -63,4 +63,7 @@ class World:
         return self.state(), tuple(self.removed.values()), tuple(self.unborn.values())
 
     def restore(self, snapshot: Any) -> None:
-        self.sheets, self.removed, self.unborn = ({sheet.ref: sheet for sheet in sheets} for sheets in snapshot)
+        sheets, removed, unborn = snapshot
+        self.sheets = {sheet.ref: sheet for sheet in sheets}
+        self.removed = {sheet.ref: sheet for sheet in removed} if removed else {}
+        self.unborn = {sheet.ref: sheet for sheet in unborn} if unborn else {}

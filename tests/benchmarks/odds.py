@@ -87,11 +87,12 @@ answer = [chance(both // 10, 1), chance(both % 10, 1)]
     "A clock against strain, chained 30 times": f"""
 answer = [odds("push on", repeat=30, until={UNTIL!r}, show=["clock"]).rows[0].fields["clock"][8]]
 ---
-def step(clock, strain, band, cost):
+def step(state, band, cost):
+    clock, strain = state
     if clock == 8 or strain == 9:
         return clock, strain
     return min(clock + (0, 2, 2, 3)[band], 8), min(strain + (cost if band < 2 else 0), 9)
-end = icepool.Die([(0, 0)]).map(lambda s, band, cost: step(*s, band, cost), pool(2), 6 - d6.highest(2), star=False, repeat=30)
+end = icepool.Die([(0, 0)]).map(step, pool(2), 6 - d6.highest(2), star=False, repeat=30)
 answer = [end.marginals[0].probability(8)]
 ---
 def step(state, band, cost):

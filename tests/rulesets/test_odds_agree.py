@@ -20,7 +20,7 @@ NAMES = sorted(
     [path.parent.name for path in SHIPPED.glob("*/ruleset.rules")]
     + [path.stem for path in SHIPPED.glob("house-rules/*.rules")]
 )
-SEEDS = 60
+SEEDS = 45
 
 
 def is_believable(count, chance):

@@ -126,6 +126,11 @@ def test_many_rolls_in_a_row_are_merged(one_move):
     assert row.fields["a"] == chances(12 @ d6)
 
 
+def test_a_loop_that_only_counts_takes_a_large_throw(one_move):
+    [row] = one_move("for each face in 10d6:", "  if face > 4: add 1 to a").odds("go", show=["a"]).rows
+    assert row.fields["a"] == chances(10 @ (d6 > 4))
+
+
 def test_exploding_dice_are_exact_up_to_what_is_unresolved(one_move):
     rules = one_move("set a to highest(4 wild dice, 2)", above="die wild: 1, 2, 3, 4, 5, 6, again on 6")
     [row] = rules.odds("go", show=["a"]).rows
@@ -156,8 +161,8 @@ def test_an_error_on_any_branch_is_reported(one_move):
 
 
 def test_too_large_a_question_points_to_sampling(one_move):
-    rules = one_move("for each face in 30d20: set a to a / 2 + face")
+    rules = one_move("set a to 1000d10000")
     with pytest.raises(MovebookError, match="--simulate") as raised:
         rules.odds("go")
     assert raised.value.code == "too-large"
-    assert not rules.odds("go", simulate=20).rows[0].exact
+    assert not rules.odds("go", simulate=5).rows[0].exact
