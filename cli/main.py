@@ -36,6 +36,7 @@ COMMANDS = [
     "import",
     "fmt",
     "new",
+    "lsp",
 ]
 # A shell sets this to ask for completions.
 _COMPLETING = "_MOVEBOOK_COMPLETE"

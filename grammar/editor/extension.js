@@ -10,7 +10,8 @@ async function activate() {
     "movebook",
     "Movebook",
     { command, args: ["lsp"] },
-    { documentSelector: [{ language: "movebook" }] },
+    // Not the old versions that a diff shows, whose findings are of no use.
+    { documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "movebook" })) },
   );
   try {
     await client.start();

@@ -1,0 +1,156 @@
+"""What could be typed at the cursor.
+
+The parser says which keywords fit. For names, a name that nothing has is put at the cursor and the rules are checked:
+the finding for it holds the names that would have fitted. So completion has no rules of scope of its own.
+"""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lsprotocol import types
+from lsprotocol.types import CompletionItemKind as Item
+
+from movebook.cli.lsp.cursor import PROBE, Cursor
+from movebook.cli.lsp.declared import ICONS, Declared, declared_by
+from movebook.cli.lsp.mending import BLANK
+from movebook.cli.lsp.workspace import Document, Workspace, path_of
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold, title_key
+from movebook.grammar.unparse import prose_text, quoted
+from movebook.interpreter.load import locations
+from movebook.interpreter.load.analysis import Analysis
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.reach import options, reach
+
+# Each way to write a name, by the terminal that it starts with.
+_PROBES = (("NAME", PROBE), ("NAME", f"{PROBE}()"), ("DIE_NAME", f"{PROBE} dice"), ("STRING", quoted(PROBE)))
+
+
+class _Offer(NamedTuple):
+    text: str
+    kind: Item
+    detail: str = ""
+    is_title: bool = False
+
+
+def completions(workspace: Workspace, document: Document, line: int, column: int) -> list[types.CompletionItem]:
+    cursor = Cursor(document, line, column)
+    words = ("or" if name == "OR_LIMIT" else name for name in cursor.expected)
+    keywords = [_Offer(word, Item.Keyword) for word in sorted(words) if word.islower() and not cursor.in_quotes]
+    if cursor.opening == "extends" and "STRING" in cursor.expected:
+        names = list(_bases(document, cursor.typed))
+    else:
+        names = list(_names(workspace, document, cursor))
+    offers: dict[str, _Offer] = {}
+    for offer in [*names, *keywords] if cursor.opening else [*keywords, *names]:
+        offers.setdefault(quoted(offer.text) if offer.is_title else offer.text, offer)
+    replaced = document.range(Span("", line, cursor.start + 1, cursor.end + 1))
+    return [
+        types.CompletionItem(
+            label=offer.text,
+            kind=offer.kind,
+            detail=offer.detail or None,
+            sort_text=f"{number:05}",
+            # Editors match what has been typed, the opening quote too, against this.
+            filter_text=cursor.typed[0] + offer.text if cursor.in_quotes else offer.text,
+            text_edit=types.TextEdit(replaced, written),
+        )
+        for number, (written, offer) in enumerate(offers.items())
+    ]
+
+
+def _bases(document: Document, typed: str) -> Iterator[_Offer]:
+    for name, path in (locations.shipped_games() | locations.shipped_house_rules()).items():
+        yield _Offer(name, Item.Module, locations.summary_of(path), True)
+    folder = typed[1 : typed.rfind("/") + 1]
+    own = os.path.realpath(locations.whole_ruleset(document.path))
+    beside = os.path.join(os.path.dirname(document.path), folder)
+    for name in locations.rulesets_in(beside):
+        path = os.path.join(beside, name)
+        if os.path.realpath(locations.whole_ruleset(path)) != own:
+            yield _Offer(folder + name, Item.Folder if os.path.isdir(path) else Item.File, is_title=True)
+
+
+def _names(workspace: Workspace, document: Document, cursor: Cursor) -> Iterator[_Offer]:
+    pending = [probe for terminal, probe in _PROBES if terminal in cursor.expected]
+    for probe in pending:
+        is_title = probe == quoted(PROBE)
+        if (cursor.in_quotes and not is_title) or (lines := cursor.with_text(probe)) is None:
+            continue
+        analysis = _analysis(workspace, document, lines)
+        place = cursor.line, cursor.start + 1
+        found = (each for each in analysis.diagnostics if each.span and (each.line, each.column) == place)
+        known = [name for each in found if path_of(each.file or "") == document.real for name in each.known]
+        offers = list(_described(analysis.program, document, cursor, known, is_title)) if known else []
+        if probe == PROBE and offers and all(offer.kind == Item.EnumMember for offer in offers):
+            # Where a word is wanted, only the words are known. A name that holds one fits too.
+            pending.insert(1, f"{PROBE}.name")
+        yield from offers
+
+
+def _analysis(workspace: Workspace, document: Document, lines: list[str]) -> Analysis:
+    analysis = workspace.understand(document, lines)
+    # While a base is missing, no name is reported. The file's own are still worth having.
+    missing = [each for each in analysis.diagnostics if each.code in ("missing-file", "unreadable-file", "cycle")]
+    bases = {each.span.line for each in document.tree.declarations if isinstance(each, d.Extends)}
+    lost = {each.line for each in missing if path_of(each.file or "") == document.real} & bases
+    if not lost:
+        return analysis
+    return workspace.understand(document, ["" if number in lost else text for number, text in enumerate(lines, 1)])
+
+
+def _described(
+    program: Program, document: Document, cursor: Cursor, known: list[str], is_title: bool
+) -> Iterator[_Offer]:
+    by_key: dict[str, list[Declared]] = {}
+    for each in declared_by(program.book):
+        if isinstance(each.node, d.Move | d.Rule) == is_title:
+            by_key.setdefault(each.name.key, []).append(each)
+    labels = _labels_in_reach(program, cursor) if cursor.wants_label else None
+    for name in known:
+        key = title_key(name) if is_title else fold(name)
+        if BLANK in name or PROBE in name or (labels is not None and key not in labels):
+            continue
+        namesakes = by_key.get(key, [])
+        if labels is not None:
+            namesakes = [each for each in namesakes if each.node.span.line in labels[key]]
+        elif len(namesakes) > 1:
+            namesakes = [each for each in namesakes if not isinstance(each.node, n.Option)] or namesakes
+            namesakes = _likeliest(namesakes, document, cursor)
+        kinds = {ICONS[type(each.node)][1] if type(each.node) in ICONS else Item.Variable for each in namesakes}
+        details = {_detail(each) for each in namesakes}
+        kind = kinds.pop() if len(kinds) == 1 else Item.Variable
+        yield _Offer(name, kind, details.pop() if len(details) == 1 else "", is_title)
+
+
+def _likeliest(namesakes: list[Declared], document: Document, cursor: Cursor) -> list[Declared]:
+    """Leaves out the names that belong inside other moves, rules and procedures."""
+    own = [
+        each
+        for each in namesakes
+        if cursor.first_line <= each.name.span.line < cursor.line and path_of(each.name.span.file) == document.real
+    ]
+    shared = [
+        each for each in namesakes if each.node is each.holder or isinstance(each.node, d.Field | d.Band | n.Word)
+    ]
+    return own or shared or namesakes
+
+
+def _detail(declared: Declared) -> str:
+    node = declared.node
+    text = f"when {prose_text(node.when)}" if isinstance(node, d.Move) and node.when else declared.heading
+    return "" if PROBE in text or BLANK in text else text
+
+
+def _labels_in_reach(program: Program, cursor: Cursor) -> dict[str, set[int]] | None:
+    """Any label passes the linter, but only those of the move at hand are of use. Gives the lines of each."""
+    moves = [program.moves[key] for key in map(title_key, cursor.move_titles()) if key in program.moves]
+    if not moves:
+        return None
+    labels: dict[str, set[int]] = {}
+    for option in options(reach(program, program.units[moves[-1]])):
+        labels.setdefault(option.key, set()).add(option.span.line)
+    return labels

@@ -1,0 +1,121 @@
+"""From a name to its declaration, in whichever file that is."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from movebook.cli.lsp.declared import Declared, declared_by, declared_in, holds
+from movebook.cli.lsp.workspace import Document, Workspace, path_of
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import title_key
+from movebook.interpreter.load import locations
+from movebook.interpreter.load.analysis import Analysis
+from movebook.interpreter.load.sources import parser
+from movebook.interpreter.model.book import SORTS, Book
+
+
+class Mention(NamedTuple):
+    """A name under the cursor, and the top-level declaration that it stands in."""
+
+    name: n.Name
+    holder: d.Declaration
+
+
+def mention_at(document: Document, line: int, column: int) -> Mention | None:
+    above = [each for each in document.tree.declarations if each.span.line <= line]
+    found = []
+    for node in n.walk(tuple(above[-1:])):
+        # The title of a lasting rule is plain text after `clear`.
+        if isinstance(node, n.Literal) and isinstance(node.value, str):
+            node = n.Name(node.span, node.value, title_key(node.value))
+        if isinstance(node, n.Name) and holds(node.span, line, column):
+            found.append(Mention(node, above[-1]))
+    return max(found, key=lambda mention: mention.name.span, default=None)
+
+
+def definition(workspace: Workspace, document: Document, line: int, column: int) -> Span | None:
+    mention = mention_at(document, line, column)
+    if mention is None:
+        return None
+    if isinstance(mention.holder, d.Extends):
+        return Span(base_file(document, mention.name), 1, 1, 1)
+    return declaration_of(workspace.understand(document), mention)
+
+
+def base_file(document: Document, base: n.Name) -> str:
+    return locations.rule_files(locations.locate(base.text, os.path.dirname(document.path)))[0]
+
+
+def declaration_of(analysis: Analysis, mention: Mention) -> Span | None:
+    name, holder = mention
+    book = analysis.program.book
+    # A file that is reached through a link has two names.
+    file = next((file for file in book.files if path_of(file) == path_of(name.span.file)), name.span.file)
+    place = name.span._replace(file=file)
+    if place in analysis.references:
+        return analysis.references[place]
+    if changed := _changed_by(book, mention):
+        return changed.name.span
+    if isinstance(holder, d.Vocabulary) or any(each.name is name for each in declared_in(holder)):
+        return place
+    return _word(analysis, mention)
+
+
+def _changed_by(book: Book, mention: Mention) -> Declared | None:
+    """What a house rule aims at. It may be gone from the book, so it is sought in the files."""
+    name, holder = mention
+    sort, target = _aim(holder)
+    aims = [target, *(_aims_within(holder) if isinstance(holder, d.Amend) else ())]
+    if target is None or not any(name is aim for aim in aims):
+        return None
+    if name is target and isinstance(holder, d.Amend) and (standing := book.definitions[sort].get(name.key)):
+        return next(declared_in(standing))
+    found = []
+    for file in book.files.values():
+        for line in parser().parse(file.text, file.name).declarations:
+            if isinstance(line, d.Definition) and line.name.key == target.key:
+                is_aimed_at = SORTS[type(line)] == sort or (sort == "words" and isinstance(line, n.Ask))
+            else:
+                is_aimed_at = line.span != holder.span and name is not target and _keyed_aim(line) == (sort, target.key)
+            found += [each for each in declared_in(line) if each.name.key == name.key] if is_aimed_at else []
+    labels = [each for each in found if isinstance(each.node, n.Option) == _is_label(holder, name)]
+    return next(iter(labels or found), None)
+
+
+def _aim(line: d.Declaration) -> tuple[str, n.Name | None]:
+    match line:
+        case d.Amend() | d.RemoveDefinition():
+            return "value" if line.sort in ("let", "ask") else line.sort, line.name
+        case d.Setting():
+            return "value", line.name
+        case d.Replace() if isinstance(line.new, d.Definition):
+            return SORTS[type(line.new)], line.new.name
+    return "", None
+
+
+def _keyed_aim(line: d.Declaration) -> tuple[str, str]:
+    sort, name = _aim(line)
+    return sort, name.key if name else ""
+
+
+def _aims_within(block: d.Amend) -> Iterator[object]:
+    for change in block.changes:
+        match change:
+            case d.Replace():
+                yield getattr(change.new, "name", None)
+            case d.RemovePart() | d.ReplaceOption() | d.AddOption() | d.AddWord():
+                yield from (part for part in change if isinstance(part, n.Name))
+                yield from (part.label for part in change if isinstance(part, d.Position))
+
+
+def _is_label(holder: d.Declaration, name: n.Name) -> bool:
+    return any(isinstance(node, d.ReplaceOption | d.Position) and node.label is name for node in n.walk(holder))
+
+
+def _word(analysis: Analysis, mention: Mention) -> Span | None:
+    """The words of a `one of` are values, so the resolver keeps no place for them. The nearest list is taken."""
+    everywhere = (*declared_in(mention.holder), *declared_by(analysis.program.book))
+    words = (each.name for each in everywhere if isinstance(each.node, n.Word))
+    return next((word.span for word in words if word.key == mention.name.key), None)

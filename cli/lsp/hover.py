@@ -1,0 +1,126 @@
+"""What the name under the cursor is: a move with its odds, or the declaration of anything else."""
+
+import os
+import re
+from textwrap import wrap
+from typing import Any
+
+from lsprotocol import types
+
+from movebook.cli.lsp.declared import Declared, declared_by, declared_in
+from movebook.cli.lsp.definition import Mention, base_file, declaration_of, mention_at
+from movebook.cli.lsp.mending import BLANK
+from movebook.cli.lsp.workspace import Document, Workspace, path_of
+from movebook.cli.render.moves import bearing_on, definition_lines
+from movebook.cli.render.odds import odds_lines
+from movebook.cli.render.terminal import Line, as_text
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import MovebookError
+from movebook.grammar.names import listed
+from movebook.interpreter.load.locations import rule_files, whole_ruleset
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.public.sensible import sensible_odds
+
+_MOST_LINES = 80
+_WIDTH = 72
+_RULES, _PLAIN = "movebook", "text"
+
+# A language to colour them as, and lines. Every part is fenced, so an author's text is never read as Markdown.
+_Part = tuple[str, list[Line]]
+
+
+def hover(workspace: Workspace, document: Document, line: int, column: int, markdown: bool) -> types.Hover | None:
+    mention = mention_at(document, line, column)
+    parts = [part for part in _parts(workspace, document, mention) if part[1]] if mention else []
+    if not mention or not parts:
+        return None
+    texts = [(language, as_text(_shortened(lines)).replace(BLANK, "…")) for language, lines in parts]
+    if markdown:
+        content = types.MarkupContent(types.MarkupKind.Markdown, "\n".join(_fenced(*text) for text in texts))
+    else:
+        content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(text for _, text in texts))
+    return types.Hover(content, document.range(mention.name.span))
+
+
+def _parts(workspace: Workspace, document: Document, mention: Mention) -> list[_Part]:
+    analysis = workspace.understand(document)
+    book = analysis.program.book
+    if isinstance(mention.holder, d.Extends):
+        return [(_PLAIN, _base(book, base_file(document, mention.name)))]
+    place = declaration_of(analysis, mention)
+    if place is None:
+        return []
+    # A reference may lead to the start of a line in place of the name on it.
+    known = [*declared_by(book), *declared_in(mention.holder)]
+    declared = next((each for each in known if each.name.span == place), None)
+    declared = declared or next((each for each in known if each.node.span == place), None)
+    if declared is None:
+        return [(_RULES, [Line(book.files[place.file].text.split("\n")[place.line - 1].strip())])]
+    if isinstance(declared.node, d.Move) and declared.name.key in analysis.program.moves:
+        odds = _odds(workspace, document, analysis.program, declared.node)
+        return [(_PLAIN, odds), (_RULES, _move(analysis.program, declared.node))]
+    return [(_RULES, _declaration(book, declared))]
+
+
+def _base(book: Book, first_file: str) -> list[Line]:
+    file = next((file for file in book.files.values() if path_of(file.name) == path_of(first_file)), None)
+    if file is None:
+        return []
+    ruleset = {path_of(each) for each in rule_files(whole_ruleset(first_file))}
+    moves = [move.name.text for move in book.all(d.Move) if path_of(move.name.span.file) in ruleset]
+    about = f"Moves: {listed(moves, 'and')}." if moves else ""
+    return [Line(file.ruleset), *map(Line, wrap(about, _WIDTH))]
+
+
+def _declaration(book: Book, declared: Declared) -> list[Line]:
+    node, holder = declared.node, declared.holder
+    if node is holder and getattr(node, "name", None) is declared.name:
+        return _text(book, node)
+    within = (
+        [Line(f"# in {Declared(declared.name, holder, holder).heading}")] if isinstance(holder, d.Definition) else []
+    )
+    if isinstance(node, n.Let | n.PickList | n.Option):
+        return [*within, *_text(book, node)]
+    return [*(within if node is not holder else ()), Line(declared.heading)]
+
+
+def _text(book: Book, node: Any) -> list[Line]:
+    """Each mark of a house rule becomes a comment. After prose it would read as prose, so it goes above."""
+    lines = []
+    for line in definition_lines(book, node):
+        lines += [Line(f"# {line.note.removeprefix('← ')}", indent=line.indent)] if line.note else []
+        lines.append(line._replace(note=""))
+    return lines
+
+
+def _move(program: Program, move: d.Move) -> list[Line]:
+    others = bearing_on(program, program.units[program.moves[move.name.key]])
+    return [line for each in (move, *others) for line in (Line(), *_text(program.book, each))][1:]
+
+
+def _odds(workspace: Workspace, document: Document, program: Program, move: d.Move) -> list[Line]:
+    if errors := [found for found in workspace.check(document).findings if found.severity == "error"]:
+        place = f"{os.path.basename(errors[0].file or '')}, line {errors[0].line}"
+        return [Line(f"No odds while the rules have errors. The first is in {place}.")]
+    try:
+        chosen = sensible_odds(program, move.name.text)
+    except MovebookError as error:
+        why = "they take too long. Try `movebook odds`." if error.code == "too-large" else error.diagnostics[0].message
+        return [Line(f"No odds here: {why}")]
+    if chosen.odds.outcomes in ([], ["none"]):
+        return []
+    # The last two lines say how picks were made, which seldom bears on the roll.
+    chart = odds_lines(chosen.odds, _WIDTH)[1:-2]
+    return [Line(f"Odds with {chosen}" if str(chosen) else "Odds"), *chart]
+
+
+def _shortened(lines: list[Line]) -> list[Line]:
+    extra = len(lines) - _MOST_LINES
+    return lines if extra <= 1 else [*lines[:_MOST_LINES], Line(f"# and {extra:,} more lines")]
+
+
+def _fenced(language: str, text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}{fence}\n"

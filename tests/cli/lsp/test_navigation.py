@@ -1,0 +1,119 @@
+"""Go to definition, hover, the outline and formatting."""
+
+import pytest
+from lsprotocol import types
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "marked"),
+    [
+        ('move "🎲": add 1 to ner‸ve', 2, "nerve"),
+        ('move "M": > 🎲🎲 {push_cost‸}', 9, "push_cost"),
+        ('move "M": set stance to ‸rattled', 3, "rattled"),
+        ('move "M": play "stand‸ firm"', 21, '"Stand Firm"'),
+        ('move "M": clear "For‸ward"', 37, '"Forward"'),
+        ('amend move "R‸un": > Go.', 32, '"Run"'),
+        ('replace move "R‸un": > Go.', 32, '"Run"'),
+        ('remove rule "For‸ward"', 37, '"Forward"'),
+        ("set push‸_cost to 1", 9, "push_cost"),
+        ('amend move "Stand Firm": remove option pre‸ss', 28, "press"),
+        ("amend sheet contact: replace tru‸st: number", 7, "trust"),
+        ('extends "ba‸se.rules"', 1, ""),
+        ('move "M"\n  let x = (\n  do we‸ar(1', 18, "wear"),
+    ],
+)
+async def test_definitions_in_a_base(editor, text, line, marked):
+    assert await editor.extend(text).definition() == ("base.rules", line, marked)
+
+
+async def test_a_definition_in_the_same_file_after_a_mark_and_with_crlf(editor):
+    editor.type('\ufefflet größe = 1\r\nmove "𝔸": > {GRÖ‸SSE}\r\n')
+    assert await editor.definition() == ("a.rules", 1, "größe")
+
+
+async def test_a_definition_in_a_shipped_game(editor):
+    found = await editor.type('extends "city-of-mist"\namend move "Inves‸tigate": > More.').location()
+    assert found.uri.endswith("/rulesets/city-of-mist/core-moves.rules")
+
+
+@pytest.mark.parametrize("text", ['mo‸ve "M": stop', 'move "M": > ner‸ve', 'move "M": > {noth‸ing}', "\n‸"])
+async def test_nothing_where_there_is_no_name(editor, text):
+    editor.extend(text)
+    assert (await editor.definition(), await editor.hover()) == (None, None)
+
+
+async def test_a_move_shows_its_odds_and_its_text_as_amended(editor):
+    shown = await editor.extend('amend move "Stand‸ Firm":\n  remove option guard\n  > And more.').hover()
+    assert "when you refuse to back down" in shown
+    assert "> And more." in shown
+    assert "untouched" not in shown
+    # 2d6 is 7 or more in 21 throws of 36.
+    assert any("0" in row.split() and "58.3%" in row for row in shown.replace("=", " ").split("\n"))
+
+
+async def test_a_broken_file_has_text_but_no_odds(editor):
+    shown = await editor.extend('move "M‸":\n  roll + 1\n  on a hit: > Good.\n  add 1 +').hover()
+    assert "> Good." in shown
+    assert "No odds while the rules have errors. The first is in a.rules, line 5." in shown
+
+
+async def test_a_large_question_is_given_up(editor):
+    text = 'move "M‸":\n  let all = 1000d10000\n  roll 1d6 + highest(all, 500)\n  on 9-: > Low.\n  on 10+: > High.'
+    assert "they take too long" in await editor.type(text).hover()
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ('move "M": > {ner‸ve}', '# in sheet character\nnerve: number -1..3 = 1 "How steady you are"'),
+        ('move "M":\n  roll + 1\n  on mi‸ss: stop', "# in default roll basic(bonus)\nband miss 6-"),
+        ('move "M": do we‸ar(1)', "procedure wear(amount):\n  subtract amount from nerve"),
+        ('move "M":\n  for each c in contacts: > {c‸}', '# in move "M"\nfor each c in contacts'),
+        ('move "M": end sce‸ne', "periods scene"),
+    ],
+)
+async def test_a_name_shows_its_declaration(editor, text, shown):
+    assert await editor.extend(text).hover() == f"```movebook\n{shown}\n```\n"
+
+
+async def test_a_base_shows_its_moves(editor):
+    assert "Moves: Stand Firm and Run." in await editor.type('extends "ba‸se.rules"').hover()
+
+
+async def test_an_authors_text_cannot_close_the_fence(editor):
+    shown = await editor.type('move "M‸":\n  > ``` [a](b) <img src=x>').hover()
+    assert shown == '````movebook\nmove "M":\n  > ``` [a](b) <img src=x>\n````\n'
+
+
+async def test_the_outline_survives_broken_lines(editor):
+    editor.extend("""
+        amend sheet character:
+          luck: number 0..
+        group "Fights"
+        move "🎲 Hit"
+          ask foe: contact
+          roll + +
+          choose 1:
+            - [hard] Hard.
+        rule "R" after roll basic: stop
+        move "Unclosed
+    """)
+
+    def tree(symbols):
+        return [(s.name, s.range.start.line + 1, s.range.end.line + 1, *tree(s.children or ())) for s in symbols]
+
+    assert tree(await editor.outline()) == [
+        ("character", 2, 3, ("luck", 3, 3)),
+        ("Fights", 4, 11, ("🎲 Hit", 5, 9, ("foe", 6, 6), ("hard", 9, 9)), ("R", 10, 10), ('move "Unclosed', 11, 11)),
+    ]
+
+
+async def test_formatting_keeps_line_ends_and_the_mark(editor):
+    (edit,) = await editor.type('\ufeffMOVE "M" :\r\n\tRoll 2D6+1\r\n\t> 🎲').formatting()
+    assert edit.new_text == '\ufeffmove "M":\r\n  roll 2d6 + 1\r\n  > 🎲\r\n'
+    assert edit.range == types.Range(types.Position(0, 0), types.Position(2, 5))
+    assert not await editor.type(edit.new_text).formatting()
+
+
+async def test_a_broken_file_is_not_formatted(editor):
+    assert not await editor.type('MOVE "M"\n\tRoll 2D6+').formatting()
