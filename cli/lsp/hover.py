@@ -24,7 +24,7 @@ from movebook.interpreter.model.program import Program
 from movebook.interpreter.public.sensible import sensible_odds
 
 _MOST_LINES = 80
-_WIDTH = 72
+_WIDTH = 100
 _RULES, _PLAIN = "movebook", "text"
 
 # A language to colour them as, and lines. Every part is fenced, so an author's text is never read as Markdown.
