@@ -215,6 +215,12 @@ def _periods(given: _Typed, typed: str) -> _Words:
     return ((period.text, "") for period in given.program.book.periods.values())
 
 
+def _codes(given: _Typed, typed: str) -> _Words:
+    from movebook.interpreter.check.codes import all_pages
+
+    return ((code, page.summary) for code, page in all_pages().items())
+
+
 # By the parameter's name, or by its command's and its own. None offers nothing.
 _COMPLETERS: dict[str, _Completer | None] = {
     **dict.fromkeys(["rules", "before", "after"], _rulesets),
@@ -231,5 +237,6 @@ _COMPLETERS: dict[str, _Completer | None] = {
     "shown": _field_names,
     "kind": _kinds,
     "period": _periods,
+    "explain code": _codes,
     "add name": None,
 }

@@ -86,6 +86,9 @@ def ask(monkeypatch):
         ("add game.yaml ", ["character", "ship"]),
         ("add game.yaml ship ", []),
         ("end game.yaml ", ["scene"]),
+        ("explain band-g", ["band-gap"]),
+        ("odds game.rules dont --show n", ["nerve"]),
+        ("diff game.rules game.r", ["game.rules"]),
     ],
 )
 def test_what_comes_next(ask, line, words):
