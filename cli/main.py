@@ -18,6 +18,7 @@ COMMANDS = [
     "list",
     "show",
     "run",
+    "play",
     "sheet",
     "set",
     "add",

@@ -14,7 +14,7 @@ from movebook.interpreter.public.ruleset import program_of
 @click.argument("rules", required=False)
 def command(rules: str | None) -> None:
     """List the shipped rulesets, or the moves of one."""
-    show(_shipped() if rules is None else _moves(program_of(arguments.open_rules(rules)).book))
+    show(_shipped() if rules is None else moves_lines(program_of(arguments.open_rules(rules)).book))
 
 
 def _columns(rows: list[tuple[str, str]]) -> list[Line]:
@@ -30,7 +30,7 @@ def _shipped() -> list[Line]:
     return lines[:-1]
 
 
-def _moves(book: Book) -> list[Line]:
+def moves_lines(book: Book) -> list[Line]:
     lines = [Line(book.name, "title"), *([Line(book.about)] if book.about else [])]
     for group, moves in book.grouped_moves().items():
         rows = [(move.name.text, f"when {prose_text(move.when)}" if move.when else "") for move in moves]

@@ -9,7 +9,8 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Field
 from movebook.interpreter.model.state import Effect
 from movebook.interpreter.model.values import Ref, ref_named
-from movebook.interpreter.public.table import version_of
+from movebook.interpreter.public.ruleset import program_of
+from movebook.interpreter.public.table import state_of
 from movebook.interpreter.run.editing import find_sheet
 from movebook.interpreter.run.machine import Machine, Move
 from movebook.interpreter.run.sheets import entries_in, field_bounds
@@ -20,9 +21,8 @@ _DIAL = "○◔◑◕●"
 _ROOM = 76
 
 
-def _chosen(table: Table, name: str | None) -> tuple[Machine, list[Ref]]:
-    version = version_of(table)
-    machine = onlooker(version.program, version.contents.state)
+def _chosen(table: Table, name: str | None, resume: str | None = None) -> tuple[Machine, list[Ref]]:
+    machine = onlooker(program_of(table.ruleset), state_of(table, resume))
     sheets = [ref for ref in machine.world.sheets if ref.owner is None]
     if name is None:
         return machine, sheets
@@ -37,13 +37,18 @@ def sheets_json(table: Table, name: str | None) -> dict[str, object]:
     return {"sheets": {".".join(machine.world.path(ref)): sheet_data(machine, ref) for ref in refs}}
 
 
-def sheets_lines(table: Table, name: str | None) -> list[Line]:
+def sheets_lines(table: Table, name: str | None, resume: str | None = None) -> list[Line]:
     """One sheet or one kind in full; or else all of them, with only what is not at its default."""
-    machine, refs = _chosen(table, name)
+    machine, refs = _chosen(table, name, resume)
     drawer = _Drawer(machine)
     if not refs:
         return [Line("There are no such sheets at this table yet.", note="`add KIND NAME` makes one.")]
-    return [line for ref in refs for line in (*drawer.sheet(ref, whole=name is not None), Line())][:-1]
+    lines: list[Line] = []
+    above: list[Line] = []
+    for drawn in (drawer.sheet(ref, whole=name is not None) for ref in refs):
+        lines += [Line(), *drawn] if above and len(above + drawn) > 2 else drawn
+        above = drawn
+    return lines
 
 
 def _label(name: str) -> str:
@@ -91,7 +96,8 @@ class _Drawer:
         sheet, kind, data = self.world[ref], self.world.kind_of(ref), sheet_data(self.machine, ref)
         numbers: list[tuple[str, str]] = []
         others: list[tuple[str, str]] = []
-        for field in kind.fields.values():
+        clocks = [field for field in kind.fields.values() if self._is_clock(ref, field)]
+        for field in self._worth_showing(ref):
             if field.entry_kind and entries_in(self.machine, ref, field):
                 continue
             if whole or sheet.values[field.position] != field.initial or self._is_clock(ref, field):
@@ -101,7 +107,10 @@ class _Drawer:
             (numbers if type(data[name]) is int else others).append((_label(name), f"= {_text(data[name])}"))
         if sheet.effects:
             others.append(("lasting", ", ".join(map(_lasting, sheet.effects))))
-        lines = [Line(".".join(self.world.path(ref)), "title", note=f"({kind.name})"), *_in_columns(numbers)]
+        name = ".".join(self.world.path(ref))
+        if clocks and len(numbers) == 1:
+            name += f"  {numbers.pop()[1]}"
+        lines = [Line(name, "title", note=f"({kind.name})"), *_in_columns(numbers)]
         return [*lines, *(Line(text.rstrip(), indent=2) for text in _padded(others)), *self._entries(ref, 2)]
 
     def _entries(self, ref: Ref, indent: int) -> list[Line]:
@@ -122,11 +131,18 @@ class _Drawer:
 
     def _brief(self, ref: Ref) -> str:
         sheet, data, parts = self.world[ref], sheet_data(self.machine, ref), []
-        for field in self.world.kind_of(ref).fields.values():
-            value = data[field.name]
+        for field in self._worth_showing(ref):
+            value = f'"{data[field.name]}"' if field.shape.type.form == "text" else data[field.name]
             if not field.entry_kind and (sheet.values[field.position] != field.initial or self._is_clock(ref, field)):
                 parts.append(_label(field.name) + ("" if value is True else f" {self._drawn(ref, field, value)}"))
         return ", ".join([*parts, *map(_lasting, sheet.effects)])
+
+    def _worth_showing(self, ref: Ref) -> list[Field]:
+        """A clock shows its own size."""
+        fields, values = self.world.kind_of(ref).fields, self.world[ref].values
+        clocks = (each for each in fields.values() if self._is_clock(ref, each) and values[each.position] is not None)
+        sizes = {clock.shape.high.key for clock in clocks if isinstance(clock.shape.high, c.Field)}
+        return [field for field in fields.values() if field.key not in sizes]
 
     def _is_clock(self, ref: Ref, field: Field) -> bool:
         """It runs up to another field, which is never 0."""
@@ -144,7 +160,7 @@ class _Drawer:
         if low is not None and low < 0:
             return f"{value:+}" if value else "0"
         if low is None or not high or not low <= value <= high:
-            return str(value)
+            return f"{value}/{high}" if self._is_clock(ref, field) else str(value)
         if self._is_clock(ref, field):
             dial = _DIAL[0 if not value else 4 if value == high else min(max(round(4 * value / high), 1), 3)]
             segments = f"{'■' * value}{'□' * (high - value)} " if high <= 2 * _LONGEST_TRACK else ""

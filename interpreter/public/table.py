@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Outcome
 from movebook.interpreter.public.playing import bare_request, make_request, report
 from movebook.interpreter.public.results import Needs, Result
@@ -27,6 +28,7 @@ from movebook.interpreter.public.steps import Step, step_of
 from movebook.interpreter.public.table_rules import program_for
 from movebook.interpreter.run import editing
 from movebook.interpreter.run.answers import whole_number
+from movebook.interpreter.run.loose_dice import roll_loose
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.overrule import OUTSIDE
 from movebook.interpreter.run.reading import checked_text
@@ -182,7 +184,7 @@ class Table:
         def action(machine: Machine) -> None:
             editing.change_fields(machine, editing.add_sheet(machine, kind, name), changes)
 
-        return self._step(request, Story("add", f"Added {name.strip()}"), action)
+        return self._step(request, Story("add"), action)
 
     def end(
         self,
@@ -202,6 +204,20 @@ class Table:
         request = bare_request(f"end {key}", inputs, dice, picks, seed, auto, resume)
         return self._step(request, Story("end", f"End of the {key}"), partial(editing.end_period, period=key))
 
+    def roll(
+        self,
+        what: str,
+        *,
+        purpose: str | None = None,
+        dice: Iterable[int] | None = None,
+        seed: int | None = None,
+        resume: str | None = None,
+    ) -> Result | Needs:
+        """Rolls dice that belong to no move, such as "3d6 + 1", and logs them."""
+        request = bare_request(f"roll {what}", None, dice, (), seed, False, resume)
+        title = f"Roll {what.strip()}{f' for {purpose}' if purpose else ''}"
+        return self._step(request, Story("roll", title), partial(roll_loose, text=what.strip()))
+
     def rename(self, sheet: str, name: str) -> Step:
         """Renames a sheet, or an entry given by its path with dots. Fields that refer to it follow."""
 
@@ -210,11 +226,10 @@ class Table:
             ref = editing.find_sheet(world, sheet)
             return renaming(version.ledger, ref, editing.usable_name(world, name, ref))
 
-        return self._record(Story("rename", f"Renamed {name.strip()}"), changes)
+        return self._record(Story("rename"), changes)
 
     def retire(self, sheet: str, *, because: str | None = None) -> Step:
         """Takes a sheet off the table. The journal keeps it, so `undo` brings it back."""
-        world = self._read().version.ledger.world
 
         def changes(version: Version) -> list[Change]:
             def action(machine: Machine) -> None:
@@ -222,8 +237,7 @@ class Table:
 
             return changes_of(version, played_on(version, bare_request("retire"), action))
 
-        title = f"Retired {world[editing.find_sheet(world, sheet)].name}"
-        return self._record(Story("retire", title, because=because), changes)
+        return self._record(Story("retire", because=because), changes)
 
     def note(self, text: str) -> Step:
         if not text.strip():
@@ -274,7 +288,7 @@ class Table:
                 if not played.need:
                     changes = changes_of(reading.version, played)
                     self._file.save(reading, told(story, played.machine.events, changes), changes)
-                return report(story.title, played, request)
+                return report(story.title or story.kind, played, request)
 
         return despite_edits(attempt)
 
@@ -327,12 +341,15 @@ class Table:
         return despite_edits(attempt)
 
 
+def state_of(table: Table, resume: str | None = None) -> State:
+    """The sheets as they stand, or as a paused move has them so far. Not part of the public API."""
+    version = table._read().version
+    request = from_token(resume) if resume else None
+    if request is None or request.move not in version.program.moves:
+        return version.contents.state
+    return played_on(version, request, partial(table._move, version, request)).machine.world.state()
+
+
 def version_of(table: Table) -> Version:
-    """The sheets as they stand. For the rest of Movebook; not part of the public API."""
+    """For the rest of Movebook; not part of the public API."""
     return table._read().version
-
-
-def record_roll(table: Table, title: str, faces: list[int], said: str) -> None:
-    """Logs dice that belong to no move. Not part of the public API."""
-    story = Story("roll", title, dice=tuple(faces), recap=(said,))
-    table._saved(lambda reading: table._file.save(reading, story, []))

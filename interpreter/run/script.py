@@ -126,7 +126,7 @@ class Script(Supplier):
         if left := self.answers.dice:
             used = len(dice_in(self.answers.transcript))
             message = f"The move threw {used} {'die' if used == 1 else 'dice'}, but {used + len(left)} were given."
-            raise fault("bad-answer", message, help=f"Left over: {', '.join(map(str, left))}.")
+            raise fault("spare-dice", message, help=f"Left over: {', '.join(map(str, left))}.")
 
     def _faces(self, die: Die, amount: int, span: Span) -> list[int]:
         answers = self.answers

@@ -185,13 +185,16 @@ def described(change: Change) -> str:
     if change.renames:
         return f"{old} is now called {new}"
     if change.is_of_sheet:
+        named = f"{path[-1]} ({_fields_text(new)})" if new else path[-1]
         if len(path) == 2:
-            return f"{path[1]} is gone" if new is None else f"New {path[0]}: {path[1]}"
-        return f"{subject(path[:-1])} {'-' if new is None else '+'} {path[-1]}"
+            return f"{named} is gone" if new is None else f"New {path[0]}: {named}"
+        return f"{subject(path[:-1])} {'-' if new is None else '+'} {named}"
     if isinstance(old, list) and isinstance(new, list):
         gained, lost = list(new), []
         for item in old:
             gained.remove(item) if item in gained else lost.append(item)
+        if bool(gained) != bool(lost) and path[-1] == LASTING_RULES:
+            return f"{subject(path[:-1])} {'gains' if gained else 'loses'} {value_text(gained or lost)}"
         if bool(gained) != bool(lost):
             return f"{subject(path)} {'+' if gained else '-'} {value_text(gained or lost)}"
     return f"{subject(path)} {value_text(old)} → {value_text(new)}"
@@ -200,13 +203,25 @@ def described(change: Change) -> str:
 def subject(path: Sequence[str]) -> str:
     """A sheet, an entry or a field in words, such as `Ada's ankle depth`."""
     inner = [*path[3:-1:2][-1:], path[-1].replace("_", " ") if len(path) % 2 else path[-1]]
-    return path[1] if len(path) == 2 else f"{path[1]}'s {' '.join(inner)}"
+    return path[1] if len(path) == 2 else f"{path[1]}'{'s' * (path[1][-1:] != 's')} {' '.join(inner)}"
+
+
+def _fields_text(fields: Plain) -> str:
+    parts = []
+    for name, value in fields.items() if isinstance(fields, dict) else ():
+        if isinstance(value, dict):
+            entries = (f"{entry} ({_fields_text(own)})" if own else entry for entry, own in value.items())
+            parts.append(f"{name}: {', '.join(entries)}")
+        else:
+            parts.append(name.replace("_", " ") + ("" if value is True else f" {value_text(value)}"))
+    return ", ".join(parts)
 
 
 def value_text(value: Plain) -> str:
     if isinstance(value, dict):
-        details = [f"{name} {value_text(part)}" for name, part in value.items() if name != "title"]
-        return f"{value.get('title', '')} ({', '.join(details)})".strip()
+        uses = [f"{value['uses']} use{'s' * (value['uses'] != 1)}"] if "uses" in value else []
+        until = [f"until the {value['until']} ends"] if "until" in value else []
+        return f"{value['title']} ({', '.join(uses + until)})" if "title" in value else _fields_text(value)
     if isinstance(value, list):
         return ", ".join(map(value_text, value)) or "none"
     if value is None or isinstance(value, bool):

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError, fault
-from movebook.interpreter.load.locations import SHIPPED, read_bytes
+from movebook.interpreter.load.locations import read_bytes
 from movebook.interpreter.store.document import digest
 from movebook.interpreter.store.journal import Record, Tail
 from movebook.interpreter.store.places import Places
@@ -27,7 +27,7 @@ class EditedMeanwhile(Exception):
 def locked(places: Places) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    if places.table.startswith(os.path.realpath(SHIPPED) + os.sep):
+    if places.is_shipped:
         help = f"`movebook new friday.yaml --extends {os.path.basename(places.folder)} --example` makes your own copy."
         raise fault("cannot-save", "This table is part of Movebook itself, so it is never changed.", help=help)
     lock = FileLock(places.hidden("lock"))

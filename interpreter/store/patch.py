@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from movebook.grammar.names import fold
+from movebook.interpreter.run.views import LASTING_RULES
 from movebook.interpreter.store.changes import Change, keys_of, path_key
 from movebook.interpreter.store.document import Document, Edit, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.spelling import block_lines, in_place_of, inline
@@ -74,6 +75,8 @@ class _Editor:
             if change and change.is_of_sheet and not change.renames:
                 removed.add(place)
                 waiting[key] = inner
+            elif change and change.path[-1] == LASTING_RULES and not change.new:
+                removed.add(place)
             elif member.key is None:
                 name, value = inline(inner.new_name), inline(inner.value())
                 self._edit(member.value, f"{name}: {value}" if inner.inner else name)
@@ -110,7 +113,10 @@ class _Editor:
     def _lines(self, node: Node, name: str, value: Plain, depth: int) -> list[str]:
         if node.form == "list" and not value:
             return [inline(name)]
-        if node.style or node.form == "list":
+        # Among sheets that each fit on a line, so does a new one, if it has no entries.
+        neighbour = node.members[-1].value
+        is_flat = isinstance(value, dict) and not any(isinstance(item, dict) for item in value.values())
+        if node.style or node.form == "list" or (depth % 2 and is_flat and neighbour.style and neighbour.members):
             return [f"{inline(name)}: {inline(value)}"]
         return block_lines(name, value, depth, self.step)
 
@@ -143,7 +149,10 @@ class _Editor:
             if final < 0:
                 self._splice(node.start + 1, node.end - 1, new)
             else:
-                self._splice(members[final].value.end, last, f", {new}" if new else "")
+                end = members[final].value.end
+                # A colon with no value needs a space after it.
+                gap = " " if self.text[end - 1] == ":" and (new or end < last) else ""
+                self._splice(end, last, f"{gap}, {new}" if new else gap)
             return
         if len(removed) == len(members) and not added:
             after_key = self._after_colon(holder)

@@ -3,6 +3,8 @@
 import os
 from typing import NamedTuple
 
+from movebook.interpreter.load.locations import SHIPPED
+
 # Notepad and TextEdit add .txt without saying so.
 _ENDINGS = (".yaml", ".yml", ".yaml.txt", ".yml.txt")
 
@@ -20,6 +22,10 @@ class Places(NamedTuple):
     @property
     def folder(self) -> str:
         return os.path.dirname(self.table)
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.table.startswith(os.path.realpath(SHIPPED) + os.sep)
 
     @property
     def journal(self) -> str:

@@ -71,7 +71,9 @@ class TableFile:
         last = tail.last
         if not last or last.after == version.document.hash or last.type not in ("step", "redo") or not last.changes:
             return None
-        return last if all(map(version.ledger.is_ready_for, last.changes)) else None
+        is_ready_for = version.ledger.is_ready_for
+        is_missing = all(map(is_ready_for, last.changes)) and not all(map(is_ready_for, inverse(last.changes)))
+        return last if is_missing else None
 
     def save(self, reading: Reading, story: Story, changes: Sequence[Change]) -> Record:
         """Saves a new step. As with `undo` and `redo`, the caller holds the lock, and took the reading under it."""
