@@ -39,6 +39,7 @@ COMPARISONS = {
 _ZERO = ns.exactly(0)
 _COUNTS = ns.between(0, None)
 _MOST_STEPS = 2_000
+_MOST_RULES = 50
 _MOST_THROWS = 130
 _MOST_FACES = 100
 
@@ -219,6 +220,8 @@ class Bounds:
         outside = self.survey.changed_from_outside.get(slot, ())
         if self.generous and outside:
             return UNKNOWN
+        if len(outside) > _MOST_RULES:
+            raise _TooHard
         outline = self.survey.outline(slot.unit)
         if slot.unit != place.unit.id:
             place = outline.end

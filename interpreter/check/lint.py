@@ -5,6 +5,7 @@ from movebook.interpreter.check import codes
 from movebook.interpreter.check.allow import without_allowed
 from movebook.interpreter.check.survey import Survey
 from movebook.interpreter.load.analysis import Analysis, analyse
+from movebook.interpreter.load.collector import collector_paused
 from movebook.interpreter.model.depth import room_to_nest
 
 
@@ -13,7 +14,7 @@ def findings(analysis: Analysis, errors_only: bool = False) -> list[Diagnostic]:
     survey = Survey(analysis)
     found = [each for each in analysis.diagnostics if each.severity == "error" or not errors_only]
     if not survey.lacks_a_base:
-        with room_to_nest():
+        with room_to_nest(), collector_paused():
             found += [each for code in codes.ERRORS for each in codes.check_for(code)(survey)]
             if not errors_only:
                 found += _warnings(survey)

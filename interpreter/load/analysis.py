@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, Span, in_reading_order
+from movebook.interpreter.load.collector import collector_paused
 from movebook.interpreter.load.extend import merge
 from movebook.interpreter.load.locations import Footprint
 from movebook.interpreter.load.resolve.units import resolve
@@ -28,7 +29,7 @@ class Analysis(NamedTuple):
 
 def analyse(rules: str, folder: str = "", unsaved: Mapping[str, str] | None = None) -> Analysis:
     """Raises only if the ruleset itself cannot be read. See `read_sources` for the arguments."""
-    with room_to_nest():
+    with room_to_nest(), collector_paused():
         sources = read_sources(rules, folder, unsaved)
         book, diagnostics = merge(sources)
         resolver = resolve(book)

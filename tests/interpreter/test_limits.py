@@ -115,6 +115,33 @@ def test_a_chain_of_extends(write):
     assert "50 rulesets extending" in refusal(f"{limits.EXTENDS_CHAIN + 1}.rules")
 
 
+def test_bytes_and_nesting_in_a_table(write):
+    head = f"rules: {write(move('> Done.'))}\n"
+
+    def limits_met(text):
+        return [found.message for found in lint(write(text, "t.yaml")) if found.code == "limit"]
+
+    def nested(depth):
+        return f"{head}notes: {'[' * (depth - 1)}{']' * (depth - 1)}\n"
+
+    assert limits_met(nested(limits.TABLE_NESTING)) == limits_met(head.ljust(limits.TABLE_BYTES, "#")) == []
+    assert "100 levels of nesting" in limits_met(nested(limits.TABLE_NESTING + 1))[0]
+    assert "1,000,000 bytes" in limits_met(head.ljust(limits.TABLE_BYTES + 1, "#"))[0]
+
+
+@pytest.mark.parametrize(("flags", "limit"), [("n=1..{}", limits.ODDS_ROWS), ("n=1 --repeat {}", limits.ODDS_PLAYS)])
+def test_rows_and_plays_of_odds(write, flags, limit):
+    write(move("ask n: number", "> {n}"))
+    assert movebook(f"odds a.rules A --format json {flags.format(limit)}").code == 0
+    assert f"limit of {limit:,}" in movebook(f"odds a.rules A {flags.format(limit + 1)}").err
+
+
+def test_samples_of_odds(write):
+    assert (
+        "100,000,000 samples" in movebook(f"odds {write(move('roll d6'))} A --simulate {limits.ODDS_SAMPLES + 1}").err
+    )
+
+
 RUNAWAYS = {
     "characters in a text": move('let t = "ab"', "repeat while yes: set t to t + t"),
     "items in a list": move('let t = ["a"]', "repeat while yes: set t to t + t"),

@@ -26,7 +26,7 @@ PAGE = Page(
       roll 2d6
       on 7+:
         choose 2:
-          - You find a clue.
+          - You find a letter.
           - [if total >= 10] You find a way in.
       on 6-: > You find nothing.
     """,
@@ -35,7 +35,7 @@ PAGE = Page(
       roll 2d6
       on 7+:
         choose 2:
-          - You find a clue.
+          - You find a letter.
           - You find some money.
           - [if total >= 10] You find a way in.
       on 6-: > You find nothing.

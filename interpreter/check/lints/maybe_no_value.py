@@ -23,7 +23,7 @@ PAGE = Page(
     A `let` or `ask` inside an `if`, an `on` or an option runs only when that block does. If the move can get to this
     line without it, play would stop here with an error.
 
-    Bands and conditions are followed: what is asked `on hit` is safe to read `on strong_hit`, and so is a name that
+    Bands and conditions are followed: what is asked `on 7+` is safe to read `on 10+`, and so is a name that
     every branch gives a value.
     """,
     bad="""

@@ -20,7 +20,7 @@ PAGE = Page(
     and nothing shows, tests or spends it, the player gets nothing. To keep it for later, make it a field on the sheet.
 
     A field that is only ever added to is fine, since players read their sheets. It is reported only if a move's title
-    says to spend it, as in "Spend a Clue", and still nothing does.
+    says to spend it, as in "Spend a Favour", and still nothing does.
     """,
     bad="""
     move "Defend":

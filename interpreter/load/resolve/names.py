@@ -52,7 +52,7 @@ def _meanings(scope: Scope, key: str) -> list[tuple[str, Span]]:
     """Each thing in view by this name, as a description and the place that declares it."""
     found = []
     if binding := find_binding(scope, key):
-        found.append(("a name given here", binding[0].span))
+        found.append(("a `let`, `ask` or parameter", binding[0].span))
     if span := _field_span(scope, scope.resolver.program.kinds[scope.kind], key):
         found.append(("a field of the acting sheet", span))
     value = scope.resolver.book.definitions["value"].get(key)
