@@ -34,6 +34,7 @@ COMMANDS = [
     "test",
     "odds",
     "diff",
+    "handout",
     "import",
     "fmt",
     "new",
