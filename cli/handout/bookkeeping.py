@@ -53,6 +53,8 @@ def keeps_records(scope: Scope, node: object) -> bool:
             return node.new or node.name is not None or bool(node.bindings) or is_note
         case n.Remove():
             return node.target is None
+        case n.Set(target=n.Member(name=name), value=n.Name(key=key)) if key == name.key:
+            return True
         case n.Set(target=n.Member(name=name)):
             return type_name(scope.index.any_field.get(name.key)) != "number" or scope.question(node.value) is not None
     return False

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from movebook.cli.handout import values
-from movebook.cli.handout.bookkeeping import on_a_full_sheet, sole_return
+from movebook.cli.handout.bookkeeping import on_a_full_sheet
 from movebook.cli.handout.index import entry_id
 from movebook.cli.handout.scope import CALLS_DEEP, THAT_NUMBER, Meaning, Scope
 from movebook.cli.handout.text import (
@@ -63,23 +63,28 @@ def _limited(scope: Scope, limited: n.Expression, end: str, limit: n.Expression)
 
 def _result(scope: Scope, procedure: d.Procedure, arguments: tuple[n.Expression, ...]) -> str:
     """What a procedure gives: its one expression, if it takes arguments and that is short; else its name."""
-    returned = None if scope.index.full or scope.index.hint(procedure) else sole_return(scope, procedure.body)
-    if (
-        returned
-        and arguments
-        and procedure.name.key not in scope.calling
-        and entry_id(procedure) not in scope.index.rules
-    ):
-        inner = replace(scope, names=passed(scope, procedure, arguments), calling=(*scope.calling, procedure.name.key))
-        if len(inner.calling) < CALLS_DEEP and len(bare(text := values.value(inner, returned))) <= _SHORT_RESULT:
-            return house(text) if scope.index.changed_by(procedure) else text
-    return values.named(scope, procedure) + given(scope, procedure, arguments)
+    index, key = scope.index, procedure.name.key
+    name = values.named(scope, procedure) + given(scope, procedure, arguments)
+    is_apart = index.full or index.hint(procedure) is not None or entry_id(procedure) in index.rules
+    if is_apart or not arguments or key in scope.calling or len(scope.calling) >= CALLS_DEEP:
+        return name
+    inner = replace(scope, names=passed(scope, procedure, arguments), calling=(*scope.calling, key))
+    for line in on_a_full_sheet(scope, procedure.body):
+        if not isinstance(line, n.Let | n.Return) or not line.value:
+            break
+        text = values.value(inner, line.value)
+        if len(bare(text)) > _SHORT_RESULT or any(isinstance(node, n.Throw | n.Roll) for node in n.walk(line)):
+            break
+        if isinstance(line, n.Return):
+            return house(text) if index.changed_by(procedure) else text
+        inner.names[line.name.key] = values.meaning_of(inner, line.value, text)
+    return name
 
 
 def passed(scope: Scope, procedure: d.Procedure, arguments: tuple[n.Expression, ...]) -> dict[str, Meaning]:
     """A procedure's parameters, as what one call gives them."""
     return {
-        parameter.key: Meaning(_argument(scope, argument), scope.resolved(argument), scope.question(argument))
+        parameter.key: values.meaning_of(scope, argument, _argument(scope, argument))
         for parameter, argument in zip(procedure.parameters, arguments, strict=False)
     }
 

@@ -36,6 +36,9 @@ _ORDER = re.compile(r"(?:Push|Take|Spend|Use|Burn|Mark|Pay|Accept|Trade|Risk|Add
 def condition(scope: Scope, node: n.Expression, denied: bool = False) -> str:
     node = scope.resolved(node)
     not_ = "not " if denied else ""
+    if isinstance(node, n.Name) and node.key in scope.names and (truth := scope.names[node.key].truth):
+        is_compound = bool(re.search(" (and|or) ", truth[denied]))
+        return f"({truth[denied]})" if is_compound else truth[denied]
     if option := values.picked(scope, node):
         return f"{values.option_name(scope, option)} was {not_}chosen"
     if (ask := scope.question(node)) and ask.prompt and bare(asked := values.prose(scope, ask.prompt)).endswith("?"):
@@ -49,6 +52,8 @@ def condition(scope: Scope, node: n.Expression, denied: bool = False) -> str:
         case n.Binary(operator="and" | "or"):
             joiner = "and" if (node.operator == "and") != denied else "or"
             left, right = (_side(scope, side, node.operator, denied) for side in (node.left, node.right))
+            if left.endswith("” was chosen") and right.endswith("” was chosen") and joiner == "or":
+                return f"{left.removesuffix(' was chosen')} or {right}"
             subject, verb, _ = left.partition(" is ")
             return f"{left} {joiner} {right.removeprefix(subject + verb) if verb and ' is not ' not in left else right}"
         case n.Binary():
@@ -60,8 +65,6 @@ def condition(scope: Scope, node: n.Expression, denied: bool = False) -> str:
         case n.Member():
             return _state(values.value(scope, node.owner), scope.index.spelled(node.name.text), not_)
     text = values.value(scope, node)
-    if text.startswith("whether ") and not denied:
-        return text.removeprefix("whether ")
     return f"{without_article(text)} {'does not apply' if denied else 'applies'}"
 
 

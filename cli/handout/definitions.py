@@ -145,7 +145,9 @@ def _throws(line: object) -> bool:
 def _roll(teller: Teller, scope: Scope, line: Line) -> list[Item]:
     roll = line.node
     _name_parts(scope, roll)
-    items, bands, rest = [], [], []
+    items, bands = [], []
+    ons: dict[str, Line] = {}
+    test = _pass_or_fail(scope, roll)
     is_plain = bool(plain_dice(scope, roll)) and len(roll.parameters) == 1 and not teller.index.full
     sums = [inner.node.span for inner in line.inner if isinstance(inner.node, d.Total) or _throws(inner.node)]
     is_plain = (
@@ -159,12 +161,14 @@ def _roll(teller: Teller, scope: Scope, line: Line) -> list[Item]:
         node = inner.node
         mark = house if teller.index.house_rule(node.span) != scope.house_rule else str
         if isinstance(node, d.Band):
-            bands.append(Item("word", mark(_band(scope, node))))
+            bands.append(Item("word", mark(_band(scope, node, test))))
         elif isinstance(node, n.On):
-            rest += teller.block(scope, [inner])
+            # Blocks for one band read as one, unless a house rule wrote one of them.
+            same = ons.setdefault(f"{inner.text} {teller.index.house_rule(node.span)}", inner._replace(inner=[]))
+            same.inner.extend(inner.inner)
         elif (hint := teller.index.hint(node)) is not None:
             items += [Item("sentence", mark(hint))] if hint else []
-        elif is_plain and node.span in sums:
+        elif (is_plain and node.span in sums) or (test and isinstance(node, d.Total) and node.keyword != "total"):
             continue
         elif isinstance(node, d.Total):
             lead = "the total is" if node.keyword == "total" else "the result goes by"
@@ -176,15 +180,27 @@ def _roll(teller: Teller, scope: Scope, line: Line) -> list[Item]:
             items.append(Item("sentence", mark(sentence(text))))
         else:
             items += teller.block(scope, [inner])
-    return [*items, *bands, *rest]
+    return [*items, *bands, *teller.block(scope, list(ons.values()))]
 
 
-def _band(scope: Scope, band: d.Band) -> str:
-    name = scope.index.spelled(band.name.text)
+def _pass_or_fail(scope: Scope, roll: d.RollDefinition) -> n.Expression | None:
+    """The condition of a roll that is judged by `1 if CONDITION else 0`."""
+    for line in roll.lines:
+        match line:
+            case d.Total(keyword="judge by", value=n.Conditional() as choice):
+                if (scope.number(choice.then), scope.number(choice.otherwise)) == (1, 0):
+                    return choice.condition
+    return None
+
+
+def _band(scope: Scope, band: d.Band, passing: n.Expression | None) -> str:
+    name = strong(capitalised(scope.index.spelled(band.name.text)))
     test = f" if {condition(scope, band.condition)}" if band.condition else ""
     if not band.range:
-        return f"{strong(capitalised(name))}{test}."
-    return f"{strong(capitalised(name))} on {totals_text(band.range.low, band.range.high)}{test and ','}{test}."
+        return f"{name}{test}."
+    if passing and band.range.low == band.range.high:
+        return f"{name} if {condition(scope, passing, denied=band.range.low == 0)}{test and ', and'}{test}."
+    return f"{name} on {totals_text(band.range.low, band.range.high)}{test and ','}{test}."
 
 
 def _rule(teller: Teller, scope: Scope, line: Line) -> list[Item]:

@@ -21,6 +21,8 @@ class Meaning(NamedTuple):
     ask: n.Ask | None = None
     is_own: bool = False
     is_dice_count: bool = False
+    # For a yes/no: how to say that it holds, and that it does not.
+    truth: tuple[str, str] | None = None
 
 
 @dataclass

@@ -22,7 +22,7 @@ from movebook.cli.handout.text import (
     the,
     without_article,
 )
-from movebook.cli.handout.values import named, prose, value, word
+from movebook.cli.handout.values import meaning_of, named, prose, value, word
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.names import listed
@@ -189,8 +189,9 @@ class Teller:
         calls = isinstance(node.value, n.Call) and self.index.book.find(d.Procedure, node.value.name.key)
         is_test = text.startswith("whether ")
         is_steady = key not in changed and not any(isinstance(each, n.Name) and each.key in changed for each in parts)
-        if text and len(bare(text)) <= _SHORT_VALUE and is_steady and not (acts or throws or calls or is_test):
-            scope.names[key] = Meaning(text, scope.resolved(node.value))
+        is_short = 0 < len(bare(text)) <= _SHORT_VALUE * (2 if is_test else 1)
+        if is_short and is_steady and not (acts or throws or calls):
+            scope.names[key] = meaning_of(scope, node.value, text)
             return []
         returned = bookkeeping.sole_return(scope, node.body)
         text, body = (value(scope, returned), []) if returned else (text, self.block(scope, line.inner))

@@ -205,13 +205,14 @@ def _arithmetic(scope: Scope, node: n.Binary) -> str:
     left = operand(scope, node.left, tight=not adds)
     if adds and scope.number(node.right) == 0:
         return left
-    match scope.resolved(node.right):
-        case n.Conditional(then=then, condition=test, otherwise=rest) if adds and scope.number(rest) == 0:
-            way = "more" if node.operator == "+" else "less"
-            return f"{left} ({value(scope, then)} {way} if {conditions.condition(scope, test)})"
+    right = operand(scope, node.right, tight=node.operator != "+")
+    if adds and "otherwise" not in right and (sometimes := re.fullmatch(r"\((\d+) (if [^,]*)\)", right)):
+        return f"{left} ({sometimes[1]} {'more' if node.operator == '+' else 'less'} {sometimes[2]})"
+    if node.operator == "*" and left == "1":
+        return right
     if adds and (option := picked(scope, node.right)) and not option.repeat:
         return f"{left} (1 {'more' if node.operator == '+' else 'less'} with {option_name(scope, option)})"
-    text = f"{left} {_SIGNS[node.operator]} {operand(scope, node.right, tight=node.operator != '+')}"
+    text = f"{left} {_SIGNS[node.operator]} {right}"
     return f"{text} (rounded down)" if node.operator == "/" else text
 
 
@@ -296,3 +297,10 @@ def option_name(scope: Scope, option: n.Option) -> str:
     """Labels are not on the page, so an option is known by its opening words."""
     words = re.split(r"[:.;!?,]", bare(prose(scope, option.text)))[0].split()
     return f"“{' '.join(words[:7] if len(words) <= 7 else words[:5])}{'…' if len(words) > 7 else ''}”"
+
+
+def meaning_of(scope: Scope, node: n.Expression, text: str) -> Meaning:
+    """For a name that stands in for this expression, worded as `text`."""
+    is_test = text.startswith("whether ")
+    truth = (conditions.condition(scope, node), conditions.condition(scope, node, denied=True)) if is_test else None
+    return Meaning(text, scope.resolved(node), scope.question(node), truth=truth)
