@@ -10,7 +10,6 @@ from movebook.cli.handout.scope import CALLS_DEEP, THAT_NUMBER, Meaning, Scope
 from movebook.cli.handout.text import (
     authored,
     bare,
-    house,
     term,
     the,
     with_article,
@@ -21,11 +20,13 @@ from movebook.grammar.names import listed
 
 _PREPOSITION = re.compile(r"_(for|of|to|from|with|on|by)$")
 _SHORT_RESULT = 100
+# In nodes of the syntax tree.
+_SIMPLE_PROCEDURE = 60
 
 
 def call(scope: Scope, node: n.Call) -> str:
     if procedure := scope.index.book.find(d.Procedure, node.name.key):
-        return _result(scope, procedure, node.arguments)
+        return _result(scope, procedure, node)
     if option := values.picked(scope, node):
         return f"the times that {values.option_name(scope, option)} was chosen"
     texts = [values.value(scope, argument) for argument in node.arguments]
@@ -61,24 +62,37 @@ def _limited(scope: Scope, limited: n.Expression, end: str, limit: n.Expression)
     return f"{text[:-1]}; {note})" if text.endswith(")") and not text.startswith("(") else f"{text} ({note})"
 
 
-def _result(scope: Scope, procedure: d.Procedure, arguments: tuple[n.Expression, ...]) -> str:
-    """What a procedure gives: its one expression, if it takes arguments and that is short; else its name."""
-    index, key = scope.index, procedure.name.key
-    name = values.named(scope, procedure) + given(scope, procedure, arguments)
-    is_apart = index.full or index.hint(procedure) is not None or entry_id(procedure) in index.rules
-    if is_apart or not arguments or key in scope.calling or len(scope.calling) >= CALLS_DEEP:
-        return name
-    inner = replace(scope, names=passed(scope, procedure, arguments), calling=(*scope.calling, key))
+def inside(scope: Scope, node: n.Call) -> tuple[Scope, n.Expression] | None:
+    """The one expression that a called procedure gives, and the names that it is read with; if it is so simple."""
+    index, key = scope.index, node.name.key
+    procedure = index.book.find(d.Procedure, key)
+    if not procedure or key in scope.calling or len(scope.calling) >= CALLS_DEEP:
+        return None
+    if (
+        index.full
+        or index.hint(procedure) is not None
+        or entry_id(procedure) in index.rules
+        or index.changed_by(procedure)
+    ):
+        return None
+    parts = list(n.walk(procedure))
+    if len(parts) > _SIMPLE_PROCEDURE or any(isinstance(part, n.Throw | n.Roll) for part in parts):
+        return None
+    inner = replace(scope, names=passed(scope, procedure, node.arguments), calling=(*scope.calling, key))
     for line in on_a_full_sheet(scope, procedure.body):
         if not isinstance(line, n.Let | n.Return) or not line.value:
             break
-        text = values.value(inner, line.value)
-        if len(bare(text)) > _SHORT_RESULT or any(isinstance(node, n.Throw | n.Roll) for node in n.walk(line)):
-            break
         if isinstance(line, n.Return):
-            return house(text) if index.changed_by(procedure) else text
-        inner.names[line.name.key] = values.meaning_of(inner, line.value, text)
-    return name
+            return inner, line.value
+        inner.names[line.name.key] = values.meaning_of(inner, line.value, values.value(inner, line.value))
+    return None
+
+
+def _result(scope: Scope, procedure: d.Procedure, node: n.Call) -> str:
+    """What it gives, if that depends on its arguments and is short to tell; else its name."""
+    if node.arguments and (simple := inside(scope, node)) and len(bare(text := values.value(*simple))) <= _SHORT_RESULT:
+        return text
+    return values.named(scope, procedure) + given(scope, procedure, node.arguments)
 
 
 def passed(scope: Scope, procedure: d.Procedure, arguments: tuple[n.Expression, ...]) -> dict[str, Meaning]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from movebook.cli.handout import values
+from movebook.cli.handout import calls, values
 from movebook.cli.handout.scope import Scope, is_none
 from movebook.cli.handout.text import (
     bare,
@@ -47,6 +47,8 @@ def condition(scope: Scope, node: n.Expression, denied: bool = False) -> str:
         text = condition(replace(scope, names={}), setting.value, denied)
         return house(text) if scope.index.changed_by(setting) else text
     match node:
+        case n.Call() if inside := calls.inside(scope, node):
+            return condition(inside[0], inside[1], denied)
         case n.Unary(operator="not"):
             return condition(scope, node.operand, not denied)
         case n.Binary(operator="and" | "or"):
@@ -147,6 +149,11 @@ def _counted(scope: Scope, left: n.Expression, operator: str, number: int) -> st
         return f"you have {'any' if some else 'no' if nothing else amount} {name}"
     if not is_count:
         return None
+    match items:
+        case n.Where(items=n.Name() as state, condition=n.Binary(left=n.Name(key="it"), operator="in") as test):
+            # "Any of the wounds is aching", and not "any of aching is among the wounds".
+            if state.key.endswith("ing"):
+                items = items._replace(items=test.right, condition=test._replace(right=state))
     if isinstance(items, n.Where) and (that := values.that_clause(scope, items.condition)).startswith("that are "):
         how_many = "any" if some else "none" if nothing else amount
         group = (

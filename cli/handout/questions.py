@@ -71,7 +71,7 @@ def fallback(scope: Scope, ask: n.Ask) -> str:
     start = ask.unasked and scope.resolved(ask.unasked)
     if not start or is_none(start) or type_name(ask) == "yes/no" or scope.number(start) == 0:
         return ""
-    return f"normally {word(scope, start)}"
+    return value(scope, start) if isinstance(start, n.Conditional) else f"normally {word(scope, start)}"
 
 
 def limits(scope: Scope, declared: n.TypeNode) -> str:
