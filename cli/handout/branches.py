@@ -33,7 +33,7 @@ def branches(teller: "Teller", scope: Scope, lines: list[Line]) -> list[Item]:
     items: list[Item] = []
     skipped: list[str] = []
     for line in lines:
-        test = line.node.condition
+        test = line.node.condition if len(lines) > 1 else _less_its_guard(scope, line)
         option = picked(scope, test) if test else None
         body = teller.block(
             replace(scope, said=(*scope.said, prose(scope, option.text))) if option else scope, line.inner
@@ -43,7 +43,7 @@ def branches(teller: "Teller", scope: Scope, lines: list[Line]) -> list[Item]:
             items += [Item("sentence", hint)] if hint else []
             continue
         is_presence = not scope.shows_all and bookkeeping.is_presence(scope, test)
-        if is_presence and (scope.in_procedure or not body) and _is_aside(line):
+        if is_presence and (scope.in_procedure or not body) and test is line.node.condition and _is_aside(line):
             continue
         if not body or (not scope.shows_all and bookkeeping.only_asks(line.node.body)):
             skipped += [condition(scope, test, denied=True)] if test else []
@@ -64,6 +64,18 @@ def branches(teller: "Teller", scope: Scope, lines: list[Line]) -> list[Item]:
     if any(item.kind == "case" for item in items):
         return [item._replace(kind="case") if item.kind == "sentence" else item for item in items]
     return items
+
+
+def _less_its_guard(scope: Scope, line: Line) -> n.Expression:
+    """ "If this, and the amount is more than 0, add the amount" needs only "if this"."""
+    match line.node.condition, line.node.body:
+        case n.Binary(operator="and", right=n.Binary(left=n.Name(key=key), operator=">") as guard) as test, (
+            n.Add() as add,
+        ):
+            if isinstance(add.value, n.Name) and add.value.key == key and scope.number(guard.right) == 0:
+                return test.left
+    whole: n.Expression = line.node.condition
+    return whole
 
 
 def _word_test(scope: Scope, line: Line) -> tuple[n.Name, n.Name] | None:

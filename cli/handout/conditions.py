@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from movebook.cli.handout import calls, values
+from movebook.cli.handout.bookkeeping import is_presence
 from movebook.cli.handout.scope import Scope, is_none
 from movebook.cli.handout.text import (
     bare,
@@ -54,6 +55,9 @@ def condition(scope: Scope, node: n.Expression, denied: bool = False) -> str:
         case n.Binary(operator="and" | "or"):
             joiner = "and" if (node.operator == "and") != denied else "or"
             left, right = (_side(scope, side, node.operator, denied) for side in (node.left, node.right))
+            if joiner == "and" and left.startswith("you have any ") and right.startswith("any of your "):
+                # The first only saves asking about the second.
+                return right if is_presence(scope, node.left) and not scope.shows_all else f"{left} and {right}"
             if left.endswith("” was chosen") and right.endswith("” was chosen") and joiner == "or":
                 return f"{left.removesuffix(' was chosen')} or {right}"
             subject, verb, _ = left.partition(" is ")
@@ -170,7 +174,7 @@ def _membership(scope: Scope, item: n.Expression, items: n.Expression, not_: str
     if isinstance(items, n.Every):
         return f"{subject} is {not_}{with_article(scope.index.spelled(items.kind.text))}"
     if isinstance(items, n.ListOf):
-        return f"{subject} is {not_}{listed(values.word(scope, each) for each in items.items)}"
+        return f"{subject} {'are' if is_plural(subject) else 'is'} {not_}{listed(values.word(scope, each) for each in items.items)}"
     if isinstance(items, n.Name) and items.key == "lasting":
         return f"you {'do not ' if not_ else ''}have {subject.strip('“”')}"
     group = values.value(scope, items)

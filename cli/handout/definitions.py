@@ -19,6 +19,7 @@ from movebook.cli.handout.text import (
     number_text,
     sentence,
     strong,
+    targets,
     term,
     totals_text,
     with_article,
@@ -203,6 +204,10 @@ def _band(scope: Scope, band: d.Band, passing: n.Expression | None) -> str:
     return f"{name} on {totals_text(band.range.low, band.range.high)}{test and ','}{test}."
 
 
+def adjusts_value(rule: d.Rule) -> bool:
+    return isinstance(rule.trigger, d.Around) and rule.trigger.sort == "value"
+
+
 def _rule(teller: Teller, scope: Scope, line: Line) -> list[Item]:
     rule, index = line.node, teller.index
     for title in rule.moves:
@@ -214,6 +219,9 @@ def _rule(teller: Teller, scope: Scope, line: Line) -> list[Item]:
     body = teller.block(scope, line.inner)
     if not body:
         return []
+    watched = index.book.definitions["value"].get(rule.trigger.name.key) if adjusts_value(rule) else None
+    if watched and scope.house_rule and not when and entry_id(watched) not in targets([body[0].text], "term"):
+        when = f"when working out {named(scope, watched)}"
     return [led_by(when, body)._replace(kind="sentence")] if when else body
 
 

@@ -35,6 +35,8 @@ def effect(scope: Scope, node: n.Statement) -> str:
             names = [node.title.text, *(pair.name.text for pair in node.bindings if bindings(scope, (pair,)))]
             is_said = not scope.shows_all and all(bookkeeping.is_mentioned(scope, name) for name in names)
             return "" if is_said else playing(scope, node)
+        case n.Keep(value=n.Name(key=key)) if key in scope.names and scope.names[key].text == "the result":
+            return ""
         case n.Keep():
             return f"{value(scope, node.value) if node.value else 'that roll'} counts as the roll"
         case n.Reveal():
@@ -104,6 +106,9 @@ def _set(scope: Scope, node: n.Set) -> str:
     if isinstance(new, n.Literal) and isinstance(new.value, bool):
         if field and new.value and not scope.shows_all and bookkeeping.is_mentioned(scope, field.name.text):
             return ""
+        if isinstance(node.target, n.Member) and not field:
+            quality = scope.index.spelled(node.target.name.text)
+            return f"mark {value(scope, node.target.owner)} as {'' if new.value else 'not '}{quality}"
         if field:
             marked = term(f"field-{field.name.key}", scope.index.spelled(field.name.text))
             return f"{'mark' if new.value else 'unmark'} {marked}"
@@ -116,9 +121,9 @@ def _set(scope: Scope, node: n.Set) -> str:
             if own and own.is_own and scope.number(limit) is None:
                 extreme = "lowest" if end == "min" else "highest"
                 return f"{target} is the {extreme} {without_article(value(scope, limit))} so far"
-            return f"{target} is at {'most' if end == 'min' else 'least'} {word(scope, limit)}"
+            return f"{target} {'are' if is_plural(target) else 'is'} at {'most' if end == 'min' else 'least'} {word(scope, limit)}"
     if is_none(new) or (field and isinstance(new, n.Literal) and scope.number(new) == 0):
         return f"clear {target}"
     if isinstance(node.target, n.Name) and node.target.key == "outcome":
         return f"{possessive(scope.you)} roll counts as {value(scope, new)}"
-    return f"{target} {'become' if bare(target).endswith('dice') else 'becomes'} {word(scope, new)}"
+    return f"{target} {'become' if is_plural(target) else 'becomes'} {word(scope, new)}"

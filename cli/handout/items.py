@@ -48,7 +48,7 @@ def under(kind: Kind, lead: str, items: Sequence[Item]) -> Item:
 
 def led_by(lead: str, items: Sequence[Item], prefer: Kind = "sentence") -> Item:
     """ "If this" or "For each that", and what follows. It takes its own line unless one sentence holds it all."""
-    is_open = not any(item.children or "?" in item.text for item in items[:-1])
+    is_open = not any(item.children or "?" in item.text or " if " in item.text for item in items[:-1])
     if is_open and all(item.kind == "clause" for item in items):
         clauses = [item.text for item in items]
         joined = "; ".join(clauses) if any("," in bare(text) for text in clauses) else listed(clauses, "and")

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from movebook.cli.handout import charts
-from movebook.cli.handout.definitions import Entry, entry, field_item
+from movebook.cli.handout.definitions import Entry, adjusts_value, entry, field_item
 from movebook.cli.handout.index import Index, entry_id
 from movebook.cli.handout.items import texts, under
 from movebook.cli.handout.scope import type_name
@@ -107,8 +107,7 @@ class _Layout:
 
     def standing_rules(self) -> list[Entry]:
         def stands_alone(rule: d.Rule) -> bool:
-            adjusts_value = isinstance(rule.trigger, d.Around) and rule.trigger.sort == "value"
-            return not rule.lasting and (not adjusts_value or self.index.house_rule(rule.span) is not None)
+            return not rule.lasting and (not adjusts_value(rule) or self.index.house_rule(rule.span) is not None)
 
         return self.entries(rule for rule in self.index.book.all(d.Rule) if stands_alone(rule))
 

@@ -58,9 +58,11 @@ def value(scope: Scope, node: n.Expression) -> str:
             return f"{chosen}, {otherwise}{value(scope, node.otherwise)}"
         case n.Where():
             return _of_a_kind(scope, node) or f"{group_of(scope, node.items)} {that_clause(scope, node.condition)}"
+        case n.Each(value=n.Of(part=n.Name(key=key)) as part, items=n.Every(kind=kind)) if key == node.name.key:
+            return f"{possessive(value(scope, part.owner))} {plural(scope.index.spelled(kind.text))}"
         case n.Each():
             inner = scope.having(node.name.key, Meaning(f"that {scope.index.spelled(node.name.text)}"))
-            return f"for each of {value(scope, node.items)}, {value(inner, node.value)}"
+            return f"{value(inner, node.value)} (for each of {group_of(scope, node.items)})"
         case n.Call():
             return calls.call(scope, node)
         case n.Member():
@@ -115,7 +117,9 @@ def prose(scope: Scope, node: n.Prose) -> str:
         if re.search(r"\b(the|an?|your|their|each|this) $", bare(text), re.IGNORECASE):
             filled = without_article(filled)
         # "The clock {name}" says it once.
-        is_repeat = bare(text).lower().removesuffix("of ").endswith(f"{bare(filled).lower()} ")
+        before = bare(text).lower().removesuffix("of ")
+        is_name = isinstance(part, n.Name) and not isinstance(scope.resolved(part), n.Literal)
+        is_repeat = is_name and f" {before}".endswith(f" {bare(without_article(filled)).lower()} ")
         text = text.removesuffix("of ").rstrip() if is_repeat else text + filled
     return text
 
