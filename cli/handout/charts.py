@@ -9,7 +9,7 @@ from movebook import MovebookError
 from movebook.cli.handout.calls import counts_dice, roll_of
 from movebook.cli.handout.scope import Scope
 from movebook.cli.handout.statements import Teller
-from movebook.cli.handout.text import authored, capitalised, number_text
+from movebook.cli.handout.text import authored, capitalised, number_text, typeset_range
 from movebook.grammar import declarations as d
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
@@ -135,4 +135,4 @@ def _outcome_name(scope: Scope, outcome: str) -> str:
         return "Other"
     if outcome[0].isalpha():
         return capitalised(scope.index.spelled(outcome))
-    return authored(f"{outcome[:-1]} or less" if outcome.endswith("-") else outcome.replace("-", "–"))
+    return typeset_range(outcome)

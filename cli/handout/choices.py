@@ -20,8 +20,8 @@ from movebook.grammar import nodes as n
 if TYPE_CHECKING:
     from movebook.cli.handout.statements import Teller
 
-# A shared list is told wherever it is used, if that takes no more characters than this in all.
-_SHORT_LIST = 160
+# A shared list of two options, in no more characters than this, is told wherever it is used.
+_SHORT_LIST = 110
 
 
 def choose(teller: "Teller", scope: Scope, line: Line) -> list[Item]:
@@ -38,7 +38,7 @@ def choose(teller: "Teller", scope: Scope, line: Line) -> list[Item]:
             else scope.index.list_uses[node.source.key]
         )
         words = sum(len(bare(prose(scope, option.text))) for option in found.options) if found else 0
-        if found and (uses == 1 or (not own and words * uses <= _SHORT_LIST)):
+        if found and (uses == 1 or (not own and len(found.options) <= 2 and words <= _SHORT_LIST)):
             options = outline(found).inner
         else:
             source = f"the {named(scope, found) if found and not own else scope.index.spelled(node.source.text)}"

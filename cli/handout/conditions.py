@@ -11,7 +11,9 @@ from movebook.cli.handout.text import (
     house,
     is_plural,
     number_text,
+    singular,
     term,
+    to_be,
     with_article,
     without_article,
 )
@@ -150,6 +152,7 @@ def _counted(scope: Scope, left: n.Expression, operator: str, number: int) -> st
     never_negative = low is not None and scope.number(low) == 0
     if field and scope.you == "you" and (is_count or never_negative) and not amount.startswith("not "):
         name = term(f"field-{field.name.key}", scope.index.spelled(field.name.text))
+        name = singular(name) if number == 1 and not (some or nothing) else name
         return f"you have {'any' if some else 'no' if nothing else amount} {name}"
     if not is_count:
         return None
@@ -174,7 +177,7 @@ def _membership(scope: Scope, item: n.Expression, items: n.Expression, not_: str
     if isinstance(items, n.Every):
         return f"{subject} is {not_}{with_article(scope.index.spelled(items.kind.text))}"
     if isinstance(items, n.ListOf):
-        return f"{subject} {'are' if is_plural(subject) else 'is'} {not_}{listed(values.word(scope, each) for each in items.items)}"
+        return f"{subject} {to_be(subject)} {not_}{listed(values.word(scope, each) for each in items.items)}"
     if isinstance(items, n.Name) and items.key == "lasting":
         return f"you {'do not ' if not_ else ''}have {subject.strip('“”')}"
     group = values.value(scope, items)

@@ -3,7 +3,7 @@
 from movebook.cli.handout import bookkeeping
 from movebook.cli.handout.calls import bindings, playing, rolling
 from movebook.cli.handout.scope import THAT_NUMBER, Scope, is_none, type_name
-from movebook.cli.handout.text import authored, bare, is_plural, singular, term, without_article
+from movebook.cli.handout.text import authored, bare, is_plural, singular, term, to_be, without_article
 from movebook.cli.handout.values import named, operand, possessive, value, word
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
@@ -121,7 +121,7 @@ def _set(scope: Scope, node: n.Set) -> str:
             if own and own.is_own and scope.number(limit) is None:
                 extreme = "lowest" if end == "min" else "highest"
                 return f"{target} is the {extreme} {without_article(value(scope, limit))} so far"
-            return f"{target} {'are' if is_plural(target) else 'is'} at {'most' if end == 'min' else 'least'} {word(scope, limit)}"
+            return f"{target} {to_be(target)} at {'most' if end == 'min' else 'least'} {word(scope, limit)}"
     if is_none(new) or (field and isinstance(new, n.Literal) and scope.number(new) == 0):
         return f"clear {target}"
     if isinstance(node.target, n.Name) and node.target.key == "outcome":

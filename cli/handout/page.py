@@ -6,7 +6,7 @@ names it, or a house rule has touched it.
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from movebook.cli.handout import charts
@@ -42,12 +42,12 @@ def lay_out(program: Program, full: bool = False) -> Page:
     book = program.book
     layout = _Layout(Index(book, full))
     rolls = layout.entries(book.all(d.RollDefinition)) + layout.what_is_rolled()
-    groups = [
-        Section(authored(title) or "Moves", layout.entries(moves)) for title, moves in book.grouped_moves().items()
-    ]
+    groups: dict[str, list[Entry]] = {}
+    for title, moves in book.grouped_moves().items():
+        groups.setdefault(authored(title) or "Moves", []).extend(layout.entries(moves))
     rules = layout.standing_rules()
     lasting = layout.entries(rule for rule in book.all(d.Rule) if rule.lasting)
-    sections = [Section("The dice", rolls), *groups, Section("Standing rules", rules)]
+    sections = [Section("The dice", rolls), *starmap(Section, groups.items()), Section("Standing rules", rules)]
     sections += [Section("While you hold one of these", lasting), Section("Terms", layout.terms())]
     sections.append(Section("On the sheets", layout.sheets()))
     for key, chart in charts.charts(program, layout.teller).items():

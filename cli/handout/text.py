@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from movebook.cli.render.terminal import harmless
+from movebook.grammar.unparse import range_text
 
 _STRONG, _HOUSE, _TERM, _LOCAL, _TARGET_END, _END = "\x01\x02\x03\x04\x05\x06"
 _MARK = re.compile("([\x01\x02\x06]|[\x03\x04][^\x05]*\x05)")
@@ -94,6 +95,10 @@ def is_plural(text: str) -> bool:
     return bool(re.search(r"([^sui]s|dice)$", bare(text))) and not re.search("[+−×÷]", text)
 
 
+def to_be(subject: str) -> str:
+    return "are" if is_plural(subject) else "is"
+
+
 def plural(text: str) -> str:
     return f"{text}{'es' if text.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
 
@@ -108,13 +113,13 @@ def number_text(number: int) -> str:
 
 
 def totals_text(low: int | None, high: int | None) -> str:
-    if low is None:
-        return f"{number_text(high or 0)} or less"
-    if high is None:
-        return f"{number_text(low)}+"
-    if low == high:
-        return number_text(low)
-    return f"{low}–{high}" if low >= 0 else f"{number_text(low)} to {number_text(high)}"
+    return typeset_range(range_text(low, high))
+
+
+def typeset_range(written: str) -> str:
+    """A range as rules spell it, set for reading: `6-` is "6 or less"."""
+    text = re.sub("-$", " or less", written).replace("..", " to ")
+    return re.sub(r"(?<=\d)-", "–", text).replace("-", "−")
 
 
 def stems(text: str) -> list[str]:
