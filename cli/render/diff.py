@@ -28,6 +28,7 @@ def diff_lines(difference: Difference, width: int | None = None) -> list[Line]:
     groups: dict[tuple[str, tuple[Line, ...]], list[str]] = {}
     for entry in difference.reached:
         body = [Line(f"No odds. {entry.problem}", indent=2)] if entry.problem else _odds(entry, width or 120)
+        body += _remarks(entry) if body else []
         groups.setdefault((entry.inputs if body else "", tuple(body)), []).append(entry.move)
     unmoved = groups.pop(("", ()), [])
     for (inputs, figures), moves in groups.items():
@@ -72,6 +73,15 @@ def _text(change: Change) -> Iterator[Line]:
         yield Line("It runs in a different order among the rules.", indent=2)
 
 
+def _remarks(entry: Reached) -> Iterator[Line]:
+    if entry.after and not entry.before:
+        yield Line("New, so there is nothing to compare.", "faint", 2)
+    elif entry.after and entry.before:
+        old, new = entry.before.rows[0].inputs, entry.after.rows[0].inputs
+        yield from (Line(f"`{name}` is no longer asked for.", "faint", 2) for name in old if name not in new)
+        yield from (Line(f"`{name}` is a new question.", "faint", 2) for name in new if name not in old)
+
+
 def _shift(before: str | None, after: str) -> str:
     return after if before in (None, after) else f"{before} → {after}"
 
@@ -99,7 +109,7 @@ def _odds(entry: Reached, width: int) -> list[Line]:
         for field in before.rows[0].fields | after.rows[0].fields:
             columns |= _field_columns(field, both)
     elif list(columns) == ["(no outcome)"]:
-        return [Line("It is new, and makes no roll.", indent=2)]
+        return [Line("It makes no roll.", indent=2)]
     labels = [row_label(longer, row) for row in longer.rows]
     if not columns:
         return []

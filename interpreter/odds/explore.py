@@ -21,6 +21,7 @@ from movebook.interpreter.run.machine import Leaving, Machine
 
 _Result = TypeVar("_Result", bound=Hashable)
 _WHOLE_THROW: Read = ((), "sorted")
+_WORK_IN_A_STEP = 3
 _RARE = 1 / limits.ODDS_RARE
 
 
@@ -109,7 +110,12 @@ class Explorer(Policy):
             for fork in trail:
                 weight *= fork.branches[fork.taken][1]
                 total *= fork.total
-            work = 25 + 3 * (machine.steps - steps) + 2 * len(machine.world.sheets) + total.bit_length() // 50
+            work = (
+                25
+                + _WORK_IN_A_STEP * (machine.steps - steps)
+                + 2 * len(machine.world.sheets)
+                + total.bit_length() // 50
+            )
             self._budget.spend(work)
             yield result, weight, total
             while trail and trail[-1].taken == len(trail[-1].branches) - 1:
@@ -173,7 +179,8 @@ class Explorer(Policy):
         serial = 0
         while serial in self._throws:
             serial += 1
-        self._budget.spend(serial // 10)
+        # The machine counts a step for each die, but dice thrown face down take no work.
+        self._budget.spend(serial // 10 - _WORK_IN_A_STEP * amount)
         self._throws[serial] = _UNSEEN
         return Throw(die, amount, None, serial)
 
@@ -234,7 +241,7 @@ class Explorer(Policy):
             except _Forked:
                 self._trail.pop()
                 self._passed -= 1
-            self._budget.spend(3 * (machine.steps - steps))
+            self._budget.spend(_WORK_IN_A_STEP * (machine.steps - steps))
             machine.steps, machine.deeds = steps, deeds
             fork = self._ways_out(machine, one_pass, start, endless)
             self._trail.append(fork)

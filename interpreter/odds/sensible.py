@@ -25,11 +25,12 @@ _WIDEST_RANGE = 24
 
 
 class Dial(NamedTuple):
-    """An input, or a field of the acting sheet, with the values worth trying."""
+    """An input, or a field of the acting sheet, with the values worth trying, and any settings to go with them."""
 
     name: str
     is_field: bool
     values: list[Raw]
+    beside: tuple[tuple[str, Raw], ...] = ()
 
 
 def plausible_answer(question: Question, taken: Sequence[object] = ()) -> Raw:
@@ -88,7 +89,10 @@ def main_number(program: Program, move: Unit, sheet: Pairs) -> Dial | None:
         found.append(dial._replace(values=values[start : start + _ROWS]))
         if len(values) > 2:
             return found[-1]
-    return next((dial for dial in found if len(dial.values) > 1), None)
+    # Where several fields each add a little, one alone would only ever show the weakest rolls.
+    switches = [dial for dial in found if len(dial.values) > 1]
+    beside = tuple((dial.name, dial.values[1]) for dial in switches[1:2] if dial.is_field)
+    return switches[0]._replace(beside=beside) if switches else None
 
 
 def enabling_field(program: Program, move: Unit) -> Pairs:

@@ -49,6 +49,7 @@ def sensible_inputs(program: Program, move: Unit) -> tuple[Pairs, Pairs]:
         if dial.is_field:
             sheet = [pair for pair in sheet if pair[0] != dial.name]
         (sheet if dial.is_field else inputs).append((dial.name, Sweep(dial.values)))
+        sheet += dial.beside
     return inputs, sheet
 
 

@@ -85,7 +85,7 @@ def test_a_move_that_needs_an_answer_not_given_has_no_odds(diff):
 
 def test_a_new_question_is_answered_for_the_side_that_asks_it(diff):
     text = diff('rule "Aid" before roll basic in "Guess":\n  ask aid: number\n  add aid to bonus').out
-    assert "Guess aid=1 --set wits=-1..3" in squeezed(text)
+    assert {"Guess aid=1 --set wits=-1..3", "`aid` is a new question."} <= set(squeezed(text))
 
 
 def test_comments_and_layout_are_no_change(write):

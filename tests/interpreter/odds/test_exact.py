@@ -121,6 +121,11 @@ def test_a_chain_equals_icepool():
     assert sum(row.outcomes.values()) == 1
 
 
+def test_the_largest_throw_is_exact(one_move):
+    [row] = one_move("set a to 1000d6").odds("go", show=["a"]).rows
+    assert (row.means["a"], row.fields["a"][1001]) == (3500, Fraction(1000, 6**1000))
+
+
 def test_many_rolls_in_a_row_are_merged(one_move):
     [row] = one_move(*["add 1d6 to a"] * 12).odds("go", show=["a"]).rows
     assert row.fields["a"] == chances(12 @ d6)
