@@ -102,7 +102,7 @@ def step(state, band, cost):
     return 10 * min(clock + (0, 2, 2, 3)[band], 8) + min(strain + (cost.outcome if band < 2 else 0), 9)
 end, bands, costs = H([0]), pool(2), 6 - (2 @ P(d6)).at(-1)
 for _ in range(30):
-    end = expand(step, end, bands, costs, precision=Fraction(0))
+    end = expand(step, end, bands, costs, min_path_probability=Fraction(0))
 answer = [chance(end // 10, 8)]
 """,
 }
