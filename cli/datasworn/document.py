@@ -31,7 +31,8 @@ class Value(NamedTuple):
         return self._as(str)
 
     def number(self) -> int:
-        number = self._as(int)
+        # JSON Schema counts 5.0 as an integer.
+        number = int(self.data) if isinstance(self.data, float) and self.data.is_integer() else self._as(int)
         if abs(number) > limits.NUMBER_SIZE:
             raise self.wrong("is too large a number")
         return number

@@ -134,7 +134,7 @@ def _contents(collections: Value, depth: int = 0) -> Iterator[tuple[str, Value]]
 
 
 def _source(node: Value, inherited: Source) -> Source:
-    authors = tuple(author.key("name").text() for author in node.key("authors").items())
+    authors = tuple(filter(None, (author.key("name").text() for author in node.key("authors").items())))
     # A licence of `null` says that there is none; only a missing one is inherited.
     licence = node.key("license").text() if "license" in node.members() else inherited.licence
     title, url = node.key("title").text(), node.key("url").text()

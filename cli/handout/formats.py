@@ -58,7 +58,7 @@ def as_html(page: Page) -> str:
 def as_markdown(page: Page) -> str:
     blocks = [f"# {_escaped(page.title)}", _line(page.about)]
     if page.house_rules:
-        blocks.append(f"{_HOUSE_MARK} marks a house rule, from: {_escaped(', '.join(page.house_rules))}.")
+        blocks.append(f"{_HOUSE_MARK} marks a house rule, from: {_escaped('; '.join(page.house_rules))}.")
     for section in page.sections:
         blocks.append(f"## {_escaped(section.title)}")
         blocks += [block for entry in section.entries for block in _entry(entry)]

@@ -109,6 +109,14 @@ def test_version_0_0_10_keeps_tables_among_the_oracles(package):
     assert "does not hold: Read the Tide" in imported(package, "-o bare.rules").out
 
 
+def test_a_whole_number_may_have_a_point_and_an_author_no_name(package):
+    imported(package)
+    package["rules"]["condition_meters"]["warmth"]["max"] = 4.0
+    package["authors"].append({"name": ""})
+    imported(package, "-o again.rules")
+    assert Path("again.rules").read_bytes() == Path("out.rules").read_bytes()
+
+
 def test_a_table_with_a_gap_is_listed_and_reported(package):
     marsh(package)["tide"]["oracles"]["tide"]["rows"][0]["roll"]["max"] = 2
     assert "do not match their dice: Read the Tide" in imported(package).out
