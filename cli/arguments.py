@@ -1,8 +1,9 @@
 """Arguments and flags that several commands share."""
 
 import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -25,14 +26,24 @@ as_option = click.option("--as", "actor", metavar="NAME", help="Who acts.")
 pick_option = click.option("--pick", "picks", multiple=True, metavar="A,B", help="Options to pick, by label or number.")
 seed_option = click.option("--seed", type=int, metavar="N", help="Roll the same dice every time.")
 table_argument = click.argument("table")
-dice_option = click.option("--dice", multiple=True, metavar="3,4", help="Real dice, used in order.")
-auto_option = click.option("--auto", is_flag=True, help="Take the usual answer wherever there is one.")
 resume_option = click.option("--resume", metavar="TOKEN", help="Go on from where it stopped for an answer.")
 because_option = click.option("--because", metavar="REASON", help="Why, for the log.")
 keep_edits_option = click.option("--keep-edits", is_flag=True, help="Leave any field that has been edited since.")
 format_option = click.option(
     "--format", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
 )
+
+
+def answering_options(command: Callable[..., int]) -> Callable[..., int]:
+    """The flags that answer ahead. They reach the command under the names that `run` takes, ready to pass on."""
+
+    @wraps(command)
+    def with_answers(dice: tuple[str, ...], picks: tuple[str, ...], **others: Any) -> int:
+        return command(dice=dice_faces(dice) if dice else None, picks=listed_words(picks), **others)
+
+    dice_option = click.option("--dice", multiple=True, metavar="3,4", help="Real dice, used in order.")
+    auto_option = click.option("--auto", is_flag=True, help="Take the usual answer wherever there is one.")
+    return dice_option(seed_option(pick_option(auto_option(resume_option(with_answers)))))
 
 
 def open_rules(rules: str) -> Ruleset:

@@ -1,6 +1,7 @@
 """`movebook run`."""
 
 from functools import partial
+from typing import Any
 
 import click
 
@@ -15,11 +16,7 @@ from movebook.interpreter.store.places import is_table
 @arguments.rules_argument
 @arguments.move_argument
 @arguments.inputs_argument
-@arguments.dice_option
-@arguments.seed_option
-@arguments.pick_option
-@arguments.auto_option
-@arguments.resume_option
+@arguments.answering_options
 @arguments.set_option
 @arguments.as_option
 @click.option("--explain", is_flag=True, help="Show the file and line behind every number and change.")
@@ -28,15 +25,11 @@ def command(
     rules: str,
     move: str,
     inputs: tuple[str, ...],
-    dice: tuple[str, ...],
-    seed: int | None,
-    picks: tuple[str, ...],
-    auto: bool,
-    resume: str | None,
     settings: tuple[str, ...],
     actor: str | None,
     explain: bool,
     format: str,
+    **answers: Any,
 ) -> int:
     """Play one move. If RULES is a table, it is saved there.
 
@@ -48,16 +41,7 @@ def command(
     table = arguments.open_table(rules) if is_table(rules) else None
     play = partial((table or arguments.open_rules(rules)).run, move)
     known = list(table.warnings) if table else []
-    step = play(
-        arguments.named_values(inputs),
-        dice=arguments.dice_faces(dice) if dice else None,
-        picks=arguments.listed_words(picks),
-        seed=seed,
-        auto=auto,
-        sheet=arguments.named_values(settings),
-        actor=actor,
-        resume=resume,
-    )
+    step = play(arguments.named_values(inputs), sheet=arguments.named_values(settings), actor=actor, **answers)
     if table:
         show(warning_lines(found for found in table.warnings if found not in known), to_errors=True)
     return conclude(step, play, format, explain, table.abandon if table else None)

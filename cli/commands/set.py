@@ -1,6 +1,7 @@
 """`movebook set`."""
 
 from functools import partial
+from typing import Any
 
 import click
 
@@ -14,11 +15,7 @@ from movebook.cli.prompts import conclude
 @click.argument("values", nargs=-1, required=True, metavar="FIELD=VALUE...")
 @arguments.because_option
 @click.option("--answer", "inputs", multiple=True, metavar="NAME=VALUE", help="Answers a question ahead.")
-@arguments.dice_option
-@arguments.seed_option
-@arguments.pick_option
-@arguments.auto_option
-@arguments.resume_option
+@arguments.answering_options
 @arguments.format_option
 def command(
     table: str,
@@ -26,12 +23,8 @@ def command(
     values: tuple[str, ...],
     because: str | None,
     inputs: tuple[str, ...],
-    dice: tuple[str, ...],
-    seed: int | None,
-    picks: tuple[str, ...],
-    auto: bool,
-    resume: str | None,
     format: str,
+    **answers: Any,
 ) -> int:
     """Change a sheet. += and -= set off rules, and add and remove entries.
 
@@ -41,12 +34,5 @@ def command(
     movebook set friday.yaml Ida statuses.bitten.tier=2 tags+=torch
     """
     change = partial(arguments.open_table(table).set, name, arguments.named_values(values), because=because)
-    step = change(
-        inputs=arguments.named_values(inputs),
-        dice=arguments.dice_faces(dice) if dice else None,
-        picks=arguments.listed_words(picks),
-        seed=seed,
-        auto=auto,
-        resume=resume,
-    )
+    step = change(inputs=arguments.named_values(inputs), **answers)
     return conclude(step, change, format, answer_flag="--answer ")

@@ -8,6 +8,7 @@ from movebook.cli.render.terminal import Line, harmless
 
 # A longer line is cut down to the part around the fault.
 _WIDEST_SOURCE = 160
+_MOST_WARNINGS = 4
 
 
 def _cells(text: str) -> int:
@@ -50,4 +51,7 @@ def error_lines(error: MovebookError) -> list[Line]:
 
 def warning_lines(warnings: Iterable[Diagnostic]) -> list[Line]:
     """One line each, to go above a result. `lint` shows them in full."""
-    return [Line(f"warning: {found}" if found.span else str(found), "faint") for found in warnings]
+    texts = [f"warning: {found}" if found.span else str(found) for found in warnings]
+    if len(texts) > _MOST_WARNINGS + 1:
+        texts[_MOST_WARNINGS:] = ["There are more warnings. `movebook lint` on the table shows them."]
+    return [Line(text, "faint") for text in texts]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.reach import find_move
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Outcome
 from movebook.interpreter.public.playing import bare_request, make_request, report
@@ -117,7 +118,15 @@ class Table:
         """Takes what `Ruleset.odds` takes, and starts from the real sheets. Nothing is saved."""
         from movebook.interpreter.public.weighing import weigh
 
-        return weigh(self._program, self._read().version.contents.state, move, inputs, **options)
+        contents = self._read().version.contents
+        if contents.misfits:
+            # Odds cannot tell which fields a move uses, so any of the actor's that the rules do not allow stops them.
+            unit = find_move(self._program, move)
+            actor = find_actor(onlooker(self._program, contents.state), unit, options.get("actor"))
+            unfit = [found for ref, its in contents.misfits.items() if ref.root == actor for found in its.values()]
+            if unfit:
+                raise MovebookError(*unfit)
+        return weigh(self._program, contents.state, move, inputs, **options)
 
     def overrule(self, result: str | int, *, because: str | None = None, resume: str | None = None) -> Result | Needs:
         """Makes a roll come out as this band or total, and plays on from there. Answer any Needs through `run`.
@@ -300,11 +309,11 @@ class Table:
     def _move(self, version: Version, request: Request, machine: Machine) -> Outcome | None:
         unit = self._program.units[self._program.moves[request.move]]
         actor = prepare(machine, unit, request, at_table=True)
-        fixed = {fold(setting.path[-1]) for setting in request.settings}
+        # A setting may just have mended one.
+        before, now = version.ledger.world, machine.world
         misfits = {
-            ref: {field.position: found[field.position] for field in fields if field.position in found}
-            for ref, found in version.contents.misfits.items()
-            for fields in [[f for f in version.ledger.world.kind_of(ref).fields.values() if f.key not in fixed]]
+            ref: {at: found for at, found in its.items() if now[ref].values[at] == before[ref].values[at]}
+            for ref, its in version.contents.misfits.items()
         }
         with wary_of(misfits, machine):
             return play(machine, unit, actor, unit.span).outcome

@@ -203,7 +203,11 @@ def described(change: Change) -> str:
 def subject(path: Sequence[str]) -> str:
     """A sheet, an entry or a field in words, such as `Ada's ankle depth`."""
     inner = [*path[3:-1:2][-1:], path[-1].replace("_", " ") if len(path) % 2 else path[-1]]
-    return path[1] if len(path) == 2 else f"{path[1]}'{'s' * (path[1][-1:] != 's')} {' '.join(inner)}"
+    return path[1] if len(path) == 2 else f"{possessive(path[1])} {' '.join(inner)}"
+
+
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def _fields_text(fields: Plain) -> str:

@@ -17,6 +17,7 @@ from movebook.interpreter.run.answers import check_range, means_none, plain_valu
 from movebook.interpreter.run.machine import Move
 from movebook.interpreter.run.sheets import field_bounds
 from movebook.interpreter.run.views import LASTING_RULES, onlooker
+from movebook.interpreter.store.changes import possessive
 from movebook.interpreter.store.document import Document, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.header import HEADER_KEYS
 
@@ -195,7 +196,7 @@ class _Reader:
         return node.text if number is None else number
 
     def _misfit(self, ref: Ref, field: Field, node: Node, why: Diagnostic) -> None:
-        message = f"{self.sheets[ref].name}'s {why.message}"
+        message = f"{possessive(self.sheets[ref].name)} {why.message}"
         help = f"{why.help} A move that uses it cannot be played until it is changed, here or with `set`.".strip()
         self._warn("out-of-range", message, node, help)
         found = self.document.finding("out-of-range", message, node, help)

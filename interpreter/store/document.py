@@ -223,6 +223,10 @@ class Document:
         at = min((error.problem_mark or error.context_mark).index, len(self.text.rstrip()))
         opened = error.context_mark.index if error.context_mark else at
         form = "Each line is `name: value`, with a space after the colon."
+        if self.text.startswith("```", at):
+            return self.fault(
+                "syntax", "This is a Markdown fence, as chats put around code.", at, "Delete both fences."
+            )
         if "quoted scalar" in context and "escape" in problem:
             return self.fault("syntax", "In double quotes, `\\` is special.", at, "Use single quotes, or write `\\\\`.")
         if "quoted scalar" in context:

@@ -103,6 +103,7 @@ def test_a_fault_names_its_line_and_changes_nothing(sheets, line, says):
     [
         (b"", "no `rules:` line"),
         (b"- a\n- b\n", "no `rules:` line"),
+        (b"```yaml\nrules: keep.rules\n```\n", "Markdown fence"),
         (b"rules:\n", "must name some rules"),
         (b"rules: kep.rules\n", 'Did you mean "keep.rules"'),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not plain text"),
@@ -142,6 +143,11 @@ def test_unknown_keys_are_warned_of_unless_allowed():
     assert table.sheets()["Ada"]["steady"] == 1
 
 
+def test_a_flood_of_warnings_is_cut_short_but_for_lint():
+    lay_table("".join(f"key{number}: 1\n" for number in range(9)))
+    assert (len(movebook("log t.yaml").err.splitlines()), len(lint("t.yaml"))) == (5, 9)
+
+
 def test_a_field_that_the_rules_add_or_remove():
     path = lay_table("guard:\n  Ada: {motto: Stand fast, strain: 1}")
     edit("keep.rules", "  motto: text\n", "  luck: number = 3\n")
@@ -162,9 +168,10 @@ def test_a_narrowed_field_stops_only_the_moves_that_use_it(old, new, field):
     assert "nerve: 3\n    stance: rattled" in path.read_text()
     with pytest.raises(MovebookError, match=f"t.yaml:[45]:.*Ada's `{field}` must be"):
         table.run("hold the door", dice=[1, 1])
-    table.set("Ada", {"nerve": 1, "stance": "calm"})
-    assert table.run("hold the door", dice=[1, 1]).outcome == "miss"
-    assert table.warnings == []
+    with pytest.raises(MovebookError, match=f"Ada's `{field}` must be"):
+        table.odds("hold the door")
+    assert table.run("hold the door", dice=[1, 1], sheet={"nerve": 1, "stance": "calm"}).outcome == "miss"
+    assert Table.open(path).warnings == []
 
 
 def test_a_field_that_refers_to_nothing_is_kept():
