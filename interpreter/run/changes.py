@@ -7,10 +7,10 @@ from movebook.interpreter.model.events import Adjusted
 from movebook.interpreter.model.values import Dice, Ref, Value, same
 from movebook.interpreter.run.dice import rerolled
 from movebook.interpreter.run.expressions import field_key, home_of, shared_owner
+from movebook.interpreter.run.judging import change_outcome, change_total, judge_again
 from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
 from movebook.interpreter.run.operations import as_dice
 from movebook.interpreter.run.reading import as_list, as_number, as_raw, checked, checked_list, sheet, unfit
-from movebook.interpreter.run.rolls import change_outcome, change_total, judge_again
 from movebook.interpreter.run.sheets import (
     add_entry,
     copy_into,

@@ -19,9 +19,10 @@ from movebook.interpreter.run.machine import (
     runs,
 )  # fmt: skip
 from movebook.interpreter.run.naming import bring_in
+from movebook.interpreter.run.outcomes import readers_of
 from movebook.interpreter.run.questions import is_preset
 from movebook.interpreter.run.reading import as_list, narrate, sheet
-from movebook.interpreter.run.rolls import readers_of, roll
+from movebook.interpreter.run.rolls import roll
 from movebook.interpreter.run.rules import run_rules
 
 _LEAVINGS = {"return": Returned, "stop": Stopped, "cancel": Cancelling}
