@@ -1,9 +1,11 @@
 """What a move can come to run: its procedures, rolls, values, rules and played moves."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import fault
 from movebook.grammar.names import listed, suggest, title_key, title_words
+from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 
@@ -61,6 +63,24 @@ def inputs(units: list[Unit]) -> list[Input]:
 
 def options(units: list[Unit]) -> list[c.Option]:
     return [option for unit in units for choice in unit.lists for option in choice.options]
+
+
+def needs_an_actor(program: Program, move: Unit, supplied: Container[str]) -> bool:
+    """Whether it can matter who plays the move, once these questions are answered."""
+    for unit in reach(program, move):
+        # In these two, `you` is the sheet that was read or changed.
+        if unit.sort == "derived" or unit.threshold:
+            continue
+        if unit.lasting or (unit.scoring and "you" in unit.effects):
+            return True
+        skipped = {node for ask in unit.asks if ask.key in supplied for node in _yous((ask.fallback,))}
+        if _yous(unit.body) - skipped:
+            return True
+    return False
+
+
+def _yous(code: tuple[object, ...]) -> set[c.You]:
+    return {node for node in walk(code) if isinstance(node, c.You)}
 
 
 def is_question(value: Unit) -> bool:

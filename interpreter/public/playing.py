@@ -74,7 +74,9 @@ def resumed(request: Request, token: str) -> Request:
 
 def report(title: str, played: Played, request: Request) -> Result | Needs:
     if played.need is None:
-        return result_of(title, played, request.answers)
+        program = played.machine.program
+        move = program.units[program.moves[request.move]] if request.move in program.moves else None
+        return result_of(title, played, request.answers, move)
     from movebook.interpreter.run.token import to_token
 
     return needs_of(played, request.answers, to_token(request))

@@ -5,14 +5,18 @@ from typing import Literal, NamedTuple
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import listed
 from movebook.interpreter.model.events import Event, Picked, Rolled, Said, public
+from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.reach import inputs, reach
 from movebook.interpreter.model.types import describe
-from movebook.interpreter.model.values import Raw
-from movebook.interpreter.run.answers import range_words
+from movebook.interpreter.model.values import Raw, Ref, ref_named
+from movebook.interpreter.run.answers import items_in, means_none, range_words
 from movebook.interpreter.run.dice import dice_text
+from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.script import Answers, DiceWanted, dice_in
 from movebook.interpreter.run.supplier import ABSENT, Choice, Question
 from movebook.interpreter.run.transaction import Played
 from movebook.interpreter.run.views import onlooker, sheet_data
+from movebook.interpreter.run.world import blank_sheet
 
 
 class Roll(NamedTuple):
@@ -85,25 +89,48 @@ class Needs(NamedTuple):
         return {"needs": needs, "dice": self.dice, "resume": self.resume, "text": text, "events": events}
 
 
-def result_of(title: str, played: Played, answers: Answers) -> Result:
+def result_of(title: str, played: Played, answers: Answers, move: Unit | None = None) -> Result:
     machine = played.machine
     events = public(machine.events)
     facts = [event.fact for event in events]
     rolls = {fact.serial: Roll(fact.dice, fact.total, fact.outcome) for fact in facts if isinstance(fact, Rolled)}
     looker = onlooker(machine.program, machine.world.state())
     named = [ref for ref in machine.world.named if ref in machine.world.sheets]
+    named += _named_in_vain(looker, move, answers) if move else []
     unused = [*(f"`{key}`" for key, left in answers.inputs.items() if left)]
     unused += [f"the pick `{label}`" for label in answers.picks if label.lower() != "none"]
     return Result(
         title,
         played.outcome.name if played.outcome else None,
-        [rolls[serial] for serial in sorted(rolls)],
+        list(rolls.values()),
         [fact.label for fact in facts if isinstance(fact, Picked) for _ in range(fact.times)],
         [fact.text for fact in facts if isinstance(fact, Said)],
         {looker.world[ref].name: sheet_data(looker, ref) for ref in named},
         [f"This time the move did not need {listed(unused)}."] if unused else [],
         events,
     )
+
+
+def _named_in_vain(looker: Machine, move: Unit, answers: Answers) -> list[Ref]:
+    """Sheets given for questions that the move never came to. One that does not exist is blank, and is not saved."""
+    world = looker.world
+    left = {key: values for key, values in answers.inputs.items() if values}
+    takers = inputs(reach(looker.program, move)) if left else []
+    secrets = {taker.key for taker in takers if taker.secret}
+    found = []
+    for taker in takers:
+        type = taker.shape.type
+        item = type.element if type.form == "list" else type
+        if item.form != "sheet" or taker.key in secrets or (taker.ask and taker.ask.among):
+            continue
+        for value in left.get(taker.key, ()):
+            for raw in items_in(value) if type.form == "list" else [value]:
+                if isinstance(raw, str) and raw.strip() and not means_none(raw):
+                    ref = ref_named(raw.strip())
+                    if not any(other.path[-1] == ref.path[0] for other in world.sheets) and ref.path != ("you",):
+                        world.sheets[ref] = blank_sheet(world.kinds[item.name], ref, raw.strip())
+                    found.append(ref)
+    return [ref for ref in found if ref in world.sheets]
 
 
 def needs_of(played: Played, answers: Answers, token: str) -> Needs:
@@ -116,6 +143,7 @@ def needs_of(played: Played, answers: Answers, token: str) -> Needs:
     )  # fmt: skip
     if isinstance(need, DiceWanted):
         wanted = dice_text(need.die, need.amount)
+        blank = blank._replace(dice=blank.dice + (answers.dice or []))
         return blank._replace(prompt=f"Throw {wanted}.", wanted=wanted, fewest=need.amount, most=need.amount)
     blank = blank._replace(who=need.who, secret=need.secret)
     return _for_question(need, blank) if isinstance(need, Question) else _for_choice(need, blank)

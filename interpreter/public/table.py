@@ -303,7 +303,7 @@ class Table:
 
     def _dice_key(self, version: Version, request: Request) -> str:
         unit = self._program.units[self._program.moves[request.move]]
-        actor = find_actor(onlooker(self._program, version.contents.state), unit, request.actor)
+        actor = find_actor(onlooker(self._program, version.contents.state), unit, request)
         return f"{request.move} {'.'.join(actor.path)}"
 
     def _move(self, version: Version, request: Request, machine: Machine) -> Outcome | None:

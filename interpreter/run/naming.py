@@ -111,9 +111,9 @@ def candidates_for_the(machine: Machine, kind: str, you: Ref) -> list[Ref]:
     return world.of_kind(kind)
 
 
-def stand_in(machine: Machine, kind: str) -> Ref:
-    """A blank sheet named after its kind, for when there is none."""
-    world, name = machine.world, machine.program.kinds[kind].name
+def stand_in(machine: Machine, kind: str, name: str = "") -> Ref:
+    """A blank sheet, for when there is none. It is named after its kind, unless it is given a name."""
+    world, name = machine.world, name or machine.program.kinds[kind].name
     while (taken := world.sheets.get(ref_named(name))) and taken.kind != kind:
         name = f"the {name}"
     ref = ref_named(name)

@@ -58,7 +58,7 @@ def check_answers(program: Program, move: Unit, given: Mapping[str, Sequence[Raw
     known = inputs(units)
     for key, values in given.items():
         takers = [each for each in known if each.key == key]
-        if not takers and key != MEANT:
+        if not takers and key != MEANT and key not in program.book.definitions["value"]:
             raise _unknown_input(program, move, key, known)
         for value in values if takers else ():
             errors = [_misfit(taker, value) for taker in takers]

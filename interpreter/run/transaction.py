@@ -8,11 +8,12 @@ from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
 from movebook.grammar.names import listed, suggest
 from movebook.interpreter.model.depth import room_to_nest
 from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.reach import needs_an_actor
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.types import describe, sheet_of
 from movebook.interpreter.model.values import Outcome, Ref, ref_named
 from movebook.interpreter.run.machine import Frame, Machine, Move, Stopped
-from movebook.interpreter.run.naming import candidates_for_the
+from movebook.interpreter.run.naming import bring_in, candidates_for_the, stand_in
 from movebook.interpreter.run.overrule import overrule
 from movebook.interpreter.run.request import Request
 from movebook.interpreter.run.script import Answers, DiceWanted, Paused, Script
@@ -70,7 +71,7 @@ def perform(program: Program, state: State, request: Request, at_table: bool = F
 
 def prepare(machine: Machine, unit: Unit, request: Request, at_table: bool) -> Ref:
     """Finds who acts, and applies the settings. Away from a table they are only the starting point, so go unsaid."""
-    actor = find_actor(machine, unit, request.actor) if at_table else blank_actor(machine, unit.kind, request.actor)
+    actor = find_actor(machine, unit, request) if at_table else blank_actor(machine, unit.kind, request.actor)
     machine.world.named[actor] = None
     overrule(machine, actor, request.settings)
     if not at_table:
@@ -85,9 +86,12 @@ def blank_actor(machine: Machine, kind: str, name: str | None) -> Ref:
     return ref
 
 
-def find_actor(machine: Machine, unit: Unit, name: str | None) -> Ref:
-    """The sheet of this name; for a move of another kind, or with no name, the one sheet that it can mean."""
-    world = machine.world
+def find_actor(machine: Machine, unit: Unit, request: Request) -> Ref:
+    """The sheet that was named; for a move of another kind, or with no name, the one sheet that it can mean.
+
+    A table with no sheet of the kind gets a blank one, and a move that is the same whoever plays it needs none.
+    """
+    world, name = machine.world, request.actor
     able = world.of_kind(unit.kind)
     if name is not None:
         ref = ref_named(name.strip())
@@ -100,15 +104,26 @@ def find_actor(machine: Machine, unit: Unit, name: str | None) -> Ref:
             able = candidates_for_the(machine, unit.kind, ref)
         else:
             able = [ref]
+    if len(able) == 1 and world[able[0]].kind == unit.kind:
+        return able[0]
+    if not needs_an_actor(machine.program, unit, _supplied(request.answers)):
+        return stand_in(machine, unit.kind, "the table")
+    if not able:
+        able = [stand_in(machine, unit.kind, "you" if unit.kind == machine.program.first_kind else "")]
+        bring_in(machine, able[0], unit.span)
     if len(able) == 1:
         return able[0]
     wanted = f'"{unit.name}" is a move for {describe(sheet_of(unit.kind))}'
-    if not able:
-        raise fault("unknown-name", f"{wanted}, and this table has none.", help="Add one to the table first.")
     names = listed(world[each].name for each in able[:12])
     raise fault(
         "ambiguous-name", f"{wanted}. Say who acts: {names}.", help=f'For instance, `--as "{world[able[0]].name}"`.'
     )
+
+
+def _supplied(answers: Answers) -> set[str]:
+    """The names given a value, before a pause or since."""
+    earlier = (entry[1] for entry in answers.transcript if entry[0] == "supplied" and len(entry) > 2)
+    return {*earlier, *(key for key, values in answers.inputs.items() if values)}
 
 
 @contextmanager

@@ -82,7 +82,7 @@ def test_resuming_one_answer_at_a_time(night):
         step = night.run("door", resume=step.resume, **answer)
     assert seen == [
         ("ask", "you", "foe", [], 1, []),
-        ("dice", "you", None, [], 1, []),
+        ("dice", "you", None, [], 1, [3]),
         ("pick", "gm", None, ["splinter", "hurt", "tired"], 1, [3, 4]),
         ("pick", "gm", None, ["splinter", "tired"], 0, [3, 4]),
         ("ask", "gm", "depth", [], 1, [3, 4]),

@@ -9,7 +9,7 @@ from movebook.grammar.names import fold
 from movebook.grammar.unparse import expression_text
 from movebook.interpreter.load.resolve.calls import find_move
 from movebook.interpreter.load.resolve.fitting import condition
-from movebook.interpreter.load.resolve.names import field_names
+from movebook.interpreter.load.resolve.names import field_names, is_in_view
 from movebook.interpreter.load.resolve.scope import STATEMENTS, RollView, Scope
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Example, Expect, Given, Step
@@ -30,7 +30,10 @@ def check_example(resolver: "Resolver", example: d.Example) -> Example:
     first = resolver.book.find(d.Move, plays[0].title.key) if plays else None
     kind = resolver.kind_of(first) if first else resolver.program.first_kind
     scope = loose_scope(resolver, example.name, kind, _names_given(example))
-    scope.declare(n.Name(example.span, "refused", "refused"), YES_NO)
+    refused = n.Name(example.span, "refused", "refused")
+    # An author's name hides a built-in.
+    if not is_in_view(scope, refused):
+        scope.declare(refused, YES_NO)
     steps: list[Given | Step | Expect] = []
     for line in example.steps:
         match line:
