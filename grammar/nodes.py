@@ -266,9 +266,12 @@ class Shift(NamedTuple):
 
 
 class Reroll(NamedTuple):
+    """`few` is the whole of `lowest(target)` or `highest(target, 2)`, in place of a condition."""
+
     span: Span
     target: Name
     condition: Expression | None
+    few: Call | None = None
 
 
 class Branch(NamedTuple):

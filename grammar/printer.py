@@ -182,7 +182,7 @@ def _statement(node: n.Statement) -> str:
         case n.Shift():
             return _words(_after(node.direction, node.target), _after("by", node.amount))
         case n.Reroll():
-            return _words(_after("reroll", node.target), _after("where", node.condition))
+            return _words(_after("reroll", node.few or node.target), _after("where", node.condition))
         case n.ForEach():
             return _words(_after("for each", node.name), _after("in", node.items))
         case n.Repeat():

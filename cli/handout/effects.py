@@ -25,7 +25,7 @@ def effect(scope: Scope, node: n.Statement) -> str:
             steps = f"by {value(scope, node.amount)}" if node.amount else "one step"
             return f"{node.direction} {value(scope, node.target)} {steps}"
         case n.Reroll():
-            dice = n.Where(node.span, node.target, node.condition) if node.condition else node.target
+            dice = n.Where(node.span, node.target, node.condition) if node.condition else node.few or node.target
             return f"reroll {value(scope, dice)}"
         case n.Give():
             return _give(scope, node)

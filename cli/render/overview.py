@@ -1,7 +1,10 @@
 """What a house rule can aim at in a ruleset, apart from its moves."""
 
+from itertools import takewhile
+
 from movebook.cli.render.moves import definition_lines
 from movebook.cli.render.terminal import Line
+from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
 from movebook.interpreter.model.book import Book
 
@@ -16,6 +19,13 @@ _SECTIONS = {
     "list": ("Lists", False),
     "rule": ("Rules", False),
 }
+
+
+def _comments_above(book: Book, span: Span) -> list[Line]:
+    """What the author says about a definition: the comments on the lines just over it."""
+    comments = {comment.span.line: comment.text for comment in book.files[span.file].comments if comment.alone}
+    numbers = takewhile(comments.__contains__, range(span.line - 1, 0, -1))
+    return [Line(comments[number], "faint") for number in numbers][::-1]
 
 
 def named_lines(book: Book, name: str) -> list[Line]:
@@ -37,5 +47,6 @@ def overview_lines(book: Book) -> list[Line]:
             first, *rest = definition_lines(book, definition)
             first = first._replace(style="rule" if first.note else "")
             shown = [first, *rest] if is_whole else [first._replace(text=first.text.removesuffix(":"))]
+            shown[:0] = _comments_above(book, definition.span) if sort == "procedure" else []
             lines += [line._replace(indent=line.indent + 2) for line in shown]
     return [*lines, Line(), Line("To see a move or any of these in full, give its name after the rules.")]

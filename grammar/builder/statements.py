@@ -26,6 +26,17 @@ def _block(lines: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(map(_joined, runs))
 
 
+def _reroll_few(span: Span, name: n.Name, arguments: n.ListOf) -> n.Reroll:
+    few = n.Call(name.span._replace(end=arguments.span.end), name, arguments.items)
+    match few.arguments:
+        case (n.Name() as dice,) | (n.Name() as dice, _) if name.key in ("highest", "lowest"):
+            return n.Reroll(span, dice, None, few)
+    help = (
+        "Write `reroll thrown`, `reroll thrown where it is 1`, `reroll lowest(thrown)` or `reroll highest(thrown, 2)`."
+    )
+    raise fault("syntax", "`reroll` takes dice that have a name, or the highest or lowest of them.", few.span, help)
+
+
 def _continues(above: n.Say, below: n.Say) -> bool:
     return above.span.line + 1 == below.span.line and bool(above.lines[0].parts and below.lines[0].parts)
 
@@ -96,6 +107,7 @@ RULES: dict[str, Build] = {
     "clear": n.Clear,
     "shift": lambda span, direction, target, amount: n.Shift(span, direction.key, target, amount),
     "reroll": n.Reroll,
+    "reroll_few": _reroll_few,
     "if_branch": lambda span, condition, body: n.If(span, (n.Branch(span, condition, body),)),
     "else_branch": n.Branch,
     "for_each": n.ForEach,

@@ -197,7 +197,7 @@ class Outline:
 
     def _change(self, node: c.Change | c.Reroll) -> None:
         target, how = node.target, node.how if isinstance(node, c.Change) else "reroll"
-        self._visit(node.value if isinstance(node, c.Change) else node.condition)
+        self._visit(node.value if isinstance(node, c.Change) else node.which)
         if isinstance(target, c.Field) and how in ("set", "add"):
             self._parts(target)
         elif how != "set":

@@ -291,9 +291,12 @@ class RemoveEntry(NamedTuple):
 
 
 class Reroll(NamedTuple):
+    """`which` is a condition for `where`, and how many for `highest` or `lowest`."""
+
     span: Span
     target: Local
-    condition: Expression
+    how: str
+    which: Expression
 
 
 class Branch(NamedTuple):

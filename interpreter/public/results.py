@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import listed
-from movebook.interpreter.model.events import Event, Picked, Rolled, Said, public
+from movebook.interpreter.model.events import Event, Picked, RollBegun, Rolled, Said, public
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.reach import inputs, reach
 from movebook.interpreter.model.types import describe
@@ -144,7 +144,10 @@ def needs_of(played: Played, answers: Answers, token: str) -> Needs:
     if isinstance(need, DiceWanted):
         wanted = dice_text(need.die, need.amount)
         blank = blank._replace(dice=blank.dice + (answers.dice or []))
-        return blank._replace(prompt=f"Throw {wanted}.", wanted=wanted, fewest=need.amount, most=need.amount)
+        facts = (event.fact for event in reversed(blank.events))
+        latest = next((fact for fact in facts if isinstance(fact, RollBegun | Rolled)), None)
+        who = latest.who if isinstance(latest, RollBegun) else actor
+        return blank._replace(who=who, prompt=f"Throw {wanted}.", wanted=wanted, fewest=need.amount, most=need.amount)
     blank = blank._replace(who=need.who, secret=need.secret)
     return _for_question(need, blank) if isinstance(need, Question) else _for_choice(need, blank)
 

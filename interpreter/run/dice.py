@@ -5,6 +5,7 @@ from movebook.grammar.diagnostic import Span, fault, past_limit
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Thrown
 from movebook.interpreter.model.values import Dice, Die, Value, View, sift
+from movebook.interpreter.run.answers import clamped
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
 from movebook.interpreter.run.reading import number, read_faces, read_number
 
@@ -94,12 +95,23 @@ def few(machine: Machine, dice: Dice, how: str, amount: int) -> Dice:
 
 def rerolled(machine: Machine, dice: Dice, node: c.Reroll, frame: Frame) -> Dice | None:
     """The dice that stay, then those thrown again; or None if none are."""
-    leaving, staying = split(machine, dice, node.condition, frame)
+    if node.how == "where":
+        parts, staying = split(machine, dice, node.which, frame)
+        leaving = [({_die_of(part)}, read_number(machine, Dice((part,)), "count")) for part in parts.parts]
+    else:
+        held = read_number(machine, dice, "count")
+        going = clamped(number(machine, node.which, frame), 0, held)
+        staying = few(machine, dice, "lowest" if node.how == "highest" else "highest", held - going)
+        leaving = [({_die_of(part) for part in dice.parts if isinstance(part, View)}, going)]
     fresh = []
-    for part in leaving.parts:
-        if amount := read_number(machine, Dice((part,)), "count"):
-            if not isinstance(part, View) or part.throw.die.weights:
-                help = "Numbers that were set or added up cannot be rerolled; `set` the name to new dice instead."
-                raise fault("no-value", f"`{node.target.name}` no longer holds dice as they fell.", node.span, help)
-            fresh.append(throw(machine, part.throw.die, amount, node.span, again=True))
+    for (die, *others), amount in (([*kinds] or [None], amount) for kinds, amount in leaving if amount):
+        if die is None or others:
+            help = "Only dice of one kind can be, and no number that was set or added up. `set` the name to new dice."
+            raise fault("no-value", f"`{node.target.name}` cannot be rerolled like this.", node.span, help)
+        fresh.append(throw(machine, die, amount, node.span, again=True))
     return Dice((*staying.parts, *fresh)) if fresh else None
+
+
+def _die_of(part: View | tuple[int, ...]) -> Die | None:
+    """None for numbers that are no longer dice as they fell."""
+    return part.throw.die if isinstance(part, View) and not part.throw.die.weights else None

@@ -91,6 +91,11 @@ def test_resuming_one_answer_at_a_time(night):
     assert step._replace(events=()) == at_once._replace(events=())
 
 
+def test_dice_are_asked_of_whoever_rolls():
+    paused = movebook.load("blades-in-the-dark").run("lead", {"action": "prowl", "team": "Moth"}, dice=[6, 6])
+    assert (paused.kind, paused.who) == ("dice", "Moth")
+
+
 def test_resuming_keeps_dice_that_were_rolled_at_random(night):
     steps = (night.run("door", {"foe": "x"}) for _ in range(200))
     paused = next(step for step in steps if isinstance(step, Needs))

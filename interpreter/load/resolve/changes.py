@@ -224,10 +224,13 @@ def _shift(scope: Scope, node: n.Shift) -> c.Change | None:
 def _reroll(scope: Scope, node: n.Reroll) -> c.Reroll | None:
     scope.does("throws")
     target = place(scope, node.target)
-    with scope.briefly(n.Name(node.span, "it", "it"), NUMBER):
-        test = condition(scope, node.condition) if node.condition else c.Const(node.span, True)
+    if few := node.few:
+        how, which = few.name.key, fit(scope, few.arguments[1], NUMBER) if few.arguments[1:] else c.Const(node.span, 1)
+    else:
+        with scope.briefly(n.Name(node.span, "it", "it"), NUMBER):
+            how, which = "where", condition(scope, node.condition) if node.condition else c.Const(node.span, True)
     if target is None:
         return None
     if target.type.form not in ("dice", "any") or not find_binding(scope, node.target.key):
         mismatch(scope, node.target, target.type, "the name of some dice", "Name them first: `let thrown = 3d6`.")
-    return c.Reroll(node.span, target.code, test) if isinstance(target.code, c.Local) else None
+    return c.Reroll(node.span, target.code, how, which) if isinstance(target.code, c.Local) else None
