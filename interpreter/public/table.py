@@ -122,7 +122,8 @@ class Table:
         if contents.misfits:
             # Odds cannot tell which fields a move uses, so any of the actor's that the rules do not allow stops them.
             unit = find_move(self._program, move)
-            actor = find_actor(onlooker(self._program, contents.state), unit, options.get("actor"))
+            request = bare_request(unit.key)._replace(actor=options.get("actor"))
+            actor = find_actor(onlooker(self._program, contents.state), unit, request)
             unfit = [found for ref, its in contents.misfits.items() if ref.root == actor for found in its.values()]
             if unfit:
                 raise MovebookError(*unfit)
