@@ -32,6 +32,8 @@ _SECONDS_BEFORE_A_PROGRESS_BAR = 0.4
 @click.option("--until", metavar="CONDITION", help="Stop repeating once this holds.")
 @click.option("--simulate", type=int, metavar="N", help="Estimate from N samples, with error bars.")
 @arguments.seed_option
+# Odds always play that way; the flag is taken so that a `run` line can be reused.
+@click.option("--auto", is_flag=True, hidden=True, expose_value=False)
 @click.option("--format", type=click.Choice(["text", "json", "csv"]), default="text", help="How to print the odds.")
 def command(
     rules: str,

@@ -28,6 +28,26 @@ def amend(old: d.Definition, block: d.Amend, book: Book) -> tuple[d.Definition, 
     return old, failures
 
 
+def lists_aimed_at(move: d.Move, change: d.Change, book: Book) -> list[n.PickList]:
+    """The top-level lists, of those that the move picks from, that a change means if it means none of its own."""
+    if not isinstance(change, d.AddOption | d.ReplaceOption):
+        return []
+    own = [node for node in n.walk(move.body) if isinstance(node, n.PickList | n.Choose) and node.options]
+    sources = {choice.source.key for choice in _all(move.body, n.Choose) if choice.source}
+    sources -= {holder.name.key for holder in own if isinstance(holder, n.PickList)}
+    shared = [each for each in book.all(n.PickList) if each.name.key in sources]
+    if isinstance(change, d.AddOption) and change.list_name:
+        return [each for each in shared if each.name.key == change.list_name.key]
+    label = change.label if isinstance(change, d.ReplaceOption) else change.position and change.position.label
+    if not label or label.key.isdecimal():
+        return shared if len(shared) == 1 and not own else []
+
+    def has_it(holder: n.PickList | n.Choose) -> bool:
+        return any(option.label and option.label.key == label.key for option in holder.options)
+
+    return [] if any(map(has_it, own)) else list(filter(has_it, shared))
+
+
 def parts_changed(change: d.Change) -> list[tuple[str, bool]]:
     """Names for the parts that a change aims at, each with whether it overwrites that part."""
     match change:
@@ -194,8 +214,9 @@ class _Amender:
             lists = self.book.all(n.PickList)
             shared = next((s for s in lists if any(o.label and o.label.key == label.key for o in s.options)), None)
             known = [option.label.text for option in options if option.label]
-            used = (self.book.find(n.PickList, c.source.key) for c in _all(lines, n.Choose) if c.source)
-            raise _missing("option", label, known, _shared_help(shared or (None if known else next(used, None))))
+            used = filter(None, (self.book.find(n.PickList, c.source.key) for c in _all(lines, n.Choose) if c.source))
+            known += [option.label.text for each in used for option in each.options if option.label]
+            raise _missing("option", label, known, _shared_help(shared))
         return _rewritten(lines, lambda line: change(line) if line in matches else None)
 
     def _add_word(self, lines: Lines, target: n.Name, change: d.AddWord) -> Lines:

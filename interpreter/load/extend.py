@@ -6,7 +6,7 @@ from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import suggest
-from movebook.interpreter.load.amend import amend, parts_changed
+from movebook.interpreter.load.amend import amend, lists_aimed_at, parts_changed
 from movebook.interpreter.load.sources import Layer, Sources
 from movebook.interpreter.model.book import SORTS, Book
 
@@ -176,6 +176,22 @@ class _Merger:
         sort = self._sort_aimed_at(line)
         if not (old := self._aim(sort, line.name)):
             return
+        if isinstance(old, d.Move):
+            line = self._amend_its_lists(old, line)
+        self._apply(sort, old, line)
+
+    def _amend_its_lists(self, move: d.Move, line: d.Amend) -> d.Amend:
+        """Hands changes to options on to the top-level lists that hold them, and gives back the rest."""
+        rest = []
+        for change in line.changes:
+            lists = lists_aimed_at(move, change, self.book)
+            for each in lists:
+                self._apply("list", each, line._replace(name=each.name, changes=(change,)))
+            if not lists:
+                rest.append(change)
+        return line._replace(changes=tuple(rest))
+
+    def _apply(self, sort: str, old: d.Definition, line: d.Amend) -> None:
         self.book.definitions[sort][line.name.key], failures = amend(old, line, self.book)
         earlier = [t for t in self.touches.get((sort, line.name.key), []) if t.overwrites and t.layer is not self.layer]
         for change, failure in failures:

@@ -74,7 +74,10 @@ def _picked(scope: Scope, node: n.Call) -> Typed:
         return scope.report(
             "type-mismatch", "`picked` takes an option's label.", label.span, "Write it with no quotes."
         )
-    scope.resolver.tested_labels.append((scope, label))
+    # A house rule may remove an option that a shipped game tests for. It is then never picked.
+    changes = (span for spans in scope.resolver.book.changes.values() for span in spans)
+    if not scope.is_shipped(label.span) or all(map(scope.is_shipped, changes)):
+        scope.resolver.tested_labels.append((scope, label))
     return Typed(c.Picked(node.span, label.key), NUMBER)
 
 

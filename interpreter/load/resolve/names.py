@@ -64,6 +64,26 @@ def _meanings(scope: Scope, key: str) -> list[tuple[str, Span]]:
     return found
 
 
+def _meanings_at(scope: Scope, name: n.Name) -> list[tuple[str, Span]]:
+    """The meanings that count where a name is written.
+
+    An author cannot rename what is inside a shipped game, and a later release may add to it. So the author's names
+    hide its top-level questions, and its own lines do not see the author's fields and values.
+    """
+    book, found = scope.resolver.book, _meanings(scope, name.key)
+    if len(found) < 2:
+        return found
+
+    is_shipped = scope.is_shipped
+    if all(is_shipped(span) for _, span in found):
+        return found
+    if is_shipped(name.span):
+        bound = find_binding(scope, name.key)
+        return [each for each in found if is_shipped(each[1]) or (bound and bound[0].span == each[1])] or found
+    question = book.find(n.Ask, name.key)
+    return [each for each in found if not (question and each[1] == question.name.span and is_shipped(each[1]))]
+
+
 def is_in_view(scope: Scope, name: n.Name) -> bool:
     return name.key in ("you", "total", "outcome") or bool(_meanings(scope, name.key))
 
@@ -76,7 +96,7 @@ def bare_name(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         return Typed(c.You(span), sheet_of(scope.kind))
     if expected and expected.form == "words" and (word := expected.word(key)):
         return Typed(c.Const(span, word.text), expected)
-    meanings = _meanings(scope, key)
+    meanings = _meanings_at(scope, name)
     if not meanings:
         return _undeclared(scope, name, expected)
     if len(meanings) > 1:
@@ -264,7 +284,7 @@ def _of(scope: Scope, node: n.Of, expected: Type | None) -> Typed:
         _field_span(scope, k, part.key) for k in _kinds(scope, owner.type.name)
     )
     binding = find_binding(scope, part.key)
-    if binding or (not is_field and len(_meanings(scope, part.key)) == 1):
+    if binding or (not is_field and len(_meanings_at(scope, part)) == 1):
         word = Typed(c.Const(part.span, None), binding[0].type) if binding else scope.expression(part)
         names_fields = word.type.form == "words" and any(
             _field_span(scope, kind, each.key) for kind in _kinds(scope, owner.type.name) for each in word.type.words

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.interpreter.load.locations import SHIPPED
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Unit
 from movebook.interpreter.model.types import ANY, Type, widened
@@ -139,6 +140,11 @@ class Scope:
         kept = {key: now for key, old in outer.items() if (now := self.locals[key]).slot == old.slot}
         slots += [binding.slot for key, binding in self.locals.items() if key not in kept]
         self.locals = outer | kept
+
+    def is_shipped(self, span: Span) -> bool:
+        """Whether this is in a shipped ruleset, which an author cannot edit."""
+        file = self.resolver.book.files.get(span.file)
+        return file is not None and file.path.startswith(SHIPPED)
 
     def does(self, *effects: str) -> None:
         self.trail += effects
