@@ -28,7 +28,7 @@ from movebook.interpreter.odds.weights import Budget, Halt
 from movebook.interpreter.public.odds import Odds, OddsRow
 from movebook.interpreter.public.results import Needs, needs_of
 from movebook.interpreter.run import transaction
-from movebook.interpreter.run.naming import near_name
+from movebook.interpreter.run.naming import bring_in, near_name
 from movebook.interpreter.run.request import Inputs, Request, check_answers, queued, settings_from
 from movebook.interpreter.run.script import Answers, Paused
 from movebook.interpreter.run.supplier import Question
@@ -159,6 +159,7 @@ def _trials(
         machine = onlooker(program, table or ())
         unit = program.units[program.moves[request.move]]
         actor = transaction.prepare(machine, unit, request, table is not None)
+        bring_in(machine, actor, unit.span)
         start, expected = machine.world.state(), sheets_named(takers, request.answers.inputs)
         if condition is not None and until is None:
             names = [*(sheet.name for sheet in start if sheet.ref.owner is None), *expected]

@@ -106,10 +106,11 @@ def find_actor(machine: Machine, unit: Unit, request: Request) -> Ref:
             able = [ref]
     if len(able) == 1 and world[able[0]].kind == unit.kind:
         return able[0]
+    blank = "you" if unit.kind == machine.program.first_kind else ""
     if not needs_an_actor(machine.program, unit, _supplied(request.answers)):
-        return stand_in(machine, unit.kind, "the table")
+        return stand_in(machine, unit.kind, "the table" if able else blank)
     if not able:
-        able = [stand_in(machine, unit.kind, "you" if unit.kind == machine.program.first_kind else "")]
+        able = [stand_in(machine, unit.kind, blank)]
         bring_in(machine, able[0], unit.span)
     if len(able) == 1:
         return able[0]

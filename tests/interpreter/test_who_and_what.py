@@ -58,6 +58,7 @@ def test_a_move_that_reads_no_actor_needs_none(actor):
     table = lay(f"{PAIR}crew:\n  Crows: {{}}\n")
     before = table.read_bytes()
     assert movebook(f"run t.yaml weather {actor} --dice 3").code == 0
+    assert movebook(f"odds t.yaml weather {actor}").code == 0
     assert table.read_bytes() == before
 
 
