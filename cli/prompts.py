@@ -174,8 +174,13 @@ def _picks(needs: Needs, reply: str) -> list[str]:
     labels = {key: choice.label for choice in needs.choices for key in (str(choice.number), fold(choice.label))}
     names = Names(needs.options)
     picks: list[str] = []
+    by_text = {choice.text: choice.label for choice in needs.choices}
     for typed in [reply] if names.exactly(reply) else listed_words([reply]):
-        word = typed if fold(typed) in (*labels, "none") else names.shortly(typed) or typed
+        if fold(typed) == "and" and "and" not in labels:
+            continue
+        word = typed
+        if fold(typed) not in (*labels, "none") and not typed.isdecimal():
+            word = names.shortly(typed) or by_text.get(Names(by_text).shortly(typed) or "", typed)
         if fold(word) not in labels and (fold(word) != "none" or len(picks) < needs.fewest):
             raise fault("bad-answer", f'"{word}" is not on offer.', help=suggest(word, needs.options))
         picks.append(labels.get(fold(word), "none"))

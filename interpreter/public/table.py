@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
-from movebook.grammar.names import fold, suggest
+from movebook.grammar.names import fold, listed, suggest
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.model.reach import find_move
 from movebook.interpreter.model.state import State
@@ -212,7 +212,11 @@ class Table:
         if key not in known:
             raise fault("unknown-name", f"These rules have no period called `{period}`.", help=suggest(period, known))
         request = bare_request(f"end {key}", inputs, dice, picks, seed, auto, resume)
-        return self._step(request, Story("end", f"End of the {key}"), partial(editing.end_period, period=key))
+        step = self._step(request, Story("end", f"End of the {key}"), partial(editing.end_period, period=key))
+        if isinstance(step, Result) and key not in self._program.book.periods and self._program.endings:
+            others = listed(f"`end {other}`" for other in self._program.endings)
+            step.notes.append(f"No rule waits for the evening to end. This game's rules wait for {others}.")
+        return step
 
     def roll(
         self,

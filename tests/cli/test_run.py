@@ -151,6 +151,11 @@ def test_a_terminal_asks_for_what_is_missing(snapshot):
     assert screen == snapshot
 
 
+def test_a_menu_takes_the_words_of_its_options():
+    code, screen = at_a_terminal("run night.rules door foe=B --dice 3,4", ["splinters and 3"])
+    assert (code, screen.count("GM picks"), "strain 0 → 2" in screen) == (0, 2, True)
+
+
 def test_a_secret_is_taken_without_echo():
     code, screen = at_a_terminal("run night.rules breath --dice 1,1", ["1", "barnacles", "3"])
     assert (code, "The GM moves." in screen, "barnacles" in screen) == (0, True, False)

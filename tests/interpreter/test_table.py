@@ -179,6 +179,7 @@ def test_a_lasting_rule_is_saved_until_its_period_ends():
     table = open_table()
     table.run("hold", actor="Ada", dice=[6, 6])
     assert Table.open("t.yaml").run("hold", actor="Ada", dice=[1, 1]).rolls[0].total == 5
+    assert "`end watch`" in table.end("evening").notes[0]
     table.end("Watch")
     assert "lasting" not in Path("t.yaml").read_text() and table.sheets()["Ada"]["strain"] == 0
     with pytest.raises(MovebookError, match="Did you mean `watch`"):
