@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.grammar.lexer import Line, scan_expression
-from movebook.grammar.mistakes import forms, guesses, indents, places, sentences, slips, strays
+from movebook.grammar.mistakes import forms, guesses, idioms, indents, places, questions, sentences, slips, strays
 from movebook.grammar.mistakes.attempt import Attempt, Mend, first_stumble
 from movebook.grammar.readings import Reader, Stumble
 
@@ -29,9 +29,11 @@ def in_declaration(
         return lost
     finding = (
         places.indented_declaration(attempt)
+        or idioms.shared_list(attempt)
         or indents.explain(attempt)
         or places.needless_line(attempt)
         or sentences.plainly_wrapped(attempt)
+        or idioms.explain(attempt)
         or _mended(attempt, 1)
         or places.explain(attempt)
         or (sentences.is_sentence(attempt.statement) and sentences.explain(attempt))
@@ -56,7 +58,7 @@ def _mended(attempt: Attempt, most: int) -> Diagnostic | None:
     tries = iter(range(_TRIES))
     for mend in _mends(attempt):
         if text := _followed_up(attempt, mend, most - 1, tries):
-            return attempt.finding(mend._replace(text=text))
+            return attempt.finding(mend._replace(text=text, note=sentences.caution(attempt, text) or mend.note))
     return None
 
 
@@ -79,5 +81,6 @@ def _followed_up(attempt: Attempt, mend: Mend, more: int, tries: Iterator[int]) 
 
 
 def _mends(attempt: Attempt) -> Iterator[Mend]:
+    yield from questions.mends(attempt)
     yield from slips.mends(attempt)
     yield from guesses.mends(attempt)

@@ -69,6 +69,7 @@ FORMS = {
     ">": "> Some text.",
 }
 _FIELD = "nerve: number 0..3 = 1"
+_ENTRY = 'add "cut" to wounds with depth = 2'
 _PLAIN_WORDS = {"NUMBER": "a number", "NAME": "a name", "STRING": "text in double quotes", "BULLET": "an option"}
 _STARTS = {
     "": "At the left edge come `move`, `sheet`, `roll`, `rule`, `example` and the like. A note starts with `#`.",
@@ -84,6 +85,8 @@ def what_was_expected(attempt: Attempt) -> Diagnostic:
     first, token = attempt.tokens[0], attempt.token
     is_field = attempt.sort == "sheet" and not attempt.is_heading and first.key != "let"
     form = _FIELD if is_field else FORMS.get("choose" if "chooses" in attempt.code.lower() else first.key)
+    if first.key == "add" and '"' in attempt.code[attempt.start :]:
+        form = _ENTRY
     if attempt.lines and (token is first or form is None or token.type in ("INDENT", "DEDENT", "RAGGED", "$END")):
         help = _STARTS.get("" if attempt.is_heading else attempt.sort, _ANY_START)
         return Diagnostic("syntax", f"A line cannot start with `{shown(first.text)}` here.", first.span, help)

@@ -17,6 +17,9 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _CLOSERS = {"(": ")", "[": "]"}
 _LINKS = ("to", "from", "=", "of", "in", "on", ",", "+")
 _AFTER_A_TITLE = ("as", "with", "to", "before", "after", "whenever")
+_OWNERS = {"their", "your", "my", "his", "her", "its"}
+# Words with one of these among them are a phrase, and no name that was declared elsewhere.
+_SMALL_WORDS = {*_OWNERS, "a", "an", "the", "this", "that", "at", "on", "for", "per"}
 _WORDS_IN_A_NAME = 4
 _BRACKET_NOTE = "For text that starts with a plain bracket, write `[[`."
 
@@ -116,7 +119,7 @@ def _typo(attempt: Attempt) -> Iterator[Mend]:
         return
     keywords = [word for word in attempt.reader.keywords if word.isalpha()]
     for token in dict.fromkeys([attempt.token, *attempt.before[-1:], attempt.tokens[0]]):
-        if token.type != "word" or token.key in RESERVED or len(token.key) < 2:
+        if token.type != "word" or token.key in RESERVED or token.key in _OWNERS or len(token.key) < 2:
             continue
         stuck = token is attempt.token
         known = [word for word in keywords if word != token.key and (not stuck or word in attempt.expected)]
@@ -161,9 +164,14 @@ def _split_name(attempt: Attempt) -> Iterator[Mend]:
         words = attempt.code[start:end]
         if not re.fullmatch(r"\w+(?:(?: +|[-'’])[^\W\d]\w*)+", words) or {"and", "or", "if"} & set(words.split()):
             return
+        is_used = {"(", "."} <= attempt.expected
+        if is_used and _SMALL_WORDS & set(words.lower().split()):
+            return
         name = re.sub("[ -]+", "_", re.sub("['’]", "", words))
         message = "A name is one word, with `_` in place of any space or hyphen."
         note = _BRACKET_NOTE if attempt.tokens[0].type == "BULLET" else ""
+        if is_used and len(parts := words.split()) == 2:
+            note = f"But if `{parts[0]}` is a kind of sheet, its field is `the {'.'.join(parts)}`."
         yield Mend(message, attempt.spliced(start, end, name), start, end, note)
 
 

@@ -14,6 +14,7 @@ _LOOKS_LIKE_CODE = re.compile(
 )
 # A line this long was probably broken by an editor or a mail program.
 _WRAPPING_WIDTH = 50
+_WORDS_IN_AN_INSTRUCTION = 6
 
 
 def is_sentence(text: str) -> bool:
@@ -24,6 +25,10 @@ def may_be_prose(text: str) -> bool:
     opening = re.match(r"[^\W\d]\w*|[\"“({]", text)
     plain = opening is not None and opening[0].lower() not in FORMS and not _LOOKS_LIKE_CODE.search(text)
     return plain or is_sentence(text)
+
+
+def _sounds_like_an_instruction(text: str) -> bool:
+    return text[:1].islower() and len(text.split()) <= _WORDS_IN_AN_INSTRUCTION and not is_sentence(text)
 
 
 def mends(attempt: Attempt) -> Iterator[Mend]:
@@ -52,6 +57,8 @@ def explain(attempt: Attempt) -> Diagnostic | None:
         runs_on = attempt.statement[0].islower() or len(line.indent) > len(above.indent)
         if runs_on and (found := wrapped(above, line)):
             return found
+    if found := _unknown_instruction(attempt):
+        return found
     for mend in mends(attempt):
         if attempt.retry(mend.text) is None:
             return attempt.finding(mend)
@@ -59,6 +66,27 @@ def explain(attempt: Attempt) -> Diagnostic | None:
         help = f"To keep it as a note, write `# {shown(attempt.text)}` instead."
         return Diagnostic("syntax", "This text is not part of any move or rule.", whole(line), help)
     return None
+
+
+def _unknown_instruction(attempt: Attempt) -> Diagnostic | None:
+    start, statement = attempt.start, attempt.statement
+    is_unknown = may_be_prose(statement) and _sounds_like_an_instruction(statement)
+    if is_unknown and attempt.retry(attempt.spliced(start, start, "> ")) is None:
+        help = (
+            "Instructions start with words such as `add`, `subtract`, `set`, `clear`, `roll`, `ask` and `choose`. "
+            f"`> {shown(statement)}` would only print the words, and change nothing."
+        )
+        message = f"`{shown(statement)}` is not an instruction that Movebook knows."
+        return Diagnostic("syntax", message, attempt.span(start, start + len(statement)), help)
+    return None
+
+
+def caution(attempt: Attempt, corrected: str) -> str:
+    """A note for a correction that has made text of what may be an instruction."""
+    text = corrected.partition(": > ")[2]
+    if ">" in attempt.code or not _sounds_like_an_instruction(text):
+        return ""
+    return f"That only prints the words: `{shown(text)}` is not an instruction that Movebook knows."
 
 
 def wrapped(above: Line, line: Line) -> Diagnostic | None:

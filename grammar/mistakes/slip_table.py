@@ -1,8 +1,9 @@
 """The slips that authors make most, each as a pattern, its correction and a sentence.
 
 A pattern that starts with ^ is matched at the start of the broken statement; any other must touch the place where
-reading stopped. In both, NAME stands for a name, PATH for a dotted one and RANGE for a range. A group called `it` is
-what gets underlined. A slip need not say where it applies: its correction is shown only where the parser takes it.
+reading stopped. In both, NAME stands for a name, PATH for a dotted one, AMOUNT for a count and RANGE for a range.
+A group called `it` is what gets underlined. A slip need not say where it applies: its correction is shown only where
+the parser takes it.
 """
 
 from typing import NamedTuple
@@ -18,6 +19,7 @@ class Slip(NamedTuple):
 _COMMENT = "A comment starts with `#`."
 _WHOLE = "Numbers are whole here, with no decimal point."
 _CHANGE = "A number is changed with `add` or `subtract`."
+_DOT = "A field of a sheet is reached with a dot."
 _TIMING = "A rule says when it runs: `before`, `after`, `whenever` or `at end of`."
 
 _LINES = [
@@ -128,14 +130,27 @@ _CHANGES = [
     Slip(r"^(PATH) *(?P<it>\+\+)$", r"add 1 to \1", _CHANGE),
     Slip(r"^(PATH) *(?P<it>--)$", r"subtract 1 from \1", _CHANGE),
     Slip(
-        r"^(?P<it>(?:gain|take|mark|get|earn|suffer|add) +\+?|\+ *)(\d+) +(PATH)$",
+        r"^(?P<it>(?:gain|take|mark|get|earn|suffer|add) +\+?|\+ *)(AMOUNT) +(PATH(?: NAME)?)$",
         r"add \2 to \3",
         "To add to a number, say how much and `to` what.",
     ),
     Slip(
-        r"^(?P<it>lose|remove|subtract|pay) +(\d+) +(PATH)$",
+        r"^(?P<it>lose|remove|subtract|pay|clear|erase|unmark) +(AMOUNT) +(?:from +)?(PATH(?: NAME)?)$",
         r"subtract \2 from \3",
         "To take from a number, say how much and `from` what.",
+    ),
+    Slip(r"^(?P<it>mark) +(PATH)$", r"add 1 to \2", _CHANGE),
+    Slip(r"^(?P<it>give) +(PATH) +(AMOUNT) +(NAME)$", r"add \3 to \2.\4", _CHANGE),
+    Slip(r"^(?P<it>reset) +(?=.+ to )", "set ", "A value is changed with `set`."),
+    Slip(
+        r"^(?P<it>(?:reset|erase|wipe)(?: +all)?|clear +all) +(?:(?:of +)?your +)?(?=NAME)",
+        "clear ",
+        "A field is put back to its start with `clear`.",
+    ),
+    Slip(
+        r"^(add +.+ +to +PATH),? +(?P<it>(?:at|with|of) +(NAME)(?: +(?:of|is))?) +(-?\d+|\"[^\"]*\"|NAME)$",
+        r"\1 with \3 = \4",
+        "An entry's fields are given after `with`, each with an `=`.",
     ),
     Slip(r"^(?P<it>increase) +(PATH) +by +(.+)", r"add \3 to \2", _CHANGE),
     Slip(r"^(?P<it>decrease|reduce) +(PATH) +by +(.+)", r"subtract \3 from \2", _CHANGE),
@@ -215,13 +230,12 @@ _TYPES = [
     ),
     Slip(r"(?<=\S),? +(?P<it>default(?:s to)?|starts? at)\b *=? *", " = ", "A starting value comes after `=`."),
     Slip(r"(?<=[^\s,]) +(?P<it>usually)\b", ", usually", "A comma goes before `usually`."),
-    Slip(r"^ask +(?P<it>\".*\")$", r"ask answer: text \1", "A question needs a name, and the kind of answer it takes."),
     Slip(r"^ask +(?P<it>for) +", "ask ", "`for` is used only to say who answers, as in `ask gm for cost: number`."),
     Slip(
         r"^((?:ask +(?:PATH +for +)?)?(?P<it>NAME)) *:?(?= +\"|$)",
         r"\1: number",
         r"`\2` needs to say what it holds.",
-        "It may also be `text`, `yes/no` or `one of` some words.",
+        "It may also be `text`, `yes/no`, `one of` some words, or a kind of sheet.",
     ),
     Slip(
         r"^(?P<it>NAME)(?= *: *(?:number|text|yes */|one +of|many)\b)",
@@ -307,7 +321,8 @@ _EXPRESSIONS = [
     Slip(r"\bd%", "d100", "Percentile dice are written `d100`."),
     Slip(r"\b(\d+) +dice\b", r"\1d6", "Dice need to say how many sides they have."),
     Slip(r"(PATH) +(d\d+)\b", r"(\1)\2", "A number of dice that is worked out goes in brackets."),
-    Slip(r"(NAME)['’]s +(NAME)", r"\1.\2", "A field of a sheet is reached with a dot."),
+    Slip(r"\b(the +NAME) +(NAME)(?= *(?:$|[-+*/<>=:]|(?:to|is|by)\b))", r"\1.\2", _DOT),
+    Slip(r"(NAME)['’]s +(NAME)", r"\1.\2", _DOT),
     Slip(r"\b(?P<it>your|my) +(?=NAME)", "", r"A field of the acting sheet needs no `\1`."),
     Slip(r"\{([^{}]*)\}", r"\1", "Braces fill things into text. Elsewhere a name stands by itself."),
     Slip(r"[$@](?=NAME)", "", r"A name needs no `\g<0>` in front of it."),

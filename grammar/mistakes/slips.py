@@ -10,6 +10,7 @@ from movebook.grammar.mistakes.slip_table import SLIPS
 _PARTS = {
     "PATH": r"NAME(?:\.NAME)*",
     "NAME": r"\b[^\W\d]\w*+",
+    "AMOUNT": r"(?:\d++|one|two|three|four|five)",
     "RANGE": r"-?\d++(?: ?(?:-|\.\.|to) ?\d++|[-+]| or \w+)?",
 }
 _GROUP = re.compile(r"\\(\d)|\\g<(0)>")
