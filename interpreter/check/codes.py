@@ -20,7 +20,7 @@ WARNINGS = ("band-gap", "unreachable-band", "impossible-choice", "comment-in-pro
 # An error anywhere may hide the very line that would put these right.
 WARNINGS_ON_SOUND_RULES = (
     "option-never-offered", "label-never-offered", "maybe-no-value", "unused", "unused-gain", "unreachable-threshold",
-    "repeat-as-label",
+    "repeat-as-label", "untested-answer", "unfilled-braces",
 )  # fmt: skip
 
 
