@@ -197,6 +197,8 @@ def _clear(scope: Scope, node: n.Clear) -> c.Statement | None:
         return c.Lift(node.span, *lasting_rule(scope, n.Name(node.target.span, title, title_key(title)), node.sheet))
     if node.sheet:
         help = "To take one thing out of a list, write `remove`."
+        if scope.expression(node.sheet).type.form == "number":
+            help = f"Write `subtract {expression_text(node.target)} from {expression_text(node.sheet)}`."
         scope.report("type-mismatch", "`clear ... from` takes a lasting rule's title, in quotes.", node.span, help)
         return None
     target = place(scope, node.target)

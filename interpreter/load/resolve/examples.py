@@ -9,7 +9,7 @@ from movebook.grammar.names import fold
 from movebook.grammar.unparse import expression_text
 from movebook.interpreter.load.resolve.calls import find_move
 from movebook.interpreter.load.resolve.fitting import condition
-from movebook.interpreter.load.resolve.names import field_names, is_in_view
+from movebook.interpreter.load.resolve.names import field_names, is_in_view, on_another_sheet
 from movebook.interpreter.load.resolve.scope import STATEMENTS, RollView, Scope
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Example, Expect, Given, Step
@@ -113,6 +113,8 @@ def _check_field(scope: Scope, name: n.Name, kind: str) -> None:
     elif name.key in map(fold, field_names(scope, kind)):
         help = "Give the fields that it is worked out from."
         scope.report("type-mismatch", f"`{name.text}` is worked out, so it cannot be given.", name.span, help)
+    elif kind == scope.kind and (help := on_another_sheet(scope, name)):
+        scope.unknown("field of the acting sheet", name, (), help)
     else:
         help = f"To answer a question, add `with {name.text} = ...` to the `play` line."
         scope.unknown("field", name, field_names(scope, kind), help)

@@ -96,7 +96,7 @@ def condition(scope: Scope, node: n.Expression) -> c.Expression:
 
 
 def truth(scope: Scope, node: n.Expression, beside: n.Expression | None = None) -> c.Expression:
-    code, type = scope.expression(node)
+    code, type = scope.expression(node, YES_NO)
     if isinstance(code, c.Picked):
         return c.Operation(node.span, ">", (code, c.Const(node.span, 0)))
     if type.form in ("yes/no", "any"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.grammar.names import listed
+from movebook.grammar.names import listed, nearest
 from movebook.interpreter.load.resolve.fitting import common, fit, mismatch
 from movebook.interpreter.load.resolve.scope import EXPRESSIONS, Binding, Scope, Typed, checks
 from movebook.interpreter.model import code as c
@@ -155,15 +155,27 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         return scope.unknown("", name, (), "It was declared inside a loop, and ends with each pass.")
     if key in scope.resolver.every_band:
         return scope.unknown("", name, (), "It is a band, but no roll with that band has been made at this point.")
-    if holders := [kind.name for kind in scope.resolver.program.kinds.values() if _field_span(scope, kind, key)]:
-        return scope.unknown("", name, (), f"It is a field of another kind of sheet. Try `the {holders[0]}.{text}`.")
+    if help := on_another_sheet(scope, name):
+        return scope.unknown("", name, (), help)
     words_wanted = [word.text for word in expected.words] if expected else []
     if key in scope.resolver.index.labels and not words_wanted:
-        return scope.unknown("", name, (), f"It is an option's label. To test it, write `picked({text})`.")
+        help = f"It is an option's label. To test it, write `picked({text})`."
+        if (near := nearest(text, _names_in_view(scope))) and expected != YES_NO:
+            help = f"Did you mean `{near}`? `{text}` is an option's label, which is tested with `picked({text})`."
+        return scope.unknown("", name, (), help)
     if key in _FOR_THE_TOTAL and scope.roll:
         return scope.unknown("", name, (), "For the number rolled, write `total`.")
     help = f"{_IF_NOTHING_IS_NEAR} To have it asked for, add a line `ask {text}: number` above."
     return scope.unknown("", name, words_wanted or _names_in_view(scope), "" if words_wanted else help)
+
+
+def on_another_sheet(scope: Scope, name: n.Name) -> str:
+    """How to reach a field that the name may mean, written as `FIELD` or `KIND_FIELD`. Empty if there is none."""
+    for kind in scope.resolver.program.kinds.values():
+        for key in (name.key, name.key.removeprefix("the_").removeprefix(f"{kind.key}_")):
+            if kind.key != scope.kind and _field_span(scope, kind, key):
+                return f"It is a field of another kind of sheet. Try `the {kind.name}.{name.text[-len(key) :]}`."
+    return ""
 
 
 def advise_if_unknown(scope: Scope, node: n.Expression, help: str) -> None:

@@ -29,6 +29,10 @@ move "Other":
 IN_A_MOVE = [
     ("add 1 to strian", "unknown-name", "`strain`"),
     ("add 1 to fame", "unknown-name", "the crew.fame"),
+    ("add 1 to crew_fame", "unknown-name", "`the crew.fame`"),
+    ("clear 1 from strain", "type-mismatch", "`subtract 1 from strain`"),
+    ('choose 1:\n    - [note] One.\n  add "x" to note', "unknown-name", "Did you mean `notes`?"),
+    ("choose 1:\n    - [note] One.\n  if note: stop", "unknown-name", "To test it, write `picked(note)`"),
     ("add 1 to steady", "type-mismatch", "worked out"),
     ('add "lots" to strain', "type-mismatch", "a number is needed"),
     ("add 1 to stance", "type-mismatch", "`raise`"),
@@ -71,6 +75,7 @@ IN_A_MOVE = [
 ]
 
 AT_TOP_LEVEL = [
+    ('example "E":\n  given fame = 11', "unknown-name", "`the crew.fame`"),
     ("let a = b\nlet b = a", "cycle", "from itself"),
     ("amend sheet character:\n  let a = a + 1", "cycle", "from itself"),
     ("amend sheet character:\n  strain: number", "duplicate", "replace"),
