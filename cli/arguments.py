@@ -60,16 +60,34 @@ def open_table(path: str) -> "Table":
 
 
 def named_values(words: Iterable[str]) -> list[tuple[str, str]]:
-    pairs = []
+    pairs, words = [], list(words)
     for word in words:
         name, equals, value = word.partition("=")
         if not equals or not name.strip():
-            help = (
+            help = _meant_for_a_flag([word for word in words if "=" not in word]) or (
                 "Write NAME=VALUE with no spaces around the `=`, and put quotes around anything that has spaces in it."
             )
             raise fault("bad-answer", f'"{word}" is not a name with a value.', help=help)
         pairs.append((name, value))
     return pairs
+
+
+def _meant_for_a_flag(strays: list[str]) -> str:
+    """Advice for `--dice 3 5` and `--pick a b`, where the flag got only the first word."""
+    context = click.get_current_context(silent=True)
+    given = context.params if context else {}
+    inputs = given.get("inputs") or ()
+    if not set(strays) <= set(inputs) or any(word.startswith("=") or word.endswith("=") for word in inputs):
+        return ""
+    loose = listed_words(strays)
+    numbers = [word for word in loose if whole_number(word) is not None]
+    dice, picks = listed_words(given.get("dice") or ()), listed_words(given.get("picks") or ())
+    # A number may be a face or an option's; a flag that already has several is taken to be complete.
+    faces = numbers if dice and (len(dice) == 1 or len(picks) != 1) else []
+    labels = [word for word in loose if word not in faces]
+    flags = [("--dice", dice, faces), ("--pick", picks, labels)]
+    meant = [f"{flag} {','.join([*first, *rest])}" for flag, first, rest in flags if first and rest]
+    return f"Put commas between them, and no spaces: `{' '.join(meant)}`." if meant else ""
 
 
 def listed_words(groups: Iterable[str]) -> list[str]:

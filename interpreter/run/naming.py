@@ -45,6 +45,13 @@ def sheet_named(machine: Machine, name: str, kind: str, you: Ref, span: Span) ->
     return ref
 
 
+def without_article(machine: Machine, name: str) -> str:
+    """`the KIND`, typed at the head of a path, is the kind's name, unless a sheet is really called that."""
+    article, _, rest = name.partition(" ")
+    is_kind = fold(article) == "the" and fold(rest.strip()) in machine.world.kinds
+    return rest.strip() if is_kind and ref_named(name) not in machine.world.sheets else name
+
+
 def bring_in(machine: Machine, ref: Ref, span: Span) -> None:
     """Makes a sheet part of the move's result, and real if it was not yet."""
     world = machine.world

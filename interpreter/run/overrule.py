@@ -10,7 +10,7 @@ from movebook.interpreter.model.program import Field
 from movebook.interpreter.model.values import Raw, Ref, ref_named
 from movebook.interpreter.run.answers import check_range, items_in
 from movebook.interpreter.run.machine import Frame, Machine, Move
-from movebook.interpreter.run.naming import sheet_named
+from movebook.interpreter.run.naming import sheet_named, without_article
 from movebook.interpreter.run.questions import fitted
 from movebook.interpreter.run.reading import raw_text
 from movebook.interpreter.run.sheets import (
@@ -39,6 +39,8 @@ class Setting(NamedTuple):
 def locate(machine: Machine, you: Ref, path: tuple[str, ...], span: Span, kind: str | None = None) -> tuple[Ref, Field]:
     """The sheet and field at the end of a path. Sheets and entries on the way are made if need be."""
     world = machine.world
+    if len(path) > 1 and not kind:
+        path = (without_article(machine, path[0]), *path[1:])
     ref, head = you, fold(path[0])
     if kind or (len(path) > 1 and head not in world.kind_of(you).fields):
         if kind is None and ref_named(path[0]) not in world.sheets and head != "you":

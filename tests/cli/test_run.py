@@ -172,3 +172,28 @@ def test_a_narrow_terminal_wraps_and_colour_is_optional():
     assert "\x1b" not in plain
     assert max(map(len, plain.splitlines())) <= 30
     assert "\x1b[" in at_a_terminal(line, [], NO_COLOR="")[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "says"),
+    [
+        ("--dice 3 5", "`--dice 3,5`"),
+        ("--dice 3, 5", "`--dice 3,5`"),
+        ("--pick hurt tired --dice 3,5", "`--pick hurt,tired`"),
+        ("--pick 1 2 --dice 3,5", "`--pick 1,2`"),
+        ("--dice 3 5 --pick hurt tired", "`--dice 3,5 --pick hurt,tired`"),
+        ("--dice 3,5 edge = 1", "NAME=VALUE"),
+        ("Brute", "NAME=VALUE"),
+    ],
+)
+def test_a_flag_typed_with_spaces_is_shown_with_commas(typed, says):
+    ran = movebook(f"run night.rules door {typed}")
+    assert ran.code == 2 and says in ran.err
+
+
+def test_set_takes_the_before_a_kind_of_sheet(write):
+    write('sheet character:\n  a: number\nsheet crew:\n  fame: number\nmove "Boast": add 1 to the crew.fame')
+    plain, worded = (movebook(["run", "a.rules", "boast", "--set", f"{name}.fame=11"]) for name in ("crew", "the crew"))
+    assert worded == plain and "11 → 12" in plain.out
+    odds = movebook(["odds", "a.rules", "boast", "--set", "the crew.fame=11", "--show", "the crew.fame"])
+    assert odds.code == 0 and "12" in odds.out
