@@ -1,17 +1,14 @@
 """`movebook fmt`: lays rules files out in the canonical way."""
 
 import os
-import shutil
-import stat
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
 
 import click
 
 from movebook.cli.exits import DONE, FINDINGS
 from movebook.cli.render.terminal import Line, show
+from movebook.cli.saving import refuse_read_only, save_all
 from movebook.grammar import limits, source
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.interpreter.load import locations, sources
@@ -39,7 +36,8 @@ def command(paths: tuple[str, ...], check: bool) -> int:
     files = list({os.path.realpath(file): file for path in paths for file in _files_at(path)}.values())
     changes = _changes(files)
     if not check:
-        _replace_all(changes)
+        refuse_read_only(changes)
+        save_all(changes)
     done = [Line(f"{'Would format' if check else 'Formatted'} {file}") for file in changes]
     show(done or [Line(f"{len(files)} {'file is' if len(files) == 1 else 'files are'} already formatted.")])
     return FINDINGS if check and changes else DONE
@@ -90,31 +88,3 @@ def _formatted(data: bytes, file: str) -> bytes:
     if len(formatted) > limits.FILE_BYTES:
         raise past_limit("bytes in a file", limits.FILE_BYTES, Span(file, 1, 1, 1), "Split it before formatting it.")
     return formatted
-
-
-def _replace_all(changes: dict[str, bytes]) -> None:
-    """Writes every new file beside its old one before any is renamed, so that a full disk changes nothing."""
-    written: dict[str, str] = {}
-    file = ""
-    try:
-        for file, data in changes.items():
-            real = os.path.realpath(file)
-            before = os.stat(real)
-            if not before.st_mode & stat.S_IWUSR or not os.access(real, os.W_OK):
-                raise PermissionError(0, "it is read-only")
-            handle, written[file] = tempfile.mkstemp(prefix=".movebook-", suffix=".tmp", dir=os.path.dirname(real))
-            with open(handle, "wb") as new:
-                new.write(data)
-                new.flush()
-                os.fsync(handle)
-            with suppress(OSError, AttributeError):
-                os.chown(written[file], before.st_uid, before.st_gid)
-            shutil.copymode(real, written[file])
-        for file in changes:
-            os.replace(written[file], os.path.realpath(file))
-    except OSError as error:
-        raise fault("unwritable-file", f"{file} cannot be written: {error.strerror}.") from None
-    finally:
-        for temporary in written.values():
-            with suppress(OSError):
-                os.remove(temporary)
