@@ -86,6 +86,10 @@ class Die(NamedTuple):
     faces: tuple[int, ...]
     again: Range | None
 
+    @property
+    def faces_thrown_again(self) -> frozenset[int]:
+        return frozenset(filter(self.again.holds, self.faces) if self.again else ())
+
 
 class Total(NamedTuple):
     """`total E`, or `judge by E` for the number that the bands read."""

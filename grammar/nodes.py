@@ -157,6 +157,9 @@ class Range(NamedTuple):
     low: int | None
     high: int | None
 
+    def holds(self, number: int) -> bool:
+        return (self.low is None or self.low <= number) and (self.high is None or number <= self.high)
+
 
 class Word(NamedTuple):
     span: Span

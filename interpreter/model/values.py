@@ -40,6 +40,10 @@ class Die(NamedTuple):
     weights: tuple[int, ...] = ()
 
 
+def numbered_die(sides: int) -> Die:
+    return Die(f"d{sides}", range(1, sides + 1))
+
+
 class Throw(NamedTuple):
     """Dice thrown together. For odds, `faces` stays unknown and `serial` tells throws apart."""
 

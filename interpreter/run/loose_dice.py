@@ -8,7 +8,7 @@ from movebook.grammar.diagnostic import fault, past_limit
 from movebook.grammar.names import fold
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Rolled
-from movebook.interpreter.model.values import Die, ref_named
+from movebook.interpreter.model.values import Die, numbered_die, ref_named
 from movebook.interpreter.run.answers import whole_number
 from movebook.interpreter.run.machine import Machine, Move
 from movebook.interpreter.run.overrule import OUTSIDE
@@ -40,11 +40,8 @@ def _throw(machine: Machine, amount: c.Const, sides: str | None, name: str | Non
             raise past_limit("sides of a die", limits.SIDES_OF_A_DIE)
         if not count:
             raise fault("bad-answer", "A die needs at least one side.")
-        return c.Throw(OUTSIDE, amount, Die(f"d{count}", range(1, count + 1)))
+        return c.Throw(OUTSIDE, amount, numbered_die(count))
     die = machine.program.book.find(d.Die, fold(name or ""))
     if die is None:
         raise fault("unknown-name", f"These rules have no die called `{name}`.", help="Write something like 3d6.")
-    again = die.again
-    faces = (f for f in die.faces if again and (f if again.low is None else again.low) <= f)
-    thrown_again = frozenset(f for f in faces if again and (again.high is None or f <= again.high))
-    return c.Throw(OUTSIDE, amount, Die(die.name.text, die.faces), thrown_again)
+    return c.Throw(OUTSIDE, amount, Die(die.name.text, die.faces), die.faces_thrown_again)

@@ -34,7 +34,7 @@ from movebook.interpreter.model.types import (
     sheet_of,
     widened,
 )  # fmt: skip
-from movebook.interpreter.model.values import Die
+from movebook.interpreter.model.values import Die, numbered_die
 
 _ORDERINGS = ("<", "<=", ">", ">=")
 
@@ -77,20 +77,16 @@ def _dice(scope: Scope, node: n.Throw) -> Typed:
             scope.resolver.diagnostics += past_limit("sides of a die", limits.SIDES_OF_A_DIE, node.span).diagnostics
         if node.die == 0:
             return scope.report("type-mismatch", "A die needs at least one side.", node.span)
-        return Typed(c.Throw(node.span, amount, Die(f"d{node.die}", range(1, node.die + 1))), DICE)
+        return Typed(c.Throw(node.span, amount, numbered_die(node.die)), DICE)
     die = scope.resolver.book.find(d.Die, node.die.key)
     if die is None:
         help = f"Declare it with its faces: `die {node.die.text}: 1, 2, 3`."
         return scope.unknown("die", node.die, scope.resolver.book.names("die"), help)
     scope.refer(node.die.span, die.name.span)
-    again = frozenset(face for face in die.faces if die.again and _within(face, die.again))
+    again = die.faces_thrown_again
     if again == set(die.faces):
         scope.report("cycle", "This die is thrown again on every face, so it would never stop.", die.span)
     return Typed(c.Throw(node.span, amount, Die(die.name.text, die.faces), again), DICE)
-
-
-def _within(face: int, range: n.Range) -> bool:
-    return (range.low is None or range.low <= face) and (range.high is None or face <= range.high)
 
 
 @checks(EXPRESSIONS, n.Unary)
