@@ -96,7 +96,7 @@ def _text(book: Book, node: Any) -> list[Line]:
 
 
 def _move(program: Program, move: d.Move) -> list[Line]:
-    others = bearing_on(program, program.units[program.moves[move.name.key]])
+    others = bearing_on(program, program.move(move.name.key))
     return [line for each in (move, *others) for line in (Line(), *_text(program.book, each))][1:]
 
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from movebook.cli.shell.words import Names, Word, phrase
 from movebook.grammar.diagnostic import MovebookError
 from movebook.grammar.names import fold, title_key, title_words
-from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import Input, find_move, inputs, options, reach
 from movebook.interpreter.model.state import State
@@ -45,7 +44,7 @@ class Vocabulary:
     def values_for(self, taker: Input) -> list[str]:
         """The answers that an input is known to take."""
         type = taker.shape.type
-        item = type.element if type.form == "list" else type
+        item = type.single
         if item.words:
             return [word.text for word in item.words]
         among = taker.ask is not None and taker.ask.among is not None
@@ -119,8 +118,7 @@ class MoveWords:
         except MovebookError:
             return False
         for shape in (taker.shape for taker in self.takers[name] if number is not None and taker.ask):
-            ends = (end.value if isinstance(end, c.Const) else None for end in (shape.low, shape.high))
-            low, high = (end if isinstance(end, int) else None for end in ends)
+            low, high = shape.fixed_range
             if shape.type.form == "number" and not shape.type.words and clamped(number or 0, low, high) == number:
                 return True
         return False

@@ -231,6 +231,12 @@ class Shape(NamedTuple):
     high: Expression | None = None
     optional: bool = False
 
+    @property
+    def fixed_range(self) -> tuple[int | None, int | None]:
+        """Its ends, as far as they are known before play."""
+        low, high = (e.value if isinstance(e, Const) and type(e.value) is int else None for e in (self.low, self.high))
+        return low, high
+
 
 # ---------------------------------------------------------------- statements
 

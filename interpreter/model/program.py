@@ -156,3 +156,11 @@ class Program(PackedWhenPickled):
     @property
     def first_kind(self) -> str:
         return next(iter(self.kinds))
+
+    @property
+    def entry_kinds(self) -> set[str]:
+        """The kinds that some field holds as its entries."""
+        return {each.entry_kind for kind in self.kinds.values() for each in kind.fields.values() if each.entry_kind}
+
+    def move(self, key: str) -> Unit:
+        return self.units[self.moves[key]]

@@ -92,7 +92,7 @@ def find_move(program: Program, wanted: str) -> Unit:
     """The move with this title, or the only one whose title starts with it or has it among its words."""
     key = title_key(wanted)
     if key in program.moves:
-        return program.units[program.moves[key]]
+        return program.move(key)
     moves = [program.units[number] for number in program.moves.values()]
     words = f" {' '.join(title_words(wanted))}"
     spaced = [(move, f" {' '.join(title_words(move.name))} ") for move in moves]

@@ -31,6 +31,11 @@ class Type(NamedTuple):
         return NUMBER if self.form == "dice" else self.item or ANY
 
     @property
+    def single(self) -> "Type":
+        """The type of one of its items if it is a list; else itself."""
+        return self.element if self.form == "list" else self
+
+    @property
     def stands_for_numbers(self) -> bool:
         return self.form == "words" and all(word.number is not None for word in self.words)
 

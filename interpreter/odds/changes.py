@@ -84,7 +84,7 @@ def _changed_fields(change: Change) -> Iterator[str]:
 def written_fields(program: Program, move: Unit) -> list[str]:
     """The plain fields that the move may change, as `--show` names them: its own sheet's, then those of other kinds."""
     keys = {key for unit in reach(program, move) for key in unit.writes}
-    owned = {field.entry_kind for kind in program.kinds.values() for field in kind.fields.values()}
+    owned = program.entry_kinds
     others = [kind for kind in program.kinds.values() if kind.key != move.kind and kind.key not in owned]
     return [
         field.name if kind.key == move.kind else f"{kind.name}.{field.name}"

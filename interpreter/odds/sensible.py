@@ -35,7 +35,7 @@ class Dial(NamedTuple):
 
 def plausible_answer(question: Question, taken: Sequence[object] = ()) -> Raw:
     """From a menu, the first that is not `taken`, since two questions seldom want the same answer."""
-    item = question.type.element if question.type.form == "list" else question.type
+    item = question.type.single
     if question.choices:
         return next((label for label, _ in question.choices if label not in taken), question.choices[0][0])
     if item.form in ("number", "dice"):
@@ -111,7 +111,7 @@ def _values(shape: c.Shape) -> list[Raw]:
         return [word.text if shape.type.form == "words" else word.number for word in numbered]
     if shape.type.form != "number":
         return []
-    low, high = (e.value if isinstance(e, c.Const) and type(e.value) is int else None for e in (shape.low, shape.high))
+    low, high = shape.fixed_range
     if low is not None and high is not None and high - low <= _WIDEST_RANGE:
         return list(range(low, high + 1))
     first = clamped(-1, low, None if high is None else high - _ROWS)

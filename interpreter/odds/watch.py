@@ -31,7 +31,7 @@ def sheets_named(takers: Iterable[Input], given: Mapping[str, Sequence[Raw]]) ->
     """The kind of each sheet that the answers name, by its name."""
     kinds = {}
     for taker in takers:
-        type = taker.shape.type.element if taker.shape.type.form == "list" else taker.shape.type
+        type = taker.shape.type.single
         if type.form == "sheet" and type.name and not (taker.ask and taker.ask.among):
             for raw in given.get(taker.key, ()):
                 names = items_in(raw) if taker.shape.type.form == "list" else [raw]

@@ -51,7 +51,7 @@ def compare(before: Program, after: Program, asked: Asked) -> Difference:
     reached: list[Reached] = []
     misfits: list[MovebookError] = []
     for key in before.moves | after.moves:
-        sides = [(each, each.units[each.moves[key]]) for each in (before, after) if key in each.moves]
+        sides = [(each, each.move(key)) for each in (before, after) if key in each.moves]
         felt = {(change.sort, change.key): change for side in sides for change in reaching(*side, changes)}
         if not felt or key not in after.moves:
             continue

@@ -75,7 +75,7 @@ def resumed(request: Request, token: str) -> Request:
 def report(title: str, played: Played, request: Request) -> Result | Needs:
     if played.need is None:
         program = played.machine.program
-        move = program.units[program.moves[request.move]] if request.move in program.moves else None
+        move = program.move(request.move) if request.move in program.moves else None
         return result_of(title, played, request.answers, move)
     from movebook.interpreter.run.token import to_token
 

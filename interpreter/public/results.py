@@ -120,7 +120,7 @@ def _named_in_vain(looker: Machine, move: Unit, answers: Answers) -> list[Ref]:
     found = []
     for taker in takers:
         type = taker.shape.type
-        item = type.element if type.form == "list" else type
+        item = type.single
         if item.form != "sheet" or taker.key in secrets or (taker.ask and taker.ask.among):
             continue
         for value in left.get(taker.key, ()):

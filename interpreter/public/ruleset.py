@@ -58,7 +58,7 @@ class Ruleset:
         """
         program = self._program
         request = make_request(program, move, inputs, dice, picks, seed, auto, sheet, actor, resume)
-        title = program.units[program.moves[request.move]].name
+        title = program.move(request.move).name
         return report(title, perform(program, (), request), request)
 
     def odds(

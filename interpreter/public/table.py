@@ -307,12 +307,12 @@ class Table:
         return despite_edits(attempt)
 
     def _dice_key(self, version: Version, request: Request) -> str:
-        unit = self._program.units[self._program.moves[request.move]]
+        unit = self._program.move(request.move)
         actor = find_actor(onlooker(self._program, version.contents.state), unit, request)
         return f"{request.move} {'.'.join(actor.path)}"
 
     def _move(self, version: Version, request: Request, machine: Machine) -> Outcome | None:
-        unit = self._program.units[self._program.moves[request.move]]
+        unit = self._program.move(request.move)
         actor = prepare(machine, unit, request, at_table=True)
         # A setting may just have mended one.
         before, now = version.ledger.world, machine.world
@@ -324,7 +324,7 @@ class Table:
             return play(machine, unit, actor, unit.span).outcome
 
     def _play(self, request: Request, is_fresh: bool = False) -> Result | Needs:
-        answers, title = request.answers, self._program.units[self._program.moves[request.move]].name
+        answers, title = request.answers, self._program.move(request.move).name
 
         def attempt() -> Result | Needs:
             with self._locked() as reading:

@@ -157,7 +157,7 @@ def _trials(
     trials = []
     for request in requests:
         machine = onlooker(program, table or ())
-        unit = program.units[program.moves[request.move]]
+        unit = program.move(request.move)
         actor = transaction.prepare(machine, unit, request, table is not None)
         bring_in(machine, actor, unit.span)
         start, expected = machine.world.state(), sheets_named(takers, request.answers.inputs)
@@ -166,7 +166,7 @@ def _trials(
             names += [kind.name for kind in program.kinds.values() if not machine.world.of_kind(kind.key)]
             until = check_until(program, condition, unit.kind, names)
             program = until.program
-            unit = program.units[program.moves[request.move]]
+            unit = program.move(request.move)
         watcher = Watcher(program, actor, expected, paths)
         trials.append((request, Trial(program, unit, actor, start, watcher, repeat, until)))
     return trials

@@ -146,7 +146,7 @@ class _Runner:
             with outside_any_move(machine, self.you) as frame:
                 machine.execute((step.action,), frame)
             return None
-        unit = self.program.units[self.program.moves[step.action]]
+        unit = self.program.move(step.action)
         check_answers(self.program, unit, answers.inputs, answers.picks)
         actor = self.you
         if step.actor:

@@ -113,7 +113,7 @@ def _question(
     machine: Machine, node: c.Ask, frame: Frame, among: tuple[Value, ...] | None, usual: Value | Absent
 ) -> Question:
     type = node.shape.type
-    item = type.element if type.form == "list" else type
+    item = type.single
     choices = tuple((word.text, word.about) for word in item.words)
     if among is not None:
         choices = tuple(zip(_labels(machine, among), _homes(machine, among), strict=True))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.names import fold, suggest
-from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import Input, inputs, options, reach
 from movebook.interpreter.model.values import Raw
@@ -86,10 +85,7 @@ def _misfit(taker: Input, raw: Raw) -> MovebookError | None:
         return None
     try:
         value = plain_value(taker.name, raw, shape.type, span, shape.optional)
-        low, high = (end.value if isinstance(end, c.Const) else None for end in (shape.low, shape.high))
-        check_range(
-            taker.name, value, low if isinstance(low, int) else None, high if isinstance(high, int) else None, span
-        )
+        check_range(taker.name, value, *shape.fixed_range, span)
     except MovebookError as error:
         return error
     return None

@@ -145,7 +145,7 @@ def _play(machine: Machine, node: c.Play, frame: Frame, is_statement: bool = Fal
         passed[key] = (*passed.get(key, ()), machine.evaluate(code, frame))
     machine.depth += 1
     try:
-        unit = machine.units[machine.program.moves[node.move]]
+        unit = machine.program.move(node.move)
         if machine.shortcuts:
             is_read = not is_statement or (frame.move.outcome is None and not frame.aside)
             outcome = machine.shortcuts.played(unit, actor, node.span, passed, is_read)

@@ -60,7 +60,7 @@ def transact(
 
 
 def perform(program: Program, state: State, request: Request, at_table: bool = False) -> Played:
-    unit = program.units[program.moves[request.move]]
+    unit = program.move(request.move)
 
     def action(machine: Machine) -> Outcome | None:
         actor = prepare(machine, unit, request, at_table)

@@ -6,7 +6,6 @@ import re
 from movebook.grammar.diagnostic import fault
 from movebook.grammar.names import listed
 from movebook.interpreter.load.locations import read_bytes, shipped_games
-from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Field, Kind, Program
 from movebook.interpreter.model.types import describe, sheet_of
 from movebook.interpreter.run.answers import range_words
@@ -22,7 +21,7 @@ _OPENING = """\
 
 
 def table_starter(program: Program, rules_as_written: str | list[str]) -> str:
-    owned = {field.entry_kind for kind in program.kinds.values() for field in kind.fields.values()}
+    owned = program.entry_kinds
     kinds = [kind for kind in program.kinds.values() if kind.key == program.first_kind or kind.key not in owned]
     lines = [f"{_OPENING}format: {FORMAT}", _rules_line(rules_as_written)]
     for kind in kinds:
@@ -65,11 +64,10 @@ def _rows(program: Program, kind: Kind, indent: str, above: set[str]) -> list[tu
 
 
 def _note(field: Field) -> str:
-    type, low, high = field.shape.type, field.shape.low, field.shape.high
+    type = field.shape.type
     wanted = f"the name of {describe(type)}" if type.form == "sheet" else describe(type)
     if type.form == "number" and not type.words:
-        ends = (end.value if isinstance(end, c.Const) and isinstance(end.value, int) else None for end in (low, high))
-        wanted = range_words(*ends).removeprefix("a number from ")
+        wanted = range_words(*field.shape.fixed_range).removeprefix("a number from ")
     elif type.element.words:
         wanted = f"any of {', '.join(word.text for word in type.element.words)}"
     return f"{wanted}. {field.about}" if field.about else wanted

@@ -286,7 +286,7 @@ class Resolver:
             # An example's answers come from outside, so they reach played moves too.
             key = (move.name.key, scope.unit.sort == "example")
             if key not in known:
-                units = reach(self.program, self.program.units[self.program.moves[key[0]]], through_plays=key[1])
+                units = reach(self.program, self.program.move(key[0]), through_plays=key[1])
                 known[key] = {each.key: (each.name, (each.ask or each.unit).span) for each in reversed(inputs(units))}
             if name.key in known[key]:
                 self.references[name.span] = known[key][name.key][1]
