@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from movebook import Ruleset, load
+from movebook import load
 from movebook.cli.render.findings import warning_lines
 from movebook.cli.render.terminal import show
 from movebook.grammar.diagnostic import fault
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.public.ruleset import program_of
 from movebook.interpreter.run.answers import whole_number
 
 if TYPE_CHECKING:
@@ -46,8 +48,8 @@ def answering_options(command: Callable[..., int]) -> Callable[..., int]:
     return dice_option(seed_option(pick_option(auto_option(resume_option(with_answers)))))
 
 
-def open_rules(rules: str) -> Ruleset:
-    return load(rules)
+def open_program(rules: str) -> Program:
+    return program_of(load(rules))
 
 
 def open_table(path: str) -> "Table":
@@ -93,6 +95,11 @@ def _meant_for_a_flag(strays: list[str]) -> str:
 def listed_words(groups: Iterable[str]) -> list[str]:
     """The items of a flag that takes commas or spaces, and may be repeated."""
     return [word for group in groups for word in re.split(r"[,\s]+", group) if word]
+
+
+def listed_fields(groups: Iterable[str]) -> list[str]:
+    """Only commas part these, since the name of a sheet or an entry may have spaces in it."""
+    return [field.strip() for group in groups for field in group.split(",")]
 
 
 def dice_faces(groups: Iterable[str]) -> list[int]:

@@ -8,7 +8,6 @@ from movebook.cli import arguments
 from movebook.cli.render.diff import diff_json, diff_lines
 from movebook.cli.render.terminal import screen_width, show, show_json
 from movebook.interpreter.public.difference import Asked, compare
-from movebook.interpreter.public.ruleset import program_of
 
 
 @click.command("diff")
@@ -34,8 +33,8 @@ def command(
     movebook diff city-of-mist grit
     movebook diff city-of-mist friday.rules power=1
     """
-    old, new = (program_of(arguments.open_rules(rules)) for rules in (before, after))
-    fields = [field.strip() for group in shown for field in group.split(",")]
+    old, new = (arguments.open_program(rules) for rules in (before, after))
+    fields = arguments.listed_fields(shown)
     asked = Asked(
         arguments.named_values(inputs), arguments.named_values(settings), arguments.listed_words(picks), fields
     )

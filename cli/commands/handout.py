@@ -8,7 +8,6 @@ from movebook.cli import arguments
 from movebook.cli.render.terminal import Line, show
 from movebook.cli.saving import save
 from movebook.grammar.diagnostic import fault
-from movebook.interpreter.public.ruleset import program_of
 
 _IS_HTML = {".html": True, ".htm": True, ".md": False, ".markdown": False}
 
@@ -32,7 +31,7 @@ def command(rules: str, output: str | None, full: bool, force: bool) -> None:
     if output and not force and _holds_other_text(output, SIGNATURE):
         help = "Give another name, or add --force to replace it."
         raise fault("file-exists", f"{output} already exists, and is not a handout.", help=help)
-    page = lay_out(program_of(arguments.open_rules(rules)), full)
+    page = lay_out(arguments.open_program(rules), full)
     text = as_html(page) if is_html else as_markdown(page)
     if output is None:
         show(Line(line, wraps=False) for line in text.splitlines())

@@ -9,7 +9,6 @@ from movebook.cli.render.terminal import Line, show
 from movebook.cli.saving import save
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault, past_limit
-from movebook.interpreter.public.ruleset import program_of
 
 
 @click.group("import")
@@ -32,7 +31,7 @@ def datasworn(file: str, output: str, extends: str | None, force: bool) -> None:
     package = read_package(file)
     if os.path.lexists(output) and not force:
         raise fault("file-exists", f"{output} already exists.", help="Give another name, or add --force to replace it.")
-    base = Base(_seen_from(output, extends), program_of(arguments.open_rules(extends)).book) if extends else None
+    base = Base(_seen_from(output, extends), arguments.open_program(extends).book) if extends else None
     imported = write_rules(package, base)
     _check(imported.text, output, f"{file} on top of {extends}" if extends else file)
     save(output, imported.text)

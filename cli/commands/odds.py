@@ -1,23 +1,19 @@
 """`movebook odds`."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from functools import partial
-from time import monotonic
 from typing import Any
 
 import click
 
-from movebook import Needs, Odds
+from movebook import Needs, Odds, load
 from movebook.cli import arguments
 from movebook.cli.exits import DONE, NEEDS_AN_ANSWER
 from movebook.cli.render.menus import menu_lines
 from movebook.cli.render.odds import csv_lines, odds_lines
+from movebook.cli.render.progress import progress_bar
 from movebook.cli.render.terminal import Line, screen_width, show, show_json
 from movebook.interpreter.store.places import is_table
-
-_SECONDS_BEFORE_A_PROGRESS_BAR = 0.4
 
 
 @click.command("odds")
@@ -57,12 +53,12 @@ def command(
         --repeat 4 --until "Vault.filled is 6"
     """
     weigh = partial(
-        (arguments.open_table(rules) if is_table(rules) else arguments.open_rules(rules)).odds,
+        (arguments.open_table(rules) if is_table(rules) else load(rules)).odds,
         move,
         picks=arguments.listed_words(picks),
         sheet=arguments.named_values(settings),
         actor=actor,
-        show=[field for group in shown for field in group.split(",")],
+        show=arguments.listed_fields(shown),
         repeat=repeat,
         until=until,
         simulate=simulate,
@@ -71,7 +67,7 @@ def command(
     given = arguments.named_values(inputs)
 
     def answered(inputs: list[tuple[str, Any]], resume: str = "") -> Odds | Needs:
-        with _progress_bar() as progress:
+        with progress_bar() as progress:
             found = weigh([*given, *inputs], progress=progress)
         given.extend(inputs)
         return found
@@ -90,23 +86,3 @@ def command(
         show(csv_lines(odds) if format == "csv" else odds_lines(odds, screen_width(sys.stdout)))
         show(map(Line, odds.notes), to_errors=True)
     return NEEDS_AN_ANSWER if isinstance(odds, Needs) else DONE
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """It appears only on a screen, and only once there has been a wait."""
-    began = monotonic()
-    bars: list[Any] = []
-
-    def update(done: int, total: int) -> None:
-        if not bars and done < total and monotonic() - began > _SECONDS_BEFORE_A_PROGRESS_BAR:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            bars.append(stack.enter_context(Progress(console=Console(stderr=True), transient=True)))
-            bars[0].add_task("Sampling", total=total)
-        for bar in bars:
-            bar.update(bar.task_ids[0], completed=done)
-
-    with ExitStack() as stack:
-        yield update if sys.stderr.isatty() else None

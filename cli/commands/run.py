@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from movebook import load
 from movebook.cli import arguments
 from movebook.cli.prompts import conclude
 from movebook.cli.render.findings import warning_lines
@@ -39,7 +40,7 @@ def command(
     movebook run friday.yaml action-roll --as Vex action=prowl
     """
     table = arguments.open_table(rules) if is_table(rules) else None
-    play = partial((table or arguments.open_rules(rules)).run, move)
+    play = partial((table or load(rules)).run, move)
     known = list(table.warnings) if table else []
     step = play(arguments.named_values(inputs), sheet=arguments.named_values(settings), actor=actor, **answers)
     if table:

@@ -8,7 +8,6 @@ from movebook.cli.render.moves import move_lines
 from movebook.cli.render.overview import named_lines, overview_lines
 from movebook.cli.render.terminal import show
 from movebook.interpreter.model.reach import find_move
-from movebook.interpreter.public.ruleset import program_of
 
 
 @click.command("show")
@@ -19,7 +18,7 @@ def command(rules: str, move: str | None) -> None:
 
     With no MOVE, show the sheets, rolls, settings and rules that there are to build on.
     """
-    program = program_of(arguments.open_rules(rules))
+    program = arguments.open_program(rules)
     if move is None:
         return show(overview_lines(program.book))
     try:

@@ -7,7 +7,6 @@ from movebook.cli.exits import DONE, FINDINGS
 from movebook.cli.render.findings import finding_lines
 from movebook.cli.render.terminal import Line, show
 from movebook.cli.render.transcript import transcript_lines
-from movebook.interpreter.public.ruleset import program_of
 from movebook.interpreter.run.coverage import unreached
 from movebook.interpreter.run.examples import Verdict, run_example
 
@@ -19,7 +18,7 @@ from movebook.interpreter.run.examples import Verdict, run_example
 def command(rules: tuple[str, ...], coverage: bool, verbose: bool) -> int:
     """Run the examples in rules."""
     code = DONE
-    for name, program in [(name, program_of(arguments.open_rules(name))) for name in rules]:
+    for name, program in [(name, arguments.open_program(name)) for name in rules]:
         verdicts = [run_example(program, example) for example in program.examples]
         for verdict in verdicts:
             if verdict.failure or verbose:

@@ -6,9 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from movebook import MovebookError, Needs, Result
-from movebook.cli.arguments import named_values
-from movebook.cli.commands.list import moves_lines
+from movebook.cli.arguments import listed_fields, named_values
 from movebook.cli.render import recap
+from movebook.cli.render.listing import moves_lines
 from movebook.cli.render.moves import move_lines
 from movebook.cli.render.sheets import sheets_lines
 from movebook.cli.render.terminal import Line, screen_width, show
@@ -248,7 +248,7 @@ def _odds(session: "Session", line: str, words: list[Word]) -> None:
     given: list[tuple[str, Any]] = list(move.inputs)
 
     def weigh(inputs: list[tuple[str, Any]], resume: str = "") -> Any:
-        fields = [field for group in shown for field in group.split(",")]
+        fields = listed_fields(shown)
         found = session.table.odds(move.move.name, given + inputs, picks=move.picks, actor=move.actor, show=fields)
         given.extend(inputs)
         return found
