@@ -9,6 +9,7 @@ from movebook.cli.render.terminal import Line, show
 from movebook.cli.saving import save
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault, past_limit
+from movebook.interpreter.load.locations import as_seen_from
 
 
 @click.group("import")
@@ -31,20 +32,13 @@ def datasworn(file: str, output: str, extends: str | None, force: bool) -> None:
     package = read_package(file)
     if os.path.lexists(output) and not force:
         raise fault("file-exists", f"{output} already exists.", help="Give another name, or add --force to replace it.")
-    base = Base(_seen_from(output, extends), arguments.open_program(extends).book) if extends else None
+    base = Base(as_seen_from(output, extends), arguments.open_program(extends).book) if extends else None
     imported = write_rules(package, base)
     _check(imported.text, output, f"{file} on top of {extends}" if extends else file)
     save(output, imported.text)
     left = [Line(f"- {note}", indent=2) for note in imported.not_automated]
     show([Line(f"Wrote {output}: {imported.summary}."), Line(), Line("Not automated", "title"), *left])
     show([Line(f"warning: {warning}", "warning") for warning in imported.warnings], to_errors=True)
-
-
-def _seen_from(output: str, rules: str) -> str:
-    """An `extends` line names a path from its own file."""
-    if not os.path.exists(rules):
-        return rules
-    return os.path.relpath(rules, os.path.dirname(os.path.abspath(output))).replace(os.sep, "/")
 
 
 def _check(text: str, output: str, what: str) -> None:

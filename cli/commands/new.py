@@ -9,7 +9,7 @@ from movebook.cli.starter import starter
 from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.unparse import quoted
 from movebook.interpreter.load.analysis import analyse
-from movebook.interpreter.load.locations import SHIPPED, locate
+from movebook.interpreter.load.locations import as_seen_from
 from movebook.interpreter.model.program import Program
 
 
@@ -30,7 +30,7 @@ def command(file: str, bases: tuple[str, ...], example: bool) -> None:
     path = file if ending else f"{file}.rules"
     if os.path.lexists(path):
         raise fault("bad-answer", f"{path} already exists, and is left as it was.", help="Choose another name.")
-    names = [_as_seen_from(path, base) for base in bases]
+    names = [as_seen_from(path, base) for base in bases]
     if ending.lower() in (".yaml", ".yml"):
         text, next_step = _table(path, names, example), ["play", path]
     elif example:
@@ -44,14 +44,6 @@ def command(file: str, bases: tuple[str, ...], example: bool) -> None:
         new.write(text)
     line = " ".join(quoted(word) if " " in word else word for word in next_step)
     show([Line(f"Wrote {path}. Open it in any text editor, or try:"), Line(f"movebook {line}", indent=2, wraps=False)])
-
-
-def _as_seen_from(path: str, base: str) -> str:
-    """How the new file must name its base: a shipped one by name, any other by the way from that file."""
-    found = locate(base)
-    if found.startswith(SHIPPED) and not os.path.exists(base):
-        return base
-    return os.path.relpath(found, os.path.dirname(path) or ".").replace(os.sep, "/")
 
 
 def _base(path: str, names: list[str]) -> Program | None:

@@ -84,6 +84,14 @@ def locate(wanted: str, folder: str = "", span: Span | None = None) -> str:
     raise fault("missing-file", f'There is no ruleset or rules file called "{wanted}".', span, help)
 
 
+def as_seen_from(path: str, base: str) -> str:
+    """How a file at `path` must name its base: a shipped one by name, any other by the way from that file."""
+    found = locate(base)
+    if found.startswith(SHIPPED) and not os.path.exists(base):
+        return base
+    return os.path.relpath(found, os.path.dirname(path) or ".").replace(os.sep, "/")
+
+
 def read_bytes(path: str, span: Span | None = None) -> bytes:
     try:
         with open(path, "rb") as file:

@@ -235,3 +235,10 @@ def test_any_text_anywhere_gives_rules_that_run(write, text):
 def test_a_value_of_the_wrong_shape_is_named_or_harmless(write, path, value):
     ran = imported(_changed(path, value), "-o out.rules --force")
     assert ran.code == 0 or ("in.json" in ran.err and "would not run" not in ran.err), ran.err
+
+
+def test_a_base_named_without_its_ending_is_found_from_another_folder(package):
+    imported(package)
+    Path("more").mkdir()
+    assert imported(package, "-o more/both.rules --extends out").code == 0
+    assert 'extends "../out.rules"' in Path("more/both.rules").read_text("utf-8")
