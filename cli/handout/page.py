@@ -185,8 +185,7 @@ class _Layout:
         return self.index.full or is_described or is_used or bool(self.index.changed_by(sheet))
 
     def _has_untold_words(self, field: d.Field) -> bool:
-        single = field.type.item if isinstance(field.type, n.Many) else field.type
-        shared = self.index.book.find(d.Words, single.name.key) if isinstance(single, n.NamedType) else None
+        shared = self.index.book.words_named_by(field.type)
         return (
             shared is not None
             and any(word.about for word in shared.words)

@@ -83,11 +83,10 @@ def limits(scope: Scope, declared: n.TypeNode) -> str:
 
 
 def words_of(scope: Scope, declared: n.TypeNode) -> tuple[n.Word, ...]:
+    if shared := scope.index.book.words_named_by(declared):
+        return shared.words
     single = declared.item if isinstance(declared, n.Many) else declared
-    if isinstance(single, n.OneOf):
-        return single.words
-    shared = scope.index.book.find(d.Words, single.name.key) if isinstance(single, n.NamedType) else None
-    return shared.words if shared else ()
+    return single.words if isinstance(single, n.OneOf) else ()
 
 
 def with_words(scope: Scope, lead: str, words: tuple[n.Word, ...]) -> Item:

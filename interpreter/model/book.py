@@ -69,6 +69,15 @@ class Book(PackedWhenPickled):
     def names(self, sort: str) -> list[str]:
         return [definition.name.text for definition in self.definitions[sort].values()]
 
+    def words_named_by(self, declared: n.TypeNode) -> d.Words | None:
+        """The set of words that a type names, as `mood`, `one of mood` and `many mood` all do."""
+        match declared:
+            case n.Many():
+                return self.words_named_by(declared.item)
+            case n.NamedType(name=name) | n.OneOf(words=(n.Word(name=name),)):
+                return self.find(d.Words, name.key)
+        return None
+
     def grouped_moves(self) -> dict[str, list[d.Move]]:
         """By heading. A house rule's moves with no heading go under its name."""
         groups: dict[str, list[d.Move]] = {}

@@ -26,7 +26,7 @@ def declared_words(words: tuple[n.Word, ...]) -> Type:
 
 def type_of(book: Book, node: n.TypeNode) -> Type:
     match node:
-        case n.OneOf(words=(only,)) if named := book.find(d.Words, only.name.key):
+        case n.OneOf() if named := book.words_named_by(node):
             return declared_words(named.words)
         case n.OneOf():
             return declared_words(node.words)
@@ -35,7 +35,7 @@ def type_of(book: Book, node: n.TypeNode) -> Type:
         case n.NamedType(name=name):
             if book.find(d.Sheet, name.key):
                 return sheet_of(name.key)
-            named = book.find(d.Words, name.key)
+            named = book.words_named_by(node)
             return declared_words(named.words) if named else _BUILT_IN.get(name.key, ANY)
     return ANY
 

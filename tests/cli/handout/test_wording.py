@@ -137,3 +137,8 @@ def test_a_roll_whose_odds_need_an_impossible_amount_of_work_has_no_chart(handou
     page = handout("roll vast(size):\n  total 1000d10000\n  band low 5000000-\n  band high 5000001+\n")
     assert "**High** on 5000001+." in page
     assert "| Low |" not in page
+
+
+def test_one_of_a_named_set_lists_its_words(handout):
+    entry = told(handout, 'ask manner: one of mood "How are you?"\n> Be {manner}.', "words mood: calm, rattled")
+    assert "How are you? Calm or rattled." in entry
