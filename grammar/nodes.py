@@ -126,6 +126,14 @@ class Roll(NamedTuple):
     actor: "Expression | None" = None
     without: tuple[Name, ...] = ()
 
+    @property
+    def is_default(self) -> bool:
+        """Whether it makes the default roll: it is bare, or starts with a sign."""
+        first = self.what
+        while isinstance(first, Binary | Conditional):
+            first = first.left if isinstance(first, Binary) else first.then
+        return first is None or (isinstance(first, Unary) and first.operator != "not")
+
 
 class Play(NamedTuple):
     span: Span

@@ -138,9 +138,7 @@ def roll_of(scope: Scope, node: n.Roll) -> tuple[d.RollDefinition | None, tuple[
         name = first.name if isinstance(first, n.Call) else first
         if roll := book.find(d.RollDefinition, name.key):
             return roll, first.arguments if isinstance(first, n.Call) else ()
-    while isinstance(first, n.Binary):
-        first = first.left
-    if first is None or (isinstance(first, n.Unary) and first.operator in "+-"):
+    if node.is_default:
         default = next((roll for roll in book.all(d.RollDefinition) if roll.default), None)
         return default, (node.what,) if node.what else ()
     return None, ()

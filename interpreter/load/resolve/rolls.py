@@ -139,18 +139,12 @@ def _argument(scope: Scope, node: n.Expression, roller: n.Expression | None) -> 
     return value
 
 
-def _is_signed(node: n.Expression) -> bool:
-    while isinstance(node, n.Binary | n.Conditional):
-        node = node.left if isinstance(node, n.Binary) else node.then
-    return isinstance(node, n.Unary) and node.operator != "not"
-
-
 def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
     book, what = scope.resolver.book, node.what
     unsure = RollView(scope.resolver.every_band, certain=False)
     mark = len(scope.trail)
     found = len(scope.resolver.diagnostics)
-    if what is None or _is_signed(what):
+    if what is None or node.is_default:
         roll = next((each for each in book.all(d.RollDefinition) if each.default), None)
         arguments = [Typed(_sum(scope, what, node.actor), NUMBER)] if what else []
         if roll is None:

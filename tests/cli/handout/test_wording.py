@@ -142,3 +142,7 @@ def test_a_roll_whose_odds_need_an_impossible_amount_of_work_has_no_chart(handou
 def test_one_of_a_named_set_lists_its_words(handout):
     entry = told(handout, 'ask manner: one of mood "How are you?"\n> Be {manner}.', "words mood: calm, rattled")
     assert "How are you? Calm or rattled." in entry
+
+
+def test_the_default_roll_with_a_conditional_bonus_keeps_its_dice(handout):
+    assert told(handout, "roll + 1 if armed else 0").startswith("Roll 2d6 + (1 if you are armed).")
