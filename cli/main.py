@@ -10,7 +10,7 @@ import click
 
 from movebook import MovebookError
 from movebook.cli.exits import COULD_NOT_RUN
-from movebook.cli.render.findings import error_lines
+from movebook.cli.render.findings import error_lines, own_fault
 from movebook.cli.render.terminal import Line, show
 
 # Each name is a module in `commands` that has a `command`.
@@ -98,7 +98,7 @@ def execute(arguments: list[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("MOVEBOOK_DEBUG"):
             raise
-        message = f"error: Movebook hit a fault of its own ({type(error).__name__}: {error})."
+        message = f"error: {own_fault(error)}"
         show([Line(message), Line("Please report it. Setting MOVEBOOK_DEBUG=1 shows the details.")], to_errors=True)
     return COULD_NOT_RUN
 

@@ -17,6 +17,7 @@ from movebook.cli.lsp.formatting import formatting
 from movebook.cli.lsp.hover import hover
 from movebook.cli.lsp.outline import flattened, outline
 from movebook.cli.lsp.workspace import Document, Workspace
+from movebook.cli.render.findings import own_fault
 from movebook.grammar.diagnostic import MovebookError
 
 # Seconds without a key before the rules are checked again.
@@ -62,7 +63,7 @@ class Server(LanguageServer):
         except Exception as error:
             if os.environ.get("MOVEBOOK_DEBUG"):
                 raise
-            message = f"Movebook hit a fault of its own ({type(error).__name__}: {error}). Please report it."
+            message = f"{own_fault(error)} Please report it."
             self.window_log_message(types.LogMessageParams(types.MessageType.Error, message))
             return None
 

@@ -1,18 +1,13 @@
 """A finding as its author reads it: the place, a sentence, their own line underlined, and what to try."""
 
-import unicodedata
 from collections.abc import Iterable
 
 from movebook import Diagnostic, MovebookError
-from movebook.cli.render.terminal import Line, harmless
+from movebook.cli.render.terminal import Line, harmless, text_width
 
 # A longer line is cut down to the part around the fault.
 _WIDEST_SOURCE = 160
 _MOST_WARNINGS = 4
-
-
-def _cells(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def _excerpt(found: Diagnostic) -> list[Line]:
@@ -22,7 +17,7 @@ def _excerpt(found: Diagnostic) -> list[Line]:
     cut = max(start - _WIDEST_SOURCE // 2, 0) if len(source) > _WIDEST_SOURCE else 0
     source, start, end = source[cut : cut + _WIDEST_SOURCE], start - cut, end - cut
     gutter = str(found.span.line)
-    underline = " " * _cells(source[:start]) + "^" * max(_cells(source[start:end]), 1)
+    underline = " " * text_width(source[:start]) + "^" * max(text_width(source[start:end]), 1)
     return [
         Line(f"{gutter} | {source}", indent=2, wraps=False),
         Line(f"{' ' * len(gutter)} | {underline}", found.severity, 2, wraps=False),
@@ -55,3 +50,7 @@ def warning_lines(warnings: Iterable[Diagnostic]) -> list[Line]:
     if len(texts) > _MOST_WARNINGS + 1:
         texts[_MOST_WARNINGS:] = ["There are more warnings. `movebook lint` on the table shows them."]
     return [Line(text, "faint") for text in texts]
+
+
+def own_fault(error: Exception) -> str:
+    return f"Movebook hit a fault of its own ({type(error).__name__}: {error})."

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
-from unicodedata import combining, east_asian_width
 
 from movebook import Odds, OddsRow
-from movebook.cli.render.terminal import Line
+from movebook.cli.render.terminal import Line, text_width
 from movebook.interpreter.model.values import Raw
 from movebook.interpreter.run.reading import raw_text
 
@@ -56,16 +55,12 @@ def ending_labels(order: Iterable[str], rows: Iterable[OddsRow]) -> list[str]:
     return [label for label in dict.fromkeys([*order, "(no outcome)", "(refused)", "(unresolved)"]) if label in seen]
 
 
-def _width(text: str) -> int:
-    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
     """Cells in columns, each set to the left or right as `<` or `>` says. An empty column is left out."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(cell: str, side: str, width: int) -> str:
-        gap = " " * (width - _width(cell))
+        gap = " " * (width - text_width(cell))
         return cell + gap if side == "<" else gap + cell
 
     return ["  ".join(padded(*cell) for cell in zip(row, sides, widths, strict=True) if cell[2]) for row in rows]
@@ -83,7 +78,7 @@ def odds_lines(odds: Odds, width: int | None = None) -> list[Line]:
     for topic in _topics(odds):
         lines += [Line(), Line(topic.heading, "roll")] if topic.heading else []
         table = _table(odds, topic) if len(odds.rows) > 1 and len(topic.labels) in _SHADES else []
-        if table and max(_width(line.text) + line.indent for line in table) <= (width or 120):
+        if table and max(text_width(line.text) + line.indent for line in table) <= (width or 120):
             lines += table
             continue
         for row, chances in zip(odds.rows, topic.chances, strict=True):
@@ -155,7 +150,7 @@ def _average(row: OddsRow, topic: _Topic) -> str:
 
 def _bars(row: OddsRow, topic: _Topic, chances: dict[str, Fraction], indent: int, width: int | None) -> list[Line]:
     labels = [label for label in (chances if topic.field else topic.labels) if chances.get(label)]
-    room = max(min(_BAR, (width or 120) - indent - max(map(_width, labels), default=0) - 26), 4)
+    room = max(min(_BAR, (width or 120) - indent - max(map(text_width, labels), default=0) - 26), 4)
     # Many small chances are drawn to the scale of the largest, so that their shape shows.
     scale = room / (max(chances.values()) if len(labels) > 8 else Fraction(1))
     cells = []

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TextIO
 
@@ -38,6 +39,11 @@ class Line(NamedTuple):
 def harmless(text: str) -> str:
     """One character for each character, so that columns still line up."""
     return _UNSAFE.sub(lambda match: " " if match[0] in "\t\n" else "\ufffd", text)
+
+
+def text_width(text: str) -> int:
+    """In cells of the screen."""
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def as_text(lines: Iterable[Line], width: int | None = None, colour: bool = False) -> str:

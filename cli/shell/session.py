@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from movebook import Diagnostic, MovebookError, Needs, Result, Table
 from movebook.cli.exits import DONE, FINDINGS, NEEDS_AN_ANSWER
 from movebook.cli.prompts import Aside, Conversation, Resume
-from movebook.cli.render.findings import error_lines, findings_lines, warning_lines
+from movebook.cli.render.findings import error_lines, findings_lines, own_fault, warning_lines
 from movebook.cli.render.terminal import Line, show
 from movebook.cli.shell import completion
 from movebook.cli.shell.commands import RUN, Leave, is_command, run_line
@@ -117,7 +117,7 @@ class Session:
             # Not even a fault of our own ends the evening.
             if os.environ.get("MOVEBOOK_DEBUG"):
                 raise
-            message = f"error: Movebook hit a fault of its own ({type(error).__name__}: {error}). Please report it."
+            message = f"error: {own_fault(error)} Please report it."
             show([Line(message, "error")], to_errors=True)
         return False
 
