@@ -144,7 +144,7 @@ def _tables(given: _Typed, typed: str) -> _Words:
 
 
 def _bases(given: _Typed, typed: str) -> _Words:
-    for name, path in (locations.shipped_games() | locations.shipped_house_rules()).items():
+    for name, path in locations.shipped_rulesets().items():
         yield name, locations.summary_of(path)
     yield from _paths(typed, locations.is_rule_file, whole_folders=True)
 

@@ -16,6 +16,9 @@ class Span(NamedTuple):
         return f"{self.file}:{self.line}:{self.column}"
 
 
+NOWHERE = Span("", 0, 0, 0)
+
+
 class Diagnostic(NamedTuple):
     """A fault, with its place and what to try. `source` is the author's own line.
 
@@ -80,4 +83,4 @@ def in_reading_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     unique: dict[tuple[str, Span | str], Diagnostic] = {}
     for found in diagnostics:
         unique.setdefault((found.code, found.span or found.message), found)
-    return sorted(unique.values(), key=lambda found: found.span or Span("", 0, 0, 0))
+    return sorted(unique.values(), key=lambda found: found.span or NOWHERE)

@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Iterable
 
+NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
 
 def fold(name: str) -> str:
     """The key under which a name ignores letter case, Unicode form and the style of its apostrophe."""
@@ -21,11 +23,11 @@ def title_key(title: str) -> str:
     return "".join(title_words(title)) or fold(title)
 
 
-def nearest(wanted: str, known: Iterable[str]) -> str | None:
+def nearest(wanted: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
     spellings = {fold(name): name for name in known}
-    matches = get_close_matches(fold(wanted), spellings, n=1, cutoff=0.6)
+    matches = get_close_matches(fold(wanted), spellings, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
 
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from movebook.cli.render.terminal import harmless
+from movebook.grammar.names import NUMBER_WORDS
 from movebook.grammar.unparse import range_text
 
 _STRONG, _HOUSE, _TERM, _LOCAL, _TARGET_END, _END = "\x01\x02\x03\x04\x05\x06"
 _MARK = re.compile("([\x01\x02\x06]|[\x03\x04][^\x05]*\x05)")
 _STYLES = {_STRONG: "strong", _HOUSE: "house", _TERM: "term", _LOCAL: "local"}
-NUMBER_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
 class Piece(NamedTuple):

@@ -10,7 +10,6 @@ from movebook.cli.handout.bookkeeping import is_presence, only_asks, spoken
 from movebook.cli.handout.index import entry_id
 from movebook.cli.handout.scope import Meaning, Scope, type_name
 from movebook.cli.handout.text import (
-    NUMBER_WORDS,
     authored,
     bare,
     house,
@@ -24,7 +23,7 @@ from movebook.cli.handout.text import (
 )
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.names import listed
+from movebook.grammar.names import NUMBER_WORDS, listed
 
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 _BUILT_IN = {"total": "the total", "outcome": "the result", "excess": "the excess", "it": "it"}

@@ -63,7 +63,7 @@ def completions(workspace: Workspace, document: Document, line: int, column: int
 
 
 def _bases(document: Document, typed: str) -> Iterator[_Offer]:
-    for name, path in (locations.shipped_games() | locations.shipped_house_rules()).items():
+    for name, path in locations.shipped_rulesets().items():
         yield _Offer(name, Item.Module, locations.summary_of(path), True)
     folder = typed[1 : typed.rfind("/") + 1]
     own = os.path.realpath(locations.whole_ruleset(document.path))

@@ -11,7 +11,7 @@ from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.builder import declarations, expressions, statements
 from movebook.grammar.builder.leaves import LEAVES, Build, keywords
-from movebook.grammar.diagnostic import Span
+from movebook.grammar.diagnostic import NOWHERE, Span
 from movebook.grammar.lexer import Token
 from movebook.grammar.prose import ParseExpression, read_prose
 
@@ -49,20 +49,18 @@ _RULES: dict[str, Build] = {
     **expressions.RULES,
 }
 
-_NOWHERE = Span("", 0, 0, 0)
-
 
 def _callback(build: Build) -> Callable[[list[Any]], object]:
     def callback(children: list[Any]) -> object:
         parts = []
-        first = last = _NOWHERE
+        first = last = NOWHERE
         for child in children:
             if type(child) is not Token or child.type in _KEPT_TOKENS:
                 parts.append(child)
             span = getattr(child, "span", None)
             if span is None:
                 continue
-            if first is _NOWHERE:
+            if first is NOWHERE:
                 first = last = span
             elif span.line == first.line:
                 last = span

@@ -52,6 +52,10 @@ def shipped_house_rules() -> dict[str, str]:
     return {name.removesuffix(".rules"): os.path.join(HOUSE_RULES, name) for name in names if name.endswith(".rules")}
 
 
+def shipped_rulesets() -> dict[str, str]:
+    return shipped_games() | shipped_house_rules()
+
+
 def summary_of(shipped: str) -> str:
     """A shipped ruleset's `about` line, found without parsing it."""
     lines = read_bytes(rule_files(shipped)[0]).decode().splitlines()
@@ -63,7 +67,7 @@ def locate(wanted: str, folder: str = "", span: Span | None = None) -> str:
     path = os.path.normpath(os.path.join(folder, wanted if os.sep == "\\" else wanted.replace("\\", "/")))
     if os.path.isfile(os.path.join(path, FIRST_FILE)) or is_rule_file(path):
         return path
-    shipped = shipped_games() | shipped_house_rules()
+    shipped = shipped_rulesets()
     if found := shipped.get(fold(wanted).replace(" ", "-")):
         return found
     for ending in (".rules", ".txt", ".rules.txt"):

@@ -1,7 +1,7 @@
 """Finds sheets by name, and makes the ones that do not exist yet."""
 
 from movebook.grammar.diagnostic import Span, fault
-from movebook.grammar.names import fold, suggest
+from movebook.grammar.names import fold, nearest, suggest
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Created
 from movebook.interpreter.model.types import TEXT, describe, sheet_of
@@ -64,14 +64,11 @@ def bring_in(machine: Machine, ref: Ref, span: Span) -> None:
 
 def near_name(name: str, names: list[str]) -> str | None:
     """The existing name that this may be a slip for. Names that differ in their numbers are meant to."""
-    from difflib import get_close_matches
 
     def digits(text: str) -> str:
         return "".join(filter(str.isdigit, text))
 
-    spellings = {fold(other): other for other in names if digits(other) == digits(name)}
-    matches = get_close_matches(fold(name), spellings, n=1, cutoff=0.74)
-    return spellings[matches[0]] if matches else None
+    return nearest(name, (other for other in names if digits(other) == digits(name)), cutoff=0.74)
 
 
 def _meant(machine: Machine, name: str, kind: str, you: Ref, span: Span) -> Ref | None:

@@ -4,7 +4,6 @@ An entry is a pickle behind a checksum, filed under its key and the state of Mov
 read, written or trusted is a miss. MOVEBOOK_CACHE names another folder, or switches the cache off if it is empty.
 """
 
-import gc
 import os
 import pickle
 import sys
@@ -15,6 +14,7 @@ from typing import Any
 
 import movebook.grammar
 import movebook.interpreter
+from movebook.interpreter.load.collector import collector_paused
 
 _MOST_ENTRIES = 400
 _CHECKSUM_BYTES = 4
@@ -80,21 +80,11 @@ def recall(key: object) -> Any:
             checksum, data = file.read(_CHECKSUM_BYTES), file.read()
         if int.from_bytes(checksum) != zlib.crc32(data):
             return None
-        kept_key, value = _thaw(data)
+        with collector_paused():
+            kept_key, value = pickle.loads(data)
     except Exception:
         return None
     return value if kept_key == key else None
-
-
-def _thaw(data: bytes) -> Any:
-    # Nothing in a fresh tree is garbage, and looking for some takes as long as building it.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return pickle.loads(data)
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def keep(key: object, value: object) -> None:

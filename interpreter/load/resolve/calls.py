@@ -3,6 +3,7 @@
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
+from movebook.grammar.unparse import commas
 from movebook.interpreter.load.resolve.expressions import items_of, thrown_once, which_sheet
 from movebook.interpreter.load.resolve.fitting import alike, converted, fit, is_numeric, mismatch
 from movebook.interpreter.load.resolve.scope import (
@@ -120,7 +121,7 @@ def _procedure(
         return None
     scope.refer(name.span, procedure.name.span)
     if len(values) != len(procedure.parameters):
-        signature = f"{procedure.name.text}({', '.join(parameter.text for parameter in procedure.parameters)})"
+        signature = f"{procedure.name.text}({commas(procedure.parameters)})"
         wrong_count(scope, name, str(len(procedure.parameters)), len(values), f"It is declared as `{signature}`.")
         return None
     unit = scope.resolver.instance(procedure, scope.kind, tuple(widened(value.type) for value in values), span)

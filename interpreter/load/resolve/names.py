@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.grammar.names import listed, nearest
+from movebook.grammar.names import NUMBER_WORDS, listed, nearest
 from movebook.interpreter.load.resolve.fitting import common, fit, mismatch
 from movebook.interpreter.load.resolve.scope import EXPRESSIONS, Binding, Scope, Typed, checks
 from movebook.interpreter.model import code as c
@@ -22,7 +22,6 @@ from movebook.interpreter.model.types import (
     sheet_of,
 )  # fmt: skip
 
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _BUILT_IN_FIELDS = ("name", "owner", "lasting")
 _OUT_OF_PLACE = {
     "it": "`it` stands for each item after `where`, as in `3d6 where it is 6`.",
@@ -147,8 +146,8 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         return Typed(c.LatestRoll(span), ANY_ROLL)
     if key in _BUILT_IN_FIELDS:
         return field_of(scope, bare_name(scope, n.Name(span, "you", "you"), None), name, span)
-    if key in _NUMBER_WORDS:
-        return Typed(c.Const(span, _NUMBER_WORDS.index(key)), NUMBER)
+    if key in NUMBER_WORDS:
+        return Typed(c.Const(span, NUMBER_WORDS.index(key)), NUMBER)
     if key in _OUT_OF_PLACE:
         return scope.report("unknown-name", f"`{text}` means nothing here.", span, _OUT_OF_PLACE[key])
     if key in scope.declared:

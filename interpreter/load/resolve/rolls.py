@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.unparse import expression_text
+from movebook.grammar.unparse import commas, expression_text
 from movebook.interpreter.load.resolve.calls import wrong_count
 from movebook.interpreter.load.resolve.fitting import condition, converted, fit
 from movebook.interpreter.load.resolve.names import is_in_view
@@ -179,7 +179,7 @@ def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
         return code, RollView({}, (code.readers,))
     scope.refer(name.span, roll.name.span)
     if len(arguments) != len(roll.parameters):
-        signature = f"{roll.name.text}({', '.join(parameter.text for parameter in roll.parameters)})"
+        signature = f"{roll.name.text}({commas(roll.parameters)})"
         wrong_count(scope, name, str(len(roll.parameters)), len(arguments), f"It is declared as `roll {signature}`.")
         return None, unsure
     return _named_roll(scope, node, roll, arguments)

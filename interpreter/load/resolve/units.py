@@ -7,7 +7,7 @@ from typing import Any
 from movebook.grammar import declarations as d
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import Diagnostic, Span, past_limit
+from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span, past_limit
 from movebook.grammar.names import suggest
 
 # Importing a module of checks registers them.
@@ -25,7 +25,6 @@ from movebook.interpreter.model.program import Band, Field, Kind, Program, Unit
 from movebook.interpreter.model.reach import inputs, reach
 from movebook.interpreter.model.types import ANY, Type
 
-_NOWHERE = Span("", 0, 0, 0)
 # Finding the nearest name is slow, and nobody reads a thousand of them.
 _MOST_SUGGESTIONS = 100
 
@@ -81,7 +80,7 @@ class Resolver:
     def bare_scope(self, kind: str = "") -> Scope:
         """For checking what belongs to no unit."""
         kind = kind or self.program.first_kind
-        return Scope(self, Unit(-1, "derived", "", "", _NOWHERE, kind), kind)
+        return Scope(self, Unit(-1, "derived", "", "", NOWHERE, kind), kind)
 
     def instance(self, line: d.Procedure | d.RollDefinition, kind: str, types: tuple[Type, ...], span: Span) -> Unit:
         forms = self._instances.setdefault((type(line), line.name.key), {})
