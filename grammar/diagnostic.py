@@ -78,6 +78,10 @@ def past_limit(what: str, limit: int, span: Span | None = None, help: str = "") 
     return fault("limit", f"This goes past the limit of {limit:,} {what}.", span, help)
 
 
+def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [found for found in diagnostics if found.severity == "error"]
+
+
 def in_reading_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Sorted by place, with one finding of each code for each place."""
     unique: dict[tuple[str, Span | str], Diagnostic] = {}

@@ -8,7 +8,7 @@ from movebook.cli import arguments
 from movebook.cli.render.terminal import Line, show
 from movebook.cli.saving import save
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault, past_limit
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, errors_in, fault, past_limit
 from movebook.interpreter.load.locations import as_seen_from
 
 
@@ -48,6 +48,6 @@ def _check(text: str, output: str, what: str) -> None:
     if len(text.encode()) > limits.FILE_BYTES:
         raise past_limit("bytes in a rules file", limits.FILE_BYTES, help="Import the package in smaller parts.")
     findings = analyse(output, unsaved={os.path.abspath(output): text}).diagnostics
-    if errors := [found for found in findings if found.severity == "error"]:
+    if errors := errors_in(findings):
         message = f"The rules made from {what} would not run, so {output} was not written. The first fault follows."
         raise MovebookError(Diagnostic("bad-import", message), errors[0])

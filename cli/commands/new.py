@@ -6,7 +6,7 @@ import click
 
 from movebook.cli.render.terminal import Line, show
 from movebook.cli.starter import starter
-from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.diagnostic import MovebookError, errors_in, fault
 from movebook.grammar.unparse import quoted
 from movebook.interpreter.load.analysis import analyse
 from movebook.interpreter.load.locations import as_seen_from
@@ -50,7 +50,7 @@ def _base(path: str, names: list[str]) -> Program | None:
     if not names:
         return None
     analysis = analyse(path, unsaved={path: f"extends {', '.join(map(quoted, names))}"})
-    if errors := [found for found in analysis.diagnostics if found.severity == "error"]:
+    if errors := errors_in(analysis.diagnostics):
         raise MovebookError(*errors)
     return analysis.program
 

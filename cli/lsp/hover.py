@@ -16,7 +16,7 @@ from movebook.cli.render.odds import odds_lines
 from movebook.cli.render.terminal import Line, as_text
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import MovebookError
+from movebook.grammar.diagnostic import MovebookError, errors_in
 from movebook.grammar.names import listed
 from movebook.interpreter.load.locations import rule_files, whole_ruleset
 from movebook.interpreter.model.book import Book
@@ -101,7 +101,7 @@ def _move(program: Program, move: d.Move) -> list[Line]:
 
 
 def _odds(workspace: Workspace, document: Document, program: Program, move: d.Move) -> list[Line]:
-    if errors := [found for found in workspace.check(document).findings if found.severity == "error"]:
+    if errors := errors_in(workspace.check(document).findings):
         place = f"{os.path.basename(errors[0].file or '')}, line {errors[0].line}"
         return [Line(f"No odds while the rules have errors. The first is in {place}.")]
     try:

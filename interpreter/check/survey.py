@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.diagnostic import Diagnostic, Span, errors_in
 from movebook.grammar.lexer import indent_of, scan_line
 from movebook.grammar.names import title_key
 from movebook.interpreter.check.outline import Latest, Outline, Place
@@ -27,7 +27,7 @@ class Survey:
         self.program = analysis.program
         self.book = analysis.program.book
         self.units = analysis.program.units
-        self.errors = [found for found in analysis.diagnostics if found.severity == "error"]
+        self.errors = errors_in(analysis.diagnostics)
         self._outlines: dict[int, Outline | None] = {}
         self._lines: dict[str, list[str]] = {}
 

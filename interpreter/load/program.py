@@ -2,7 +2,7 @@
 
 import os
 
-from movebook.grammar.diagnostic import MovebookError
+from movebook.grammar.diagnostic import MovebookError, errors_in
 from movebook.grammar.unparse import quoted
 from movebook.interpreter.load.locations import Footprint, is_current, locate
 from movebook.interpreter.model.program import Program
@@ -34,7 +34,7 @@ def _load(key: tuple[str, ...], rules: str, folder: str, unsaved: dict[str, str]
     from movebook.interpreter.load.analysis import analyse
 
     analysis = analyse(rules, folder, unsaved)
-    if errors := [found for found in findings(analysis, errors_only=True) if found.severity == "error"]:
+    if errors := errors_in(findings(analysis, errors_only=True)):
         raise MovebookError(*errors)
     cache.keep(key, (analysis.footprint, analysis.program))
     return analysis.program

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import MovebookError, Span, fault
+from movebook.grammar.diagnostic import MovebookError, Span, errors_in, fault
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.store import cache
@@ -50,7 +50,7 @@ def _checked(program: Program, text: str, kind: str, names: Iterable[str]) -> Un
         for _, label in resolver.tested_labels:
             if label.key not in resolver.index.labels:
                 scope.unknown("option", label, [each.text for each in resolver.index.labels.values()])
-        if errors := [each for each in resolver.diagnostics[found:] if each.severity == "error"]:
+        if errors := errors_in(resolver.diagnostics[found:]):
             raise MovebookError(*errors)
         if scope.unit.effects & {"throws", "changes"}:
             raise fault("type-mismatch", "This condition must not throw dice or change anything.", span)

@@ -7,7 +7,7 @@ kept with a warning: an unknown key is passed over, and a value outside its rang
 import re
 from dataclasses import dataclass, field
 
-from movebook.grammar.diagnostic import Diagnostic, MovebookError, in_reading_order
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, errors_in, in_reading_order
 from movebook.grammar.names import fold, nearest, suggest, title_key
 from movebook.interpreter.model.program import Field, Kind, Program
 from movebook.interpreter.model.state import Effect, Sheet, State
@@ -35,7 +35,7 @@ class Contents:
 
     @property
     def errors(self) -> list[Diagnostic]:
-        return [found for found in self.findings if found.severity == "error"]
+        return errors_in(self.findings)
 
 
 def read_contents(document: Document, program: Program) -> Contents:
@@ -70,7 +70,7 @@ class _Reader:
         self.contents.state = tuple(self.sheets.values())
         self._check_ranges()
         findings = in_reading_order(self.contents.findings)
-        errors = [found for found in findings if found.severity == "error"]
+        errors = errors_in(findings)
         self.contents.findings = findings if len(findings) <= _MOST_FINDINGS else (errors or findings)[:_MOST_FINDINGS]
         return self.contents
 
