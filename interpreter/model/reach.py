@@ -83,6 +83,11 @@ def _yous(code: tuple[object, ...]) -> set[c.You]:
     return {node for node in walk(code) if isinstance(node, c.You)}
 
 
+def pick_keys(units: list[Unit]) -> list[str]:
+    """All that can be given as a pick: `none`, and each option's label and number."""
+    return ["none", *(key for option in options(units) for key in (option.key, str(option.number)))]
+
+
 def is_question(value: Unit) -> bool:
     """Whether a top-level value is an `ask`, not a `let`."""
     return bool(value.body) and value.body[0].span == value.span and isinstance(value.body[0], c.Ask)

@@ -7,7 +7,7 @@ from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program, Unit
-from movebook.interpreter.model.reach import inputs, options, reach
+from movebook.interpreter.model.reach import inputs, pick_keys, reach
 from movebook.interpreter.odds.changes import Change, changes_between, reaching, written_fields
 from movebook.interpreter.public.odds import Odds
 from movebook.interpreter.public.sensible import Pairs, sensible_inputs, typed, with_answers
@@ -101,7 +101,7 @@ def _field_key(path: str) -> str:
 def _usable(program: Program, move: Unit, asked: Asked) -> Asked:
     units = reach(program, move)
     keys = {each.key for each in inputs(units)}
-    labels = {"none", *(label for option in options(units) for label in (option.key, str(option.number)))}
+    labels = set(pick_keys(units))
     own = program.kinds[move.kind]
     given = [pair for pair in asked.inputs if fold(pair[0].strip()) in keys]
     heads = {*own.fields, *program.kinds, "you"}
@@ -122,7 +122,7 @@ def _check_names(programs: Sequence[Program], asked: Asked) -> None:
     units = [unit for program in programs for unit in program.units]
     kinds = [kind for program in programs for kind in program.kinds.values()]
     fields = [key for kind in kinds for key in (*kind.fields, *kind.derived)]
-    labels = ["none", *(label for option in options(units) for label in (option.key, str(option.number)))]
+    labels = pick_keys(units)
     checks: list[tuple[list[str], Callable[[str], str], list[str], str]] = [
         ([name.strip() for name, _ in asked.inputs], fold, [each.key for each in inputs(units)], "No move asks for"),
         ([name for name, _ in asked.sheet], _field_key, fields, "No sheet has a field called"),

@@ -6,7 +6,7 @@ from movebook.grammar.diagnostic import fault
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.model.reach import find_move
 from movebook.interpreter.public.results import Needs, Result, needs_of, result_of
-from movebook.interpreter.run.request import Inputs, Request, check_answers, queued, settings_from
+from movebook.interpreter.run.request import Inputs, Request, check_answers, labels_from, queued, settings_from
 from movebook.interpreter.run.script import Answers, dice_in
 from movebook.interpreter.run.transaction import Played, reporting
 
@@ -41,11 +41,10 @@ def bare_request(
     resume: str | None = None,
 ) -> Request:
     """For anything that may need answers, move or not. `key` ties a resume token to it."""
-    labels = [picks] if isinstance(picks, str) else picks
     faces = None if dice is None else list(dice)
     if any(type(face) is not int for face in faces or ()):
         raise fault("bad-answer", "Dice must be whole numbers.")
-    request = Request(key, Answers([], queued(inputs), [str(label).strip() for label in labels], faces, seed, 0, auto))
+    request = Request(key, Answers([], queued(inputs), labels_from(picks), faces, seed, 0, auto))
     return resumed(request, resume) if resume else request
 
 

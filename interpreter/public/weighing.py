@@ -29,7 +29,7 @@ from movebook.interpreter.public.odds import Odds, OddsRow
 from movebook.interpreter.public.results import Needs, needs_of
 from movebook.interpreter.run import transaction
 from movebook.interpreter.run.naming import bring_in, near_name
-from movebook.interpreter.run.request import Inputs, Request, check_answers, queued, settings_from
+from movebook.interpreter.run.request import Inputs, Request, check_answers, labels_from, queued, settings_from
 from movebook.interpreter.run.script import Answers, Paused
 from movebook.interpreter.run.supplier import Question
 from movebook.interpreter.run.views import onlooker
@@ -65,7 +65,7 @@ def weigh_or_pause(
     """Raises Paused for a question with no answer. `allowance` is the most work for one row."""
     _check_counts(repeat, until, simulate, seed)
     unit = find_move(program, move)
-    labels = [str(label).strip() for label in ([picks] if isinstance(picks, str) else picks)]
+    labels = labels_from(picks)
     paths = [path.strip() for path in ([show] if isinstance(show, str) else show)]
     paths = list(dict.fromkeys(TOTAL if fold(path) == TOTAL else path for path in paths))
     takers = inputs_of(reach(program, unit))

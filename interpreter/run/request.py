@@ -6,7 +6,7 @@ from typing import NamedTuple
 from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program, Unit
-from movebook.interpreter.model.reach import Input, inputs, options, reach
+from movebook.interpreter.model.reach import Input, inputs, options, pick_keys, reach
 from movebook.interpreter.model.values import Raw
 from movebook.interpreter.run.answers import check_range, plain_value
 from movebook.interpreter.run.naming import MEANT
@@ -47,6 +47,10 @@ def queued(given: Inputs | None) -> dict[str, list[Raw]]:
     return queues
 
 
+def labels_from(picks: Iterable[str | int]) -> list[str]:
+    return [str(label).strip() for label in ([picks] if isinstance(picks, str) else picks)]
+
+
 def settings_from(given: Inputs | None) -> tuple[Setting, ...]:
     return tuple(Setting(tuple(part.strip() for part in name.split(".")), value) for name, value in pairs(given))
 
@@ -65,7 +69,7 @@ def check_answers(program: Program, move: Unit, given: Mapping[str, Sequence[Raw
                 secret = next((taker.ask for taker in takers if taker.secret), None)
                 raise secret_misfit(secret) if secret else errors[0]
     offered = options(units)
-    keys = {"none", *(option.key for option in offered), *(str(option.number) for option in offered)}
+    keys = set(pick_keys(units))
     for label in picks:
         if fold(label) not in keys:
             help = suggest(label, [option.label for option in offered]) if offered else "It has nothing to pick."
