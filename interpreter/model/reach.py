@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import fault
+from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.names import listed, suggest, title_key, title_words
 from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
@@ -69,18 +69,18 @@ def needs_an_actor(program: Program, move: Unit, supplied: Container[str]) -> bo
     """Whether it can matter who plays the move, once these questions are answered."""
     for unit in reach(program, move):
         # In these two, `you` is the sheet that was read or changed.
-        if unit.sort == "derived" or unit.threshold:
+        if unit.sort == "derived" or unit.threshold is not None:
             continue
         if unit.lasting or (unit.scoring and "you" in unit.effects):
             return True
-        skipped = {node for ask in unit.asks if ask.key in supplied for node in _yous((ask.fallback,))}
+        skipped = {place for ask in unit.asks if ask.key in supplied for place in _yous(ask.fallback)}
         if _yous(unit.body) - skipped:
             return True
     return False
 
 
-def _yous(code: tuple[object, ...]) -> set[c.You]:
-    return {node for node in walk(code) if isinstance(node, c.You)}
+def _yous(code: object) -> set[Span]:
+    return {node.span for node in walk(code) if isinstance(node, c.You)}
 
 
 def pick_keys(units: list[Unit]) -> list[str]:
