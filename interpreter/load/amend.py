@@ -48,7 +48,7 @@ def lists_aimed_at(move: d.Move, change: d.Change, book: Book) -> list[n.PickLis
     return [] if any(map(has_it, own)) else list(filter(has_it, shared))
 
 
-def parts_changed(change: d.Change) -> list[tuple[str, bool]]:
+def parts_changed(change: object) -> list[tuple[str, bool]]:
     """Names for the parts that a change aims at, each with whether it overwrites that part."""
     match change:
         case d.Replace(new=n.On(selectors=selectors)) | d.RemoveOn(selectors=selectors):
