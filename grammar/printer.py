@@ -160,7 +160,7 @@ def _ask(node: n.Ask) -> str:
     return _words(asked, type, _after("=", node.unasked), quoted(prose_text(node.prompt)) if node.prompt else "")
 
 
-def _statement(node: n.Statement) -> str:
+def _statement(node: object) -> str:
     match node:
         case n.Say():
             return _words(">", *map(prose_text, node.lines))

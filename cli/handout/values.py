@@ -118,7 +118,9 @@ def prose(scope: Scope, node: n.Prose) -> str:
         # "The clock {name}" says it once.
         before = bare(text).lower().removesuffix("of ")
         is_name = isinstance(part, n.Name) and not isinstance(scope.resolved(part), n.Literal)
-        is_repeat = is_name and f" {before}".endswith(f" {bare(without_article(filled)).lower()} ")
+        # "You feel {feel}" does not: there the word is a verb.
+        follows_you = f" {before}".rsplit(None, 2)[-2:-1] == ["you"]
+        is_repeat = is_name and not follows_you and f" {before}".endswith(f" {bare(without_article(filled)).lower()} ")
         text = text.removesuffix("of ").rstrip() if is_repeat else text + filled
     return text
 

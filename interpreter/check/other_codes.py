@@ -213,6 +213,31 @@ PAGES = (
         """,
     ),
     Page(
+        "unknown-key",
+        "warning",
+        "A table holds something that its rules do not know.",
+        """
+        It is kept when the table is saved, but no rule reads it. Mend its spelling, or, if it is a note of your own,
+        put `# allow unknown-key` on the line above.
+        """,
+    ),
+    Page(
+        "out-of-range",
+        "warning",
+        "A table holds a value that its rules no longer allow.",
+        """
+        The table still opens, but a move that uses the value is refused. Change it in the file, or with `set`.
+        """,
+    ),
+    Page(
+        "edited",
+        "error",
+        "A step cannot be undone or redone, because a field that it changed has been edited since.",
+        """
+        Put that field back as it was, or give `undo` the flag `--keep-edits` to leave it and take back the rest.
+        """,
+    ),
+    Page(
         "nothing-to-undo",
         "error",
         "There is no step to take back.",

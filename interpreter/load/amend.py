@@ -116,7 +116,8 @@ class _Amender:
                 return _with_words(old, change, self.book)
         return old
 
-    def _lines(self, lines: Lines, change: d.Change) -> Lines:
+    def _lines(self, lines: Lines, change: object) -> Lines:
+        # Typed as `object`, since mypy takes a minute to narrow so wide a union of recursive tuples.
         match change:
             case d.AddBlock(place="at start"):
                 return (*change.body, *lines)
@@ -259,8 +260,10 @@ _Typed = TypeVar("_Typed", n.Ask, d.Field)
 
 def _with_words(holder: _Typed, change: d.Change, book: Book) -> _Typed:
     inner = holder.type.item if isinstance(holder.type, n.Many) else holder.type
-    if not isinstance(inner, n.OneOf):
-        shared = book.find(d.Words, inner.name.key) if isinstance(inner, n.NamedType) else None
+    # `one of NAME` names a set of words, as `NAME` alone does.
+    named = inner.words[0] if isinstance(inner, n.OneOf) and len(inner.words) == 1 else inner
+    shared = book.find(d.Words, named.name.key) if isinstance(named, n.NamedType | n.Word) else None
+    if shared or not isinstance(inner, n.OneOf):
         help = f"Its words stand by themselves: write `amend words {shared.name.text}:`." if shared else ""
         raise fault("type-mismatch", f"`{holder.name.text}` has no `one of` to change.", change.span, help)
     inner = inner._replace(words=_with_word_change(inner.words, change))

@@ -60,6 +60,7 @@ def test_lines_in_plain_english(handout, body, english):
 @pytest.mark.parametrize(
     ("body", "english"),
     [
+        ("> You strain {strain}.", "You strain your strain."),
         ("> Take 2 strain.\nadd 2 to strain", "Take 2 strain."),
         ("> Take two strain.\nadd 3 to strain", "Take two strain. Gain 3 strain."),
         ("> The strain shows.\nadd 1 to strain", "The strain shows. Gain 1 strain."),

@@ -59,7 +59,7 @@ def test_the_good_example_is_clean(write, code):
 
 
 def test_every_code_in_the_source_has_a_page():
-    emitted = re.compile(r'\b(?:fault|Diagnostic|report)\(\s*"([a-z-]+)"')
+    emitted = re.compile(r'\b(?:fault|Diagnostic|report|finding|_warn)\(\s*"([a-z-]+)"')
     sources = [path for folder in ("grammar", "interpreter", "cli") for path in (PROJECT / folder).rglob("*.py")]
     codes = {code for path in sources for code in emitted.findall(path.read_text("utf-8"))}
     assert "syntax" in codes

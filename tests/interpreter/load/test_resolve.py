@@ -97,6 +97,7 @@ AT_TOP_LEVEL = [
     ('amend move "Other":\n  remove option a', "unknown-name", "option"),
     ('amend move "Other":\n  replace on 7-9: stop', "unknown-name", "leave out `replace`"),
     ('amend move "Other":\n  add before roll: stop', "unknown-name", "no `roll` line"),
+    ("words w: a, b\nask q: one of w\namend words q:\n  add c", "type-mismatch", "amend words w"),
     ("amend roll basic:\n  remove band mis", "unknown-name", "`miss`"),
     ('example "E":\n  given strian = 1', "unknown-name", "`strain`"),
     ('example "E":\n  dice 1', "syntax", "`play`"),
