@@ -44,17 +44,6 @@ def printed(node: Any, depth: int = 0) -> Iterator[Printed]:
     yield from _all(inner, depth + 1)
 
 
-def definition_text(node: d.Definition) -> str:
-    rows = []
-    above: Printed | None = None
-    for line in printed(node):
-        # Without a gap, two paragraphs would read back as one.
-        gap = above and isinstance(above.node, n.Say) and isinstance(line.node, n.Say) and above.depth == line.depth
-        rows.append(("\n" if gap else "") + "  " * line.depth + line.text)
-        above = line
-    return "\n".join(rows)
-
-
 def _all(nodes: tuple[Any, ...], depth: int) -> Iterator[Printed]:
     for node in nodes:
         yield from printed(node, depth)

@@ -193,8 +193,9 @@ class _Merger:
 
     def _apply(self, sort: str, old: d.Definition, line: d.Amend) -> None:
         self.book.definitions[sort][line.name.key], failures = amend(old, line, self.book)
-        earlier = [t for t in self.touches.get((sort, line.name.key), []) if t.overwrites and t.layer is not self.layer]
+        touches = self.touches.get((sort, line.name.key), [])
         for change, failure in failures:
+            earlier = (touch for touch in touches if touch.overwrites and touch.layer is not self.layer)
             aims = {"", *(part for part, _ in parts_changed(change))}
             causes = [Diagnostic(failure.code, "It was changed here.", t.span) for t in earlier if t.part in aims]
             self.diagnostics.append(failure._replace(related=(*failure.related, *causes)))

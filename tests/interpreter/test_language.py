@@ -7,7 +7,7 @@ import pytest
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.printer import definition_text
+from movebook.grammar.printer import printed
 from movebook.grammar.unparse import prose_text
 from movebook.interpreter.load.program import load_program
 from movebook.interpreter.load.sources import parser
@@ -22,6 +22,11 @@ def test_examples(file):
     verdicts = [run_example(program, example) for example in program.examples]
     assert verdicts
     assert [f"{verdict.title}: {verdict.failure}" for verdict in verdicts if verdict.failure] == []
+
+
+def definition_text(node):
+    """With a blank line above each paragraph, so that two never read back as one."""
+    return "\n".join("\n" * isinstance(line, n.Say) + "  " * depth + text for depth, text, line in printed(node))
 
 
 def meaning(node):
