@@ -275,10 +275,6 @@ class Teller:
         )
 
 
-def _ends_in_return(line: Line) -> bool:
-    return bool(line.inner) and isinstance(line.inner[-1].node, n.Return)
-
-
 def _hinted(scope: Scope, node: object, hint: str) -> Item:
     if isinstance(node, n.On):
         return Item("band", f"{branches.band_lead(scope, node)} {hint}")
