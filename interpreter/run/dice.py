@@ -104,8 +104,11 @@ def rerolled(machine: Machine, dice: Dice, node: c.Reroll, frame: Frame) -> Dice
         staying = few(machine, dice, "lowest" if node.how == "highest" else "highest", held - going)
         leaving = [({_die_of(part) for part in dice.parts if isinstance(part, View)}, going)]
     fresh = []
-    for (die, *others), amount in (([*kinds] or [None], amount) for kinds, amount in leaving if amount):
-        if die is None or others:
+    for kinds, amount in leaving:
+        if not amount:
+            continue
+        die = kinds.pop() if len(kinds) == 1 else None
+        if die is None:
             help = "Only dice of one kind can be, and no number that was set or added up. `set` the name to new dice."
             raise fault("no-value", f"`{node.target.name}` cannot be rerolled like this.", node.span, help)
         fresh.append(throw(machine, die, amount, node.span, again=True))
