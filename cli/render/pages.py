@@ -3,6 +3,8 @@
 from movebook.cli.render.terminal import Line
 from movebook.interpreter.check.page import Page
 
+_STYLES = {"other": "faint", "bad": "error", "good": "good"}
+
 
 def index_lines(lints: list[Page], others: list[Page]) -> list[Line]:
     groups = {
@@ -24,16 +26,9 @@ def page_lines(page: Page) -> list[Line]:
     lines = [Line(f"{page.code} ({page.severity}): {page.summary}", "title")]
     for paragraph in page.paragraphs:
         lines += [Line(), Line(paragraph)]
-    if page.bad:
-        *others, (_, bad) = page.files(page.bad).items()
-        for name, text in others:
-            lines += _example(f"With {name}:", "faint", text)
-        heading = "This has the fault:" if page.is_lint else f"`movebook {page.command}` meets it with this file:"
-        lines += _example(heading, "error", bad) + _example("This does not:", "good", page.files(page.good)["a.rules"])
+    for part, heading, text in page.listings():
+        lines += [Line(), Line(heading, _STYLES[part]), Line()]
+        lines += [Line(row, indent=4, wraps=False) for row in text.splitlines()]
     if page.severity == "warning" and page.is_lint:
         lines += [Line(), Line(f"If it is as you meant, write `# allow {page.code}` on the line above.")]
     return lines
-
-
-def _example(heading: str, style: str, text: str) -> list[Line]:
-    return [Line(), Line(heading, style), Line(), *(Line(row, indent=4, wraps=False) for row in text.splitlines())]

@@ -1,10 +1,12 @@
-"""Bounds the numbers that an expression can come to, without running it.
+"""Works out which numbers an expression can come to, without running it.
 
-A lint that says "this can happen" and one that says "this never can" must err in opposite directions, so there are two
-readings. The generous one leaves nothing out: whatever can be supplied, or is changed by a rule, is open-ended. The
-modest one keeps to what the text shows: a setting has its value, and a parameter those that it is passed.
+The answer cannot always be exact, so each lint chooses the direction in which it may err. To prove that something never
+happens, it sets `overestimate`: no possible number is left out, and whatever a player can supply or a rule can change
+may be anything. To show that something does happen, it does not: a setting then has the value written for it, and a
+parameter has only the values that it is passed.
 
-Dice that are named and read twice are tried face by face, if they are few, so that `high - low` is never negative.
+A small throw that is named and read twice is tried one result at a time, so that `highest(x) - lowest(x)` is never
+negative. Each question has a budget of steps, which keeps linting linear in the size of the file.
 """
 
 from collections import Counter
@@ -12,6 +14,7 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from itertools import combinations_with_replacement
 from math import comb
+from typing import assert_never
 
 from movebook.grammar.nodes import walk
 from movebook.interpreter.check import numbers as ns
@@ -44,29 +47,29 @@ _MOST_THROWS = 130
 _MOST_FACES = 100
 
 
-class _TooHard(Exception):
+class _OutOfSteps(Exception):
     pass
 
 
 class Bounds:
-    def __init__(self, survey: Survey, generous: bool) -> None:
+    def __init__(self, survey: Survey, overestimate: bool) -> None:
         self.survey = survey
-        self.generous = generous
-        # What stands for a value that cannot be followed.
-        self._lost = UNKNOWN if generous else IMPOSSIBLE
+        self.overestimate = overestimate
+        # The result for a value that cannot be worked out: anything when overestimating, and otherwise nothing.
+        self._unfollowed = UNKNOWN if overestimate else IMPOSSIBLE
         self._steps = 0
         self._open: set[object] = set()
         self._throws_read: Counter[tuple[Slot, c.Throw]] = Counter()
         self._scores: dict[tuple[int, tuple[Pool, ...]], Numbers] = {}
 
     def of(self, node: c.Expression, place: Place) -> Numbers:
-        return self._settled(lambda known: self._pool(node, place, known).sum, {})
+        return self._by_cases(lambda known: self._pool(node, place, known).sum, {})
 
     def scores(self, roll: c.Roll, place: Place) -> Numbers:
         """The numbers that this roll's bands may be asked to judge."""
         if roll.unit is None:
             return self.of(roll.arguments[0], place)
-        arguments = tuple([self._attempt(node, place) for node in roll.arguments])
+        arguments = tuple([self._argument(node, place) for node in roll.arguments])
         return self.scores_of(self.survey.units[roll.unit], arguments)
 
     def scores_of(self, roll: Unit, arguments: tuple[Pool, ...] | None = None) -> Numbers:
@@ -76,48 +79,50 @@ class Bounds:
             end = self.survey.outline(roll.id).end
             score = (roll.scoring and roll.scoring.judge) or c.Local(roll.span, "total", "total")
             given = {Slot(roll.id, f"#{name}"): pool for name, pool in zip(roll.parameters, arguments, strict=False)}
-            self._scores[roll.id, arguments] = self._settled(lambda known: self._pool(score, end, known).sum, given)
+            self._scores[roll.id, arguments] = self._by_cases(lambda known: self._pool(score, end, known).sum, given)
         return self._scores[roll.id, arguments]
 
-    def _attempt(self, node: c.Expression, place: Place) -> Pool:
+    def _argument(self, node: c.Expression, place: Place) -> Pool:
         self._start()
         try:
             return self._pool(node, place, {})
-        except _TooHard:
-            return self._lost
+        except _OutOfSteps:
+            return self._unfollowed
 
     def _start(self) -> None:
         self._steps = 0
         self._open.clear()
         self._throws_read.clear()
 
-    def _settled(self, work: Callable[[Known], Numbers], known: Known) -> Numbers:
+    def _by_cases(self, work: Callable[[Known], Numbers], known: Known) -> Numbers:
         try:
             self._start()
             rough = work(known)
             for (slot, throw), reads in self._throws_read.items():
-                if reads > 1 and (ways := _ways_to_fall(throw)):
+                if reads > 1 and (ways := _possible_throws(throw)):
                     found = []
                     for way in ways:
                         self._start()
                         found.append(work({**known, slot: way}))
                     return ns.union(*found)
             return rough
-        except _TooHard:
-            return self._lost.sum
+        except _OutOfSteps:
+            return self._unfollowed.sum
 
     # ------------------------------------------------------------ expressions
 
     def _step(self) -> None:
         self._steps += 1
         if self._steps > _MOST_STEPS:
-            raise _TooHard
+            raise _OutOfSteps
 
     def _pool(self, node: c.Expression, place: Place, known: Known) -> Pool:
         self._step()
         match node:
             case c.Const(value=value):
-                return single(((value, value),)) if type(value) is int else self._lost if value is None else UNKNOWN
+                return (
+                    single(((value, value),)) if type(value) is int else self._unfollowed if value is None else UNKNOWN
+                )
             case c.Terms():
                 total = _ZERO
                 for sign, _, term in node.terms:
@@ -129,7 +134,9 @@ class Bounds:
                 return self._field(node, place)
             case c.Convert():
                 if node.source.form == "words":
-                    return single(_worth(node.source) if node.to == "number" else ns.between(0, len(node.source.words)))
+                    return single(
+                        _word_values(node.source) if node.to == "number" else ns.between(0, len(node.source.words))
+                    )
                 pool = self._pool(node.value, place, known)
                 return single(pool.sum) if node.to == "number" else pool
             case c.Throw():
@@ -155,12 +162,19 @@ class Bounds:
                 passed = zip(unit.parameters, node.arguments, strict=False)
                 return self._result(unit, {Slot(unit.id, f"#{n}"): self._pool(a, place, known) for n, a in passed})
             case c.Picked():
-                return single(_COUNTS if self.generous else ns.between(0, 1))
-            case c.Total(roll=c.LatestRoll()) if (host := self.survey.hosts.get(place.unit.id)) and not self.generous:
-                return self._local(Slot(host.id, "total"), place, known) if host.scoring else self._lost
+                return single(_COUNTS if self.overestimate else ns.between(0, 1))
+            case c.Total(roll=c.LatestRoll()) if (
+                host := self.survey.hosts.get(place.unit.id)
+            ) and not self.overestimate:
+                return self._local(Slot(host.id, "total"), place, known) if host.scoring else self._unfollowed
             case c.Total():
-                return self._lost
-        return UNKNOWN
+                return self._unfollowed
+            case c.Gather() | c.You() | c.The() | c.Every() | c.SheetNamed():
+                return UNKNOWN
+            case c.LatestRoll() | c.InBand() | c.Roll() | c.Play():
+                return UNKNOWN
+            case _:
+                assert_never(node)
 
     def _operation(self, node: c.Operation, place: Place, known: Known) -> Pool:
         name, operands = node.name, node.operands
@@ -180,7 +194,7 @@ class Bounds:
             return pools.few(pool, name.split()[0], self._pool(operands[2], place, known).sum)
         if pool.shown is not None and name in ("highest", "lowest"):
             return single(pools.few(pool, name, ns.exactly(1)).sum)
-        may_be_empty = self.generous and ns.overlap(pool.amount, _ZERO)
+        may_be_empty = self.overestimate and ns.overlap(pool.amount, _ZERO)
         return single(ns.union(pool.faces, _ZERO) if may_be_empty else pool.faces)
 
     def _where(self, node: c.Where, place: Place, known: Known) -> Pool:
@@ -218,22 +232,22 @@ class Bounds:
         if slot in known:
             return known[slot]
         outside = self.survey.changed_from_outside.get(slot, ())
-        if self.generous and outside:
+        if self.overestimate and outside:
             return UNKNOWN
         if len(outside) > _MOST_RULES:
-            raise _TooHard
+            raise _OutOfSteps
         outline = self.survey.outline(slot.unit)
         if slot.unit != place.unit.id:
             place = outline.end
         if (slot, place.order) in self._open:
-            return self._lost
+            return self._unfollowed
         self._open.add((slot, place.order))
         value = self._at_start(slot, outline.unit, known)
         for node, written in outline.writes.get(slot.name, ()):
             self._step()
             if written.order < place.order:
                 value = self._after(node, written, slot, value, known, written.always_precedes(place))
-            elif self.generous and written.repeats and place.repeats and not isinstance(node, c.Let | c.Ask):
+            elif self.overestimate and written.repeats and place.repeats and not isinstance(node, c.Let | c.Ask):
                 value = UNKNOWN
         for node, written in outside:
             rule = written.unit
@@ -244,13 +258,13 @@ class Bounds:
 
     def _at_start(self, slot: Slot, unit: Unit, known: Known) -> Pool:
         if not slot.name:
-            return UNKNOWN if self.generous and not is_question(unit) else self._result(unit, {})
+            return UNKNOWN if self.overestimate and not is_question(unit) else self._result(unit, {})
         if slot.name not in unit.parameters:
             return IMPOSSIBLE if slot.name in self.survey.outline(unit.id).writes else UNKNOWN
         if (passed := known.get(Slot(unit.id, f"#{slot.name}"))) is not None:
             return passed
         calls = self.survey.callers.get(unit.id)
-        if self.generous or not calls:
+        if self.overestimate or not calls:
             return UNKNOWN
         position = unit.parameters.index(slot.name)
         return pools.either(*(self._pool(call.arguments[position], place, {}) for call, place in calls))
@@ -260,15 +274,15 @@ class Bounds:
         if isinstance(node, c.Let | c.Ask | c.ForEach | c.Each):
             new = self._declared(node, place, slot, known)
         elif isinstance(node, c.Reroll):
-            new = UNKNOWN if self.generous else old
+            new = UNKNOWN if self.overestimate else old
         elif not isinstance(node, c.Change) or node.how not in ("set", "add", "subtract", "pay"):
-            new = self._lost
-        elif place.repeats and self.generous:
+            new = self._unfollowed
+        elif place.repeats and self.overestimate:
             new = UNKNOWN
         else:
             new = self._pool(node.value, place, {**known, slot: old})
             # A change made on a test of the old value is there to keep it within some bounds.
-            corrects = not self.generous and not surely and _tests(place, node.target)
+            corrects = not self.overestimate and not surely and _tests(place, node.target)
             if node.how != "set":
                 change = new.sum if node.how == "add" else ns.minus(_ZERO, new.sum)
                 new = old if corrects else pools.joined([old, single(change)])
@@ -279,29 +293,29 @@ class Bounds:
         if isinstance(node, c.Ask):
             if node.among and node.shape.type.form == "number":
                 return single(self._pool(node.among, place, known).faces)
-            return self._shaped(node.shape, place, known)
+            return self._declared_range(node.shape, place, known)
         if not isinstance(node, c.Let):
             return single(self._pool(node.items, place, known).faces)
         value = node.value.value if isinstance(node.value, c.Once) else node.value
         stays = len(self.survey.outline(slot.unit).writes[slot.name]) == 1
         if isinstance(value, c.Throw) and isinstance(value.amount, c.Const) and stays:
             self._throws_read[slot, value] += slot not in self.survey.changed_from_outside
-        return self._pool(value, place, known) if value else self._lost
+        return self._pool(value, place, known) if value else self._unfollowed
 
     def _result(self, unit: Unit, known: Known) -> Pool:
-        if unit.id in self._open or (self.generous and unit.sort == "procedure" and unit.before):
-            return self._lost
+        if unit.id in self._open or (self.overestimate and unit.sort == "procedure" and unit.before):
+            return self._unfollowed
         self._open.add(unit.id)
         exits = self.survey.outline(unit.id).exits
         values = [self._pool(n.value, place, known) for n, place in exits if isinstance(n, c.Leave) and n.value]
         self._open.remove(unit.id)
-        return pools.either(*values) if values else self._lost
+        return pools.either(*values) if values else self._unfollowed
 
-    def _shaped(self, shape: c.Shape, place: Place, known: Known) -> Pool:
+    def _declared_range(self, shape: c.Shape, place: Place, known: Known) -> Pool:
         if shape.type.form != "number":
             return UNKNOWN
         if shape.type.words:
-            return single(_worth(shape.type))
+            return single(_word_values(shape.type))
         ends = (self._pool(end, place, known) if end else UNKNOWN for end in (shape.low, shape.high))
         low, high = (end.sum or ns.EVERYTHING for end in ends)
         return single(ns.between(low[0][0], high[-1][1]))
@@ -318,9 +332,9 @@ class Bounds:
                     found.append(self._result(self.survey.units[kind.derived[key]], {}))
                 elif key in kind.fields and (kind.key, key) not in self._open:
                     self._open.add((kind.key, key))
-                    found.append(self._shaped(kind.fields[key].shape, inside, {}))
+                    found.append(self._declared_range(kind.fields[key].shape, inside, {}))
                     self._open.remove((kind.key, key))
-        return pools.either(*found) if found else self._lost
+        return pools.either(*found) if found else self._unfollowed
 
 
 def words_of(survey: Survey, node: c.Expression, place: Place) -> list[str]:
@@ -338,7 +352,7 @@ def words_of(survey: Survey, node: c.Expression, place: Place) -> list[str]:
     return [word.key for type in types if type.form == "words" for word in type.words]
 
 
-def _worth(words: Type) -> Numbers:
+def _word_values(words: Type) -> Numbers:
     return ns.exactly(*(word.number for word in words.words if word.number is not None))
 
 
@@ -355,7 +369,7 @@ def _tests(place: Place, target: c.Target) -> bool:
     return False
 
 
-def _ways_to_fall(throw: c.Throw) -> list[Pool]:
+def _possible_throws(throw: c.Throw) -> list[Pool]:
     faces = pools.faces_of(throw.die, throw.again)
     amount = throw.amount.value if isinstance(throw.amount, c.Const) else None
     if type(amount) is not int or not 0 < amount < _MOST_THROWS or not 0 < ns.size(faces) < _MOST_THROWS:

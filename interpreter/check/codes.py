@@ -1,41 +1,33 @@
-"""Every code, and the lints that look for them. A lint's module is imported only when it is needed."""
+"""Every code, and the lints that look for them.
 
-from collections.abc import Callable, Iterable
+Each lint is a module in `lints/`, named for its code, with a `PAGE` and a `check` that takes a Survey and yields
+findings. To add one, write its module and list it here. A module is imported on first use, so that loading rules to
+play them pays only for the errors.
+"""
+
 from importlib import import_module
 from types import ModuleType
 
-from movebook.grammar.diagnostic import Diagnostic
 from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Survey
 
-Check = Callable[[Survey], Iterable[Diagnostic]]
-
-# The parser and the resolver report these.
-FOUND_ON_LOADING = (
-    "syntax", "unknown-name", "duplicate", "ambiguous-name", "type-mismatch", "limit", "missing-file",
-    "unreadable-file", "newer-language", "conflict",
-)  # fmt: skip
 ERRORS = ("band-overlap", "cycle")
 WARNINGS = ("band-gap", "unreachable-band", "impossible-choice", "comment-in-prose", "wrapped-option")
-# An error anywhere may hide the very line that would put these right.
-WARNINGS_ON_SOUND_RULES = (
+# These wait until there are no errors, since a line that could not be read may be the one that puts them right.
+LATE_WARNINGS = (
     "option-never-offered", "label-never-offered", "maybe-no-value", "unused", "unused-gain", "unreachable-threshold",
     "repeat-as-label", "untested-answer", "unfilled-braces",
 )  # fmt: skip
 
 
-def _module(code: str) -> ModuleType:
+def lint_module(code: str) -> ModuleType:
     return import_module(f"movebook.interpreter.check.lints.{code.replace('-', '_')}")
 
 
-def check_for(code: str) -> Check:
-    check: Check = _module(code).check
-    return check
-
-
 def lint_pages() -> list[Page]:
-    codes = (*FOUND_ON_LOADING, *ERRORS, *WARNINGS, *WARNINGS_ON_SOUND_RULES)
-    return sorted((_module(code).PAGE for code in codes), key=lambda page: (page.severity, page.code))
+    from movebook.interpreter.check.load_codes import PAGES
+
+    pages = (*PAGES, *(lint_module(code).PAGE for code in (*ERRORS, *WARNINGS, *LATE_WARNINGS)))
+    return sorted(pages, key=lambda page: (page.severity, page.code))
 
 
 def all_pages() -> dict[str, Page]:

@@ -1,7 +1,7 @@
 """Turns conditions, `on` blocks and options into claims, so that a lint can ask what may be true at a place.
 
-As with bounds, there are two readings. To prove that something never happens, the generous one assumes that anything
-but the roll may change between two tests. To show that something does, the modest one assumes that nothing has.
+`overestimate` is as in bounds.py. With it, anything but the roll is assumed to change between two conditions, so "this
+can never hold" is safe to report. Without it, nothing is assumed to change, so "this can happen" is.
 """
 
 from collections.abc import Hashable
@@ -13,7 +13,7 @@ from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.bounds import COMPARISONS, Bounds, words_of
 from movebook.interpreter.check.logic import Claim, Within, all_of, any_of, negated
 from movebook.interpreter.check.numbers import Numbers
-from movebook.interpreter.check.outline import Guard, Latest, Place
+from movebook.interpreter.check.outline import Guard, LastRoll, Place
 from movebook.interpreter.check.survey import Survey
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band
@@ -28,11 +28,11 @@ def range_of(band: Band | c.Selector) -> Numbers:
 
 
 class Conditions:
-    def __init__(self, survey: Survey, generous: bool) -> None:
+    def __init__(self, survey: Survey, overestimate: bool) -> None:
         self.survey = survey
-        self.generous = generous
-        self.bounds = Bounds(survey, generous)
-        self._scores: dict[Latest, Numbers] = {}
+        self.overestimate = overestimate
+        self.bounds = Bounds(survey, overestimate)
+        self._scores: dict[LastRoll, Numbers] = {}
         self._guards: dict[Guard, Claim] = {}
 
     # ------------------------------------------------------------ rolls
@@ -42,7 +42,7 @@ class Conditions:
         latest = place.roll
         if latest not in self._scores:
             units = (unit for roll, made in latest.rolls for unit in (roll.unit, made.unit.id))
-            if self.generous and (not latest.certain or self.survey.outcome_may_change(place.unit.id, *units)):
+            if self.overestimate and (not latest.certain or self.survey.outcome_may_change(place.unit.id, *units)):
                 self._scores[latest] = ns.EVERYTHING
             elif latest.rolls:
                 self._scores[latest] = ns.union(*(self.bounds.scores(*each) for each in latest.rolls))
@@ -68,36 +68,36 @@ class Conditions:
     def scored(self, numbers: Numbers, place: Place) -> Claim:
         return Within(place.roll, numbers, self.scores(place))
 
-    def _is_steady(self, place: Place) -> bool:
+    def _roll_is_stable(self, place: Place) -> bool:
         """Whether two tests of the latest roll are sure to agree."""
-        return not self.generous or (place.roll.certain and not self.survey.outcome_may_change(place.unit.id))
+        return not self.overestimate or (place.roll.certain and not self.survey.outcome_may_change(place.unit.id))
 
     def _in_band(self, key: str, place: Place, only: bool = False) -> Claim:
         bands = self.bands(place)
-        if key not in bands and not self.generous:
+        if key not in bands and not self.overestimate:
             bands = self._bands_with.get(key, {})
         if key not in bands:
-            return _opaque((place.roll, key))
+            return _unknown((place.roll, key))
         if place.roll.certain and all(key in roll.without for roll, _ in place.roll.rolls):
             return False
         band = bands[key]
-        claim = all_of(self.scored(range_of(band), place), _opaque((place.roll, key)) if band.condition else True)
+        claim = all_of(self.scored(range_of(band), place), _unknown((place.roll, key)) if band.condition else True)
         if not only or band.flag:
             return claim
-        if self.generous:
-            return all_of(claim, _opaque((place.roll, key, "only")))
-        others = (other.key for other in bands.values() if _beats(other, band))
+        if self.overestimate:
+            return all_of(claim, _unknown((place.roll, key, "only")))
+        others = (other.key for other in bands.values() if _outranks(other, band))
         return all_of(claim, *(negated(self._in_band(other, place)) for other in others))
 
     def matched(self, reader: c.Reader, place: Place) -> Claim:
-        if not self._is_steady(place):
-            return _opaque(reader.span)
+        if not self._roll_is_stable(place):
+            return _unknown(reader.span)
         return any_of(*(self._selected(selector, place, reader.only) for selector in reader.selectors))
 
     def _selected(self, selector: c.Selector, place: Place, only: bool) -> Claim:
         if selector.band:
             return self._in_band(selector.band, place, only)
-        narrowest = _opaque((place.roll, selector.span)) if only and self.generous else True
+        narrowest = _unknown((place.roll, selector.span)) if only and self.overestimate else True
         return all_of(self.scored(range_of(selector), place), narrowest)
 
     # ------------------------------------------------------------ conditions
@@ -112,9 +112,9 @@ class Conditions:
             if isinstance(test, c.Reader):
                 claim = self.matched(test, place)
             elif isinstance(test, c.Option):
-                claim = _opaque(id(test)) if self.generous else self.picked(test)
+                claim = _unknown(id(test)) if self.overestimate else self.picked(test)
             elif isinstance(test, c.ForEach | c.Repeat | c.Each | c.Where | c.Let):
-                claim = _opaque(id(test))
+                claim = _unknown(id(test))
             else:
                 claim = self.holds(test, place)
             self._guards[guard] = claim if guard.holds else negated(claim)
@@ -129,7 +129,7 @@ class Conditions:
         whole = whole or node
         if isinstance(node, c.Const) and isinstance(node.value, bool):
             return node.value
-        if isinstance(node, c.InBand) and isinstance(node.roll, c.LatestRoll) and self._is_steady(place):
+        if isinstance(node, c.InBand) and isinstance(node.roll, c.LatestRoll) and self._roll_is_stable(place):
             if node.operator == "is":
                 return self._in_band(node.band, place)
         elif isinstance(node, c.Operation):
@@ -141,7 +141,7 @@ class Conditions:
                 claim = self._compared(left, node.name, right, place, whole)
                 if claim := claim or self._compared(right, _MIRRORED[node.name], left, place, whole):
                     return claim
-        return _opaque(self._subject(node, whole))
+        return _unknown(self._subject(node, whole))
 
     def _compared(
         self, left: c.Expression, operator: str, right: c.Expression, place: Place, whole: c.Expression
@@ -149,12 +149,12 @@ class Conditions:
         value = right.value if isinstance(right, c.Const) else None
         if isinstance(value, str) and fold(value) in (words := sorted(set(words_of(self.survey, left, place)))):
             # A word may also be none.
-            domain = ns.between(-self.generous, len(words) - 1)
+            domain = ns.between(-self.overestimate, len(words) - 1)
             return Within(self._subject(left, whole), ns.exactly(words.index(fold(value))), domain)
         if type(value) is not int:
             return None
         numbers = ns.plus(COMPARISONS[operator], ns.exactly(value))
-        if isinstance(left, c.Picked) and not self.generous:
+        if isinstance(left, c.Picked) and not self.overestimate:
             return Within(("picked", left.label), numbers, _COUNTS)
         if isinstance(left, c.Total) and isinstance(left.roll, c.LatestRoll) and self._total_is_score(place):
             return self.scored(numbers, place)
@@ -170,19 +170,19 @@ class Conditions:
 
     def _total_is_score(self, place: Place) -> bool:
         units = [self.survey.units[roll.unit] for roll, _ in place.roll.rolls if roll.unit is not None]
-        if self.generous and self.survey.outcome_may_change(*(unit.id for unit in units)):
+        if self.overestimate and self.survey.outcome_may_change(*(unit.id for unit in units)):
             return False
-        return self._is_steady(place) and not any(unit.scoring and unit.scoring.judge for unit in units)
+        return self._roll_is_stable(place) and not any(unit.scoring and unit.scoring.judge for unit in units)
 
     def _subject(self, node: c.Expression, whole: c.Expression) -> Hashable:
-        return (id(whole), _shape(node)) if self.generous else _shape(node)
+        return (id(whole), expression_key(node)) if self.overestimate else expression_key(node)
 
 
-def _opaque(subject: Hashable) -> Claim:
+def _unknown(subject: Hashable) -> Claim:
     return Within(subject, _YES, _YES_OR_NO)
 
 
-def _beats(other: Band, band: Band) -> bool:
+def _outranks(other: Band, band: Band) -> bool:
     """Whether a roll that is in both has the other as its outcome."""
     if other is band or other.flag:
         return False
@@ -191,12 +191,12 @@ def _beats(other: Band, band: Band) -> bool:
     return not band.condition and range_of(other) != range_of(band) and not ns.without(range_of(other), range_of(band))
 
 
-def _shape(node: object) -> Hashable:
+def expression_key(node: object) -> Hashable:
     """The same for two expressions that are written alike, unless they throw dice or call a procedure."""
     if isinstance(node, c.Local):
         return node.slot
     if isinstance(node, c.Throw | c.Call | c.Roll | c.Play):
         return node.span
     if isinstance(node, tuple):
-        return (type(node), *(_shape(part) for part in node if type(part) is not Span))
+        return (type(node), *(expression_key(part) for part in node if type(part) is not Span))
     return node

@@ -1,12 +1,17 @@
-"""Gathers every finding for a ruleset."""
+"""Gathers every finding for a ruleset, less the warnings that an `# allow CODE` comment silences."""
+
+import re
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, in_reading_order
 from movebook.interpreter.check import codes
-from movebook.interpreter.check.allow import without_allowed
 from movebook.interpreter.check.survey import Survey
 from movebook.interpreter.load.analysis import Analysis, analyse
 from movebook.interpreter.load.collector import collector_paused
+from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.depth import room_to_nest
+
+_ALLOW = re.compile(r"#+\s*allow\b(.*)", re.IGNORECASE)
+_DASH = re.compile("[_‐‑‒–—−]")
 
 
 def findings(analysis: Analysis, errors_only: bool = False) -> list[Diagnostic]:
@@ -15,19 +20,19 @@ def findings(analysis: Analysis, errors_only: bool = False) -> list[Diagnostic]:
     found = [each for each in analysis.diagnostics if each.severity == "error" or not errors_only]
     if not survey.lacks_a_base:
         with room_to_nest(), collector_paused():
-            found += [each for code in codes.ERRORS for each in codes.check_for(code)(survey)]
+            found += [each for code in codes.ERRORS for each in codes.lint_module(code).check(survey)]
             if not errors_only:
                 found += _warnings(survey)
     if survey.errors:
         from movebook.interpreter.check.lints.wrapped_option import with_causes
 
         found = with_causes(survey, found)
-    return survey.book.with_sources(in_reading_order(without_allowed(survey.book, found)))
+    return survey.book.with_sources(in_reading_order(_without_allowed(survey.book, found)))
 
 
 def _warnings(survey: Survey) -> list[Diagnostic]:
-    wanted = codes.WARNINGS if survey.errors else (*codes.WARNINGS, *codes.WARNINGS_ON_SOUND_RULES)
-    found = (each for code in wanted for each in codes.check_for(code)(survey))
+    wanted = codes.WARNINGS if survey.errors else (*codes.WARNINGS, *codes.LATE_WARNINGS)
+    found = (each for code in wanted for each in codes.lint_module(code).check(survey))
     return [each for each in found if each.span and survey.is_own(each.span)]
 
 
@@ -39,3 +44,28 @@ def lint_rules(rules: str, folder: str = "") -> list[Diagnostic]:
         if error.diagnostics[0].span is None:
             raise
         return list(error.diagnostics)
+
+
+def _without_allowed(book: Book, found: list[Diagnostic]) -> list[Diagnostic]:
+    if all(each.severity == "error" for each in found):
+        return found
+    allowed = _allowed(book)
+
+    def is_allowed(finding: Diagnostic) -> bool:
+        places = (each.span for each in (finding, *finding.related) if each.span)
+        return any(finding.code in allowed.get((span.file, span.line), ()) for span in places)
+
+    return [each for each in found if each.severity == "error" or not is_allowed(each)]
+
+
+def _allowed(book: Book) -> dict[tuple[str, int], set[str]]:
+    """The codes allowed at each line: by a comment at its end, or by any of those straight above it."""
+    allowed: dict[tuple[str, int], set[str]] = {}
+    for file in book.files.values():
+        for span, text, alone in file.comments:
+            codes = allowed.pop((span.file, span.line), set())
+            if match := _ALLOW.match(text):
+                codes.update(re.findall(r"\w+(?:-\w+)*", _DASH.sub("-", match[1].lower())))
+            if codes:
+                allowed[span.file, span.line + alone] = codes
+    return allowed

@@ -26,10 +26,10 @@ def between(low: float | None, high: float | None) -> Numbers:
 
 
 def exactly(*numbers: float) -> Numbers:
-    return _tidied((number, number) for number in numbers)
+    return _merged((number, number) for number in numbers)
 
 
-def _tidied(stretches: Iterable[tuple[float, float]]) -> Numbers:
+def _merged(stretches: Iterable[tuple[float, float]]) -> Numbers:
     result: list[tuple[float, float]] = []
     for low, high in sorted(stretches):
         if result and low <= result[-1][1] + 1:
@@ -40,7 +40,7 @@ def _tidied(stretches: Iterable[tuple[float, float]]) -> Numbers:
 
 
 def union(*sets: Numbers) -> Numbers:
-    return _tidied(stretch for each in sets for stretch in each)
+    return _merged(stretch for each in sets for stretch in each)
 
 
 def overlap(first: Numbers, second: Numbers) -> Numbers:
@@ -85,7 +85,7 @@ def _by_ends(first: Numbers, second: Numbers, combine: Callable[[float, float], 
     """For an operation that never falls when either side rises."""
     if len(first) * len(second) > _MOST_PAIRS:
         first, second = hull(first), hull(second)
-    return _tidied(_in_bounds(combine(a, c), combine(b, d)) for a, b in first for c, d in second)
+    return _merged(_in_bounds(combine(a, c), combine(b, d)) for a, b in first for c, d in second)
 
 
 def _in_bounds(low: float, high: float) -> tuple[float, float]:
@@ -114,7 +114,7 @@ def times(first: Numbers, second: Numbers) -> Numbers:
     if not first or not second:
         return NOTHING
     if size(first) * size(second) <= _MOST_PAIRS:
-        return _tidied(_in_bounds(a * b, a * b) for a in members(first) for b in members(second))
+        return _merged(_in_bounds(a * b, a * b) for a in members(first) for b in members(second))
     corners = [a * b if a and b else 0 for a in hull(first)[0] for b in hull(second)[0]]
     return (_in_bounds(min(corners), max(corners)),)
 

@@ -1,4 +1,8 @@
-"""One walk over a unit's code, which notes where each thing of interest is and what must hold to get there."""
+"""One walk over a unit's code, which lists the nodes that lints look at, each with its `Place`.
+
+A place records the guards on the way to a node (the conditions, `on` blocks, options and loops around it) and the roll
+that an `on` there would read. Every kind of expression and statement has an entry in `WALKS`.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -11,7 +15,7 @@ from movebook.interpreter.model.program import Unit
 Write: TypeAlias = c.Let | c.Ask | c.Change | c.AddEntry | c.Choose | c.ForEach | c.Each | c.Reroll
 
 
-class Latest:
+class LastRoll:
     """The roll that `on` reads at some point: one of `rolls`. Unless `certain`, it may also be another, or none."""
 
     __slots__ = ("certain", "rolls")
@@ -26,7 +30,7 @@ class Guard:
 
     __slots__ = ("holds", "outer", "repeats", "roll", "test")
 
-    def __init__(self, outer: "Guard | None", test: Any, roll: Latest, holds: bool, repeats: bool) -> None:
+    def __init__(self, outer: "Guard | None", test: Any, roll: LastRoll, holds: bool, repeats: bool) -> None:
         self.outer = outer
         self.test = test
         self.roll = roll
@@ -40,7 +44,7 @@ class Place(NamedTuple):
     unit: Unit
     order: int
     guard: Guard | None
-    roll: Latest
+    roll: LastRoll
 
     def guards(self) -> Iterator[Guard]:
         guard = self.guard
@@ -58,21 +62,21 @@ class Place(NamedTuple):
         )
 
 
-# Past this many, a roll is only known to be one of several.
+# A LastRoll with more candidates than this keeps the first few, and is no longer `certain`.
 _MOST_ROLLS = 16
 
 
-def _either(*latest: Latest) -> Latest:
+def _either(*latest: LastRoll) -> LastRoll:
     if all(each is latest[0] for each in latest):
         return latest[0]
     rolls = tuple({id(roll): (roll, place) for each in latest for roll, place in each.rolls}.values())
-    return Latest(rolls[:_MOST_ROLLS], len(rolls) <= _MOST_ROLLS and all(each.certain for each in latest))
+    return LastRoll(rolls[:_MOST_ROLLS], len(rolls) <= _MOST_ROLLS and all(each.certain for each in latest))
 
 
 class Outline:
-    """`left_by` gives the roll that a procedure leaves for its caller, if any."""
+    """`roll_left_by` gives the roll that a procedure leaves for its caller, if any."""
 
-    def __init__(self, unit: Unit, left_by: Callable[[int], Latest | None]) -> None:
+    def __init__(self, unit: Unit, roll_left_by: Callable[[int], LastRoll | None]) -> None:
         self.unit = unit
         self.rolls: list[tuple[c.Roll, Place]] = []
         self.calls: list[tuple[c.Call | c.Play, Place]] = []
@@ -81,22 +85,22 @@ class Outline:
         self.exits: list[tuple[c.Leave | c.Refuse, Place]] = []
         self.labels: list[tuple[c.Picked, Place]] = []
         self.reads: list[tuple[c.Local, Place]] = []
-        # By slot, whatever gives one of the unit's own names a value; then every other change.
+        # `writes` has, by slot, each line that gives one of the unit's own names a value. `changes` has all others.
         self.writes: dict[str, list[tuple[Write, Place]]] = defaultdict(list)
         self.changes: list[tuple[c.Change | c.Reroll, Place]] = []
         self.fields_read: set[str] = set()
-        self.start = self.latest = Latest()
-        self.first: Latest | None = None
-        self._left_by = left_by
+        self.start = self.latest = LastRoll()
+        self.first: LastRoll | None = None
+        self._roll_left_by = roll_left_by
         self._order = 0
         self._guard: Guard | None = None
-        self._block(unit.body)
+        self._parts(unit.body)
         if unit.scoring:
             self._visit((unit.scoring.judge, *(band.condition for band in unit.scoring.bands.values())))
-            self._block(unit.scoring.ons)
+            self._parts(unit.scoring.ons)
         self._visit(unit.threshold)
         self.end = self._here()
-        del self._left_by
+        del self._roll_left_by
 
     def _here(self) -> Place:
         self._order += 1
@@ -105,18 +109,14 @@ class Outline:
     def _enter(self, test: Any, holds: bool = True, repeats: bool = False) -> None:
         self._guard = Guard(self._guard, test, self.latest, holds, repeats)
 
-    def _block(self, block: c.Block) -> None:
-        for statement in block:
-            _WALKS.get(type(statement), _ANY_NODE)(self, statement)
-
     def _visit(self, node: Any) -> None:
         if isinstance(node, tuple):
-            _WALKS.get(type(node), _ANY_NODE)(self, node)
+            WALKS[type(node)](self, node)
 
     def _parts(self, node: tuple[Any, ...]) -> None:
         for part in node:
-            if isinstance(part, tuple) and type(part) not in _LEAVES:
-                _WALKS.get(type(part), _ANY_NODE)(self, part)
+            if isinstance(part, tuple):
+                WALKS[type(part)](self, part)
 
     def _under(self, test: Any, node: Any, holds: bool = True, repeats: bool = False) -> None:
         outer = self._guard
@@ -153,9 +153,6 @@ class Outline:
         self._visit(node.items)
         self._under(node, node.condition, repeats=True)
 
-    def _convert(self, node: c.Convert) -> None:
-        self._visit(node.value)
-
     def _roll(self, node: c.Roll) -> None:
         self._parts((node.actor, node.arguments))
         self.rolls.append((node, self._here()))
@@ -164,26 +161,26 @@ class Outline:
         self._parts(node)
         self.calls.append((node, self._here()))
         if isinstance(node, c.Play):
-            self.first = self.first or Latest()
-        elif left := self._left_by(node.unit):
-            self._rolled(Latest(left.rolls, left.certain))
+            self.first = self.first or LastRoll()
+        elif left := self._roll_left_by(node.unit):
+            self._rolled(LastRoll(left.rolls, left.certain))
 
-    def _rolled(self, latest: Latest) -> None:
+    def _rolled(self, latest: LastRoll) -> None:
         self.latest = latest
-        self.first = self.first or Latest(latest.rolls, False) if self._guard else self.first or latest
+        self.first = self.first or LastRoll(latest.rolls, False) if self._guard else self.first or latest
 
     # ------------------------------------------------------------ statements
 
     def _do(self, node: c.Do) -> None:
         self._visit(node.action)
         if isinstance(node.action, c.Roll):
-            self._rolled(Latest((self.rolls[-1],), True))
+            self._rolled(LastRoll((self.rolls[-1],), True))
 
     def _keep(self, node: c.Keep) -> None:
         self._visit(node.value)
         if not isinstance(node.value, c.LatestRoll):
-            self.latest = Latest(tuple(self.rolls[-_MOST_ROLLS:]))
-        self.first = Latest(self.latest.rolls) if self._guard else self.latest
+            self.latest = LastRoll(tuple(self.rolls[-_MOST_ROLLS:]))
+        self.first = LastRoll(self.latest.rolls) if self._guard else self.latest
 
     def _let(self, node: c.Let) -> None:
         self._visit(node.value)
@@ -221,7 +218,7 @@ class Outline:
                 self._visit(branch.condition)
                 self._under(branch.condition, branch.body)
             else:
-                self._block(branch.body)
+                self._parts(branch.body)
             afters.append(self.latest)
             if branch.condition:
                 self.latest = before
@@ -239,7 +236,7 @@ class Outline:
             self._enter(node, repeats=True)
             self.writes[node.slot].append((node, self._here()))
         # From the second pass on, the latest roll may be one that is made further down.
-        inside = self.latest = Latest(before.rolls) if not isinstance(node, c.Each) else before
+        inside = self.latest = LastRoll(before.rolls) if not isinstance(node, c.Each) else before
         self._visit(node.value if isinstance(node, c.Each) else node.body)
         self._guard, self.latest = outer, before if self.latest is inside else _either(before, self.latest)
 
@@ -273,29 +270,20 @@ class Outline:
                 self._enter(option.condition)
             self._parts((option.text.parts, option.costs))
             # A secret's block runs later, when it is applied.
-            self.latest = Latest() if node.manner == "secretly" else before
+            self.latest = LastRoll() if node.manner == "secretly" else before
             self._under(option, option.body, repeats=option.repeat)
             self._guard, self.latest = outer, before
         if node.slot:
             self.writes[node.slot].append((node, self._here()))
 
-    def _reveal(self, node: c.Reveal) -> None:
-        self._local(node.secret)
-
     def _say(self, node: c.Say) -> None:
         self._parts(node.text.parts)
 
-    def _prose(self, node: c.Prose) -> None:
-        self._parts(node.parts)
 
-    def _leaf(self, node: object) -> None:
-        pass
-
-
-_ANY_NODE: Callable[[Outline, Any], None] = Outline._parts
-_LEAVES = frozenset([Span, c.Const, c.You, c.LatestRoll, c.Every, c.The])
-_WALKS: dict[type, Callable[[Outline, Any], None]] = {
-    **dict.fromkeys(_LEAVES, Outline._leaf),
+WALKS: dict[type, Callable[[Outline, Any], None]] = {
+    **dict.fromkeys((Span, c.Const, c.You, c.LatestRoll, c.Every, c.The, c.End), lambda outline, node: None),
+    **dict.fromkeys((tuple, c.Shared, c.Total, c.InBand, c.Once, c.Terms, c.Term, c.SheetNamed), Outline._parts),
+    **dict.fromkeys((c.Cost, c.RemoveEntry, c.Give, c.Lift), Outline._parts),
     **dict.fromkeys((c.Field, c.Gather), Outline._field),
     **dict.fromkeys((c.Call, c.Play), Outline._call),
     **dict.fromkeys((c.Change, c.Reroll), Outline._change),
@@ -306,9 +294,9 @@ _WALKS: dict[type, Callable[[Outline, Any], None]] = {
     c.Operation: Outline._operation,
     c.Conditional: Outline._conditional,
     c.Where: Outline._where,
-    c.Convert: Outline._convert,
+    c.Convert: lambda outline, node: outline._visit(node.value),
     c.Roll: Outline._roll,
-    c.Prose: Outline._prose,
+    c.Prose: lambda outline, node: outline._parts(node.parts),
     c.Say: Outline._say,
     c.Do: Outline._do,
     c.Keep: Outline._keep,
@@ -320,5 +308,5 @@ _WALKS: dict[type, Callable[[Outline, Any], None]] = {
     c.Refuse: Outline._refuse,
     c.On: Outline._on,
     c.Choose: Outline._choose,
-    c.Reveal: Outline._reveal,
+    c.Reveal: lambda outline, node: outline._local(node.secret),
 }

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from movebook.grammar.diagnostic import Diagnostic, Span, errors_in
 from movebook.grammar.lexer import indent_of, scan_line
 from movebook.grammar.names import title_key
-from movebook.interpreter.check.outline import Latest, Outline, Place
+from movebook.interpreter.check.outline import LastRoll, Outline, Place
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
 
 
 class Slot(NamedTuple):
-    """A name in one unit. A top-level value goes by the empty name in its own."""
+    """A name in one unit. A top-level value is a unit by itself, and has the empty string for its name."""
 
     unit: int
     name: str
@@ -36,18 +36,18 @@ class Survey:
     def outline(self, unit: int) -> Outline:
         if (found := self._outlines.get(unit)) is None:
             self._outlines[unit] = None
-            found = self._outlines[unit] = Outline(self.units[unit], self._left_by)
+            found = self._outlines[unit] = Outline(self.units[unit], self._roll_left_by)
         return found
 
-    def _left_by(self, procedure: int) -> Latest | None:
+    def _roll_left_by(self, procedure: int) -> LastRoll | None:
         if procedure in self._outlines and self._outlines[procedure] is None:
             # It calls itself, and is still being walked.
-            return Latest() if "throws" in self.units[procedure].effects else None
+            return LastRoll() if "throws" in self.units[procedure].effects else None
         outline = self.outline(procedure)
         if outline.latest is outline.start:
             return None
         returns_early = any(place.roll is not outline.latest for _, place in outline.exits)
-        return Latest(outline.latest.rolls, outline.latest.certain and not returns_early)
+        return LastRoll(outline.latest.rolls, outline.latest.certain and not returns_early)
 
     @cached_property
     def outlines(self) -> list[Outline]:
@@ -65,7 +65,7 @@ class Survey:
 
     @cached_property
     def hosts(self) -> dict[int, Unit]:
-        """What each `before` or `after` rule is around."""
+        """The move, roll, procedure or value that each `before` or `after` rule is attached to."""
         return {rule: unit for unit in self.units for rule in (*unit.before, *unit.after)}
 
     def slot_of(self, name: c.Local, unit: Unit) -> Slot:
@@ -128,8 +128,8 @@ class Survey:
         """Whether it is in the ruleset being linted, not in one of its bases."""
         return self.book.files[span.file].is_root
 
-    def blamed(self, finding: Diagnostic, *definitions: tuple[str, str]) -> Diagnostic:
-        """A finding in a base, moved to the line that changed one of these definitions, if there is one."""
+    def at_amendment(self, finding: Diagnostic, *definitions: tuple[str, str]) -> Diagnostic:
+        """Warnings in a base are not shown, so this moves one to the line that amended one of these definitions."""
         if finding.span is None or self.is_own(finding.span):
             return finding
         changes = [span for each in definitions for span in self.book.changes.get(each, ()) if self.is_own(span)]
@@ -138,11 +138,11 @@ class Survey:
         there = Diagnostic(finding.code, "After that change, it shows here.", finding.span, severity=finding.severity)
         return finding._replace(span=changes[-1], related=(there, *finding.related))
 
-    # ------------------------------------------------------------ holes that errors leave
+    # ------------------------------------------------------------ declarations with errors
 
     @cached_property
-    def _broken(self) -> set[str]:
-        """The keys of the words in declarations that did not parse, and in the headings of those with errors."""
+    def _keys_with_errors(self) -> set[str]:
+        """Every word, as a key, of a declaration that did not parse, and of the heading of one with an error."""
         keys = set(self.book.unread)
         faulty: dict[str, set[int]] = defaultdict(set)
         for error in self.errors:
@@ -156,16 +156,16 @@ class Survey:
 
     @property
     def lacks_a_base(self) -> bool:
-        return "extends" in self._broken
+        return "extends" in self._keys_with_errors
 
-    def is_sound(self, unit: Unit) -> bool:
-        """Whether no error has left a hole in it, or in what it uses."""
-        broken = self._broken
+    def is_error_free(self, unit: Unit) -> bool:
+        """Whether neither it nor anything that it uses directly has an error."""
+        broken = self._keys_with_errors
         return not broken or (unit.key not in broken and all(self.units[link].key not in broken for link in unit.links))
 
     @cached_property
-    def sound(self) -> list[Outline]:
-        return [outline for outline in self.outlines if self.is_sound(outline.unit)]
+    def error_free(self) -> list[Outline]:
+        return [outline for outline in self.outlines if self.is_error_free(outline.unit)]
 
 
 def _headings_over(lines: list[str], numbers: set[int]) -> set[str]:
@@ -179,8 +179,8 @@ def _headings_over(lines: list[str], numbers: set[int]) -> set[str]:
     return found
 
 
-def unanimous(verdicts: Iterable[tuple[Span, Diagnostic | None]]) -> Iterator[Diagnostic]:
-    """A list or procedure is checked once for each use. These are the findings that hold for every one."""
+def true_of_every_use(verdicts: Iterable[tuple[Span, Diagnostic | None]]) -> Iterator[Diagnostic]:
+    """Keeps a finding only if it holds each time its span comes up, as a list or procedure does once for each use."""
     found: dict[Span, Diagnostic | None] = {}
     for span, verdict in verdicts:
         found[span] = verdict and found.get(span, verdict)

@@ -55,8 +55,8 @@ class _Use(NamedTuple):
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    conditions = Conditions(survey, generous=False)
-    for outline in survey.sound:
+    conditions = Conditions(survey, overestimate=False)
+    for outline in survey.error_free:
         if outline.unit.scoring:
             yield from _in_definition(conditions, outline.unit, outline.unit.scoring)
         for roll, place in outline.rolls:
@@ -80,7 +80,7 @@ def _in_definition(conditions: Conditions, roll: Unit, scoring: Scoring) -> Iter
         if any(band.condition and ns.overlap(range_of(band), gap) for band in scoring.bands.values() if not band.flag):
             help += " A band with `if` is not enough, since its condition may fail."
         message = f"`{roll.name}` has no band for {_totals(gap, scoring)}."
-        yield survey.blamed(Diagnostic(PAGE.code, message, roll.span, help, "warning"), ("roll", roll.key))
+        yield survey.at_amendment(PAGE.finding(message, roll.span, help), ("roll", roll.key))
 
 
 def _at_roll(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Diagnostic]:
@@ -93,11 +93,9 @@ def _at_roll(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Dia
         lost = ns.without(_banded(scoring), _banded(scoring, roll.without))
         if gap := ns.overlap(lost, conditions.bounds.scores(roll, place)):
             message = f"With that left out, this roll has no band for {_totals(gap, scoring)}."
-            yield Diagnostic(
-                PAGE.code, message, roll.span, "Leave out only a band that lies inside another.", "warning"
-            )
+            yield PAGE.finding(message, roll.span, "Leave out only a band that lies inside another.")
     for use in _uses(survey, roll, place):
-        if not survey.is_sound(use.unit) or not _has_blocks(use, scoring) or _reads_another_roll(use, roll, place):
+        if not survey.is_error_free(use.unit) or not _has_blocks(use, scoring) or _reads_another_roll(use, roll, place):
             continue
         covered = _covered([*use.readers, *(on.reader for on in (scoring.ons if scoring else ()))], scoring, roll)
         gap = ns.without(ns.hull(covered) if use.open else ns.EVERYTHING, covered)
@@ -105,10 +103,10 @@ def _at_roll(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Dia
             # A total with no band at all is reported once, where the bands are.
             gap = ns.overlap(gap, _banded(scoring, roll.without))
         gap = gap and ns.overlap(gap, conditions.bounds.scores(roll, place))
-        if gap := gap and _not_stopped(conditions, gap, roll, place):
+        if gap := gap and _without_early_exits(conditions, gap, roll, place):
             message = f"No `on` block runs for {_totals(gap, scoring)}."
-            finding = Diagnostic(PAGE.code, message, use.span, _advice(gap, scoring), "warning")
-            yield survey.blamed(finding, (use.unit.sort, use.unit.key), ("roll", unit.key if unit else ""))
+            finding = PAGE.finding(message, use.span, _advice(gap, scoring))
+            yield survey.at_amendment(finding, (use.unit.sort, use.unit.key), ("roll", unit.key if unit else ""))
 
 
 def _uses(survey: Survey, roll: c.Roll, place: Place) -> Iterator[_Use]:
@@ -138,7 +136,7 @@ def _has_blocks(use: _Use, scoring: Scoring | None) -> bool:
 
 
 def _reads_another_roll(use: _Use, roll: c.Roll, place: Place) -> bool:
-    """`keep` hands its blocks to every roll that was named above it, though they may be meant for just one."""
+    """Whether the blocks may be for another roll: after `keep`, the resolver gives them to every named roll above."""
     if not any(isinstance(line, c.Keep) for line in place.unit.body):
         return False
     made = [line.value for line in place.unit.body if isinstance(line, c.Let) and isinstance(line.value, c.Roll)]
@@ -160,7 +158,7 @@ def _covered(readers: list[c.Reader], scoring: Scoring | None, roll: c.Roll) -> 
     return ns.union(*ranges)
 
 
-def _not_stopped(conditions: Conditions, gap: Numbers, roll: c.Roll, place: Place) -> Numbers:
+def _without_early_exits(conditions: Conditions, gap: Numbers, roll: c.Roll, place: Place) -> Numbers:
     """Leaves out the totals at which the move has ended before any block could read them."""
     for _, end in conditions.survey.outline(place.unit.id).exits:
         if gap and any(made is roll for made, _ in end.roll.rolls):

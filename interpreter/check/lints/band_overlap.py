@@ -54,7 +54,7 @@ class _Range(NamedTuple):
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    for outline in survey.sound:
+    for outline in survey.error_free:
         if scoring := outline.unit.scoring:
             bands = [band for band in scoring.bands.values() if not band.condition]
             for pair in _crossing([_range(band, band.span, band.span) for band in bands]):
@@ -106,6 +106,4 @@ def _finding(survey: Survey, lower: _Range, upper: _Range) -> Diagnostic:
     message = f"{later} crosses {earlier}: a total of {ns.spelled(ns.between(upper.low, lower.high))} is in both."
     apart = (lower.low, upper.low - 1) if later is lower else (lower.high + 1, upper.high)
     help = f"Did you mean `{range_text(*ns.as_range(apart))}`? Ranges may be apart, or one wholly inside the other."
-    return Diagnostic(
-        PAGE.code, message, later.span, help, related=(Diagnostic(PAGE.code, "The other is here.", earlier.span),)
-    )
+    return PAGE.finding(message, later.span, help, ("The other is here.", earlier.span))

@@ -42,6 +42,4 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
                 if prose and prose[0].type == "PROSE" and (match := _COMMENT.search(prose[0].text)):
                     span = Span(file.name, number, prose[0].span.column + match.start(), prose[0].span.end)
                     message = "This looks like a comment, but in text it is shown to the players."
-                    yield Diagnostic(
-                        PAGE.code, message, span, "Move it to a line of its own, above this one.", "warning"
-                    )
+                    yield PAGE.finding(message, span, "Move it to a line of its own, above this one.")

@@ -1,7 +1,7 @@
 """Finds moves and procedures that must go on running one another for ever.
 
-Every unit that can lead to a circle is first taken to be stuck. One is freed if there is a way through it that meets
-no stuck unit, which may free its callers in turn. The circles among those that are left are the findings.
+Every unit that can lead to a cycle of calls starts in the set `endless`. One leaves the set if some path through it
+calls nothing in the set, and its callers are then tried again. The cycles among those that remain are the findings.
 """
 
 from collections import defaultdict
@@ -52,30 +52,30 @@ _MOST_NAMED = 8
 def check(survey: Survey) -> Iterator[Diagnostic]:
     calls: _Calls = {}
     callers: dict[int, set[int]] = defaultdict(set)
-    for outline in survey.sound:
+    for outline in survey.error_free:
         for node, place in outline.calls:
             target = node.unit if isinstance(node, c.Call) else survey.program.moves[node.move]
             calls.setdefault(outline.unit.id, []).append((target, node, place))
             callers[target].add(outline.unit.id)
-    stuck = _leading_to_circles(calls, callers)
-    pending = set(stuck)
+    endless = _leading_to_cycles(calls, callers)
+    pending = set(endless)
     while pending:
         unit = pending.pop()
-        if _has_way_out(survey, survey.units[unit], [place for target, _, place in calls[unit] if target in stuck]):
-            stuck.remove(unit)
-            pending |= callers[unit] & stuck
+        if _has_way_out(survey, survey.units[unit], [place for target, _, place in calls[unit] if target in endless]):
+            endless.remove(unit)
+            pending |= callers[unit] & endless
     seen: set[int] = set()
-    for unit in sorted(stuck):
+    for unit in sorted(endless):
         trail: dict[int, c.Call | c.Play] = {}
         while unit not in seen:
             seen.add(unit)
-            trail[unit], unit = next((node, target) for target, node, _ in calls[unit] if target in stuck)
+            trail[unit], unit = next((node, target) for target, node, _ in calls[unit] if target in endless)
         if unit in trail:
-            circle = list(trail)[list(trail).index(unit) :]
-            yield _finding([survey.units[each] for each in circle], trail[circle[-1]])
+            cycle = list(trail)[list(trail).index(unit) :]
+            yield _finding([survey.units[each] for each in cycle], trail[cycle[-1]])
 
 
-def _leading_to_circles(calls: _Calls, callers: dict[int, set[int]]) -> set[int]:
+def _leading_to_cycles(calls: _Calls, callers: dict[int, set[int]]) -> set[int]:
     onward = {unit: {target for target, _, _ in made} for unit, made in calls.items()}
     ends = [unit for unit in callers if unit not in onward]
     for end in ends:
@@ -86,28 +86,28 @@ def _leading_to_circles(calls: _Calls, callers: dict[int, set[int]]) -> set[int]
     return {unit for unit, targets in onward.items() if targets}
 
 
-def _has_way_out(survey: Survey, unit: Unit, traps: list[Place]) -> bool:
-    # Few rulesets have a circle at all, so few pay for importing these.
+def _has_way_out(survey: Survey, unit: Unit, endless_calls: list[Place]) -> bool:
+    # Few rulesets have a cycle at all, so few pay for importing these.
     from movebook.interpreter.check.conditions import Conditions
     from movebook.interpreter.check.logic import can_hold, negated
     from movebook.interpreter.model.reach import reach
 
-    conditions, outline = Conditions(survey, generous=True), survey.outline(unit.id)
+    conditions, outline = Conditions(survey, overestimate=True), survey.outline(unit.id)
     for end in [outline.end, *(place for _, place in outline.exits)]:
-        avoided = [negated(conditions.reached(trap)) for trap in traps if trap.order < end.order]
+        avoided = [negated(conditions.reached(call)) for call in endless_calls if call.order < end.order]
         if can_hold(conditions.reached(end), *avoided) is not False:
             return True
     others = [survey.outline(other.id) for other in reach(survey.program, unit, through_plays=False)[1:]]
     return any(not isinstance(end, c.Leave) or end.how != "return" for other in others for end, _ in other.exits)
 
 
-def _finding(circle: list[Unit], closing: c.Call | c.Play) -> Diagnostic:
+def _finding(cycle: list[Unit], closing: c.Call | c.Play) -> Diagnostic:
     def name(unit: Unit) -> str:
         return f'"{unit.name}"' if unit.sort == "move" else f"`{unit.name}`"
 
-    steps = [f"{'plays' if unit.sort == 'move' else 'runs'} {name(unit)}" for unit in (*circle[1:], circle[0])]
+    steps = [f"{'plays' if unit.sort == 'move' else 'runs'} {name(unit)}" for unit in (*cycle[1:], cycle[0])]
     if len(steps) > _MOST_NAMED:
-        steps[_MOST_NAMED - 1 :] = [f"leads back to {name(circle[0])}"]
-    story = ", which ".join(steps) if len(circle) > 1 else f"{steps[0].split()[0]} itself"
-    message = f"{name(circle[0])} always {story}, so it would go on until it met a limit."
-    return Diagnostic(PAGE.code, message, closing.span, "Put this line under an `if`, an `on` or an option.")
+        steps[_MOST_NAMED - 1 :] = [f"leads back to {name(cycle[0])}"]
+    story = ", which ".join(steps) if len(cycle) > 1 else f"{steps[0].split()[0]} itself"
+    message = f"{name(cycle[0])} always {story}, so it would go on until it met a limit."
+    return PAGE.finding(message, closing.span, "Put this line under an `if`, an `on` or an option.")

@@ -44,14 +44,14 @@ PAGE = Page(
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    conditions, lenient = Conditions(survey, generous=False), Conditions(survey, generous=True)
+    conditions, widest = Conditions(survey, overestimate=False), Conditions(survey, overestimate=True)
     changed = [key for sort, key in survey.book.changes if sort == "list"]
-    for outline in survey.sound:
+    for outline in survey.error_free:
         for choice, place in outline.lists:
             must_pick = choice.manner != "spend" and choice.quota != "up to" and choice.options
-            if must_pick and (found := _shortfall(conditions, lenient, choice, place)):
+            if must_pick and (found := _shortfall(conditions, widest, choice, place)):
                 lists = [("list", key) for key in changed if _is_in(survey, key, choice)]
-                yield survey.blamed(found, (outline.unit.sort, outline.unit.key), *lists)
+                yield survey.at_amendment(found, (outline.unit.sort, outline.unit.key), *lists)
 
 
 def _is_in(survey: Survey, key: str, choice: c.Choose) -> bool:
@@ -59,15 +59,15 @@ def _is_in(survey: Survey, key: str, choice: c.Choose) -> bool:
     return shared is not None and any(option.span == choice.options[0].span for option in shared.options)
 
 
-def _shortfall(conditions: Conditions, lenient: Conditions, choice: c.Choose, place: Place) -> Diagnostic | None:
+def _shortfall(conditions: Conditions, widest: Conditions, choice: c.Choose, place: Place) -> Diagnostic | None:
     most = _offered_by(conditions.survey, choice, place)
     sure = sum(option.condition is None for option in choice.options)
     if isinstance(choice.amount, c.Const) and _number(choice.amount) <= min(sure, most):
         return None
     way, counts = conditions.reached(place), _counts(conditions, choice.amount, place)
-    # Only the roll is cut into cases. Any other condition is given the benefit of the doubt.
+    # The roll's totals are tried range by range. An option with any other condition counts as on offer if it can be.
     tests = [
-        (conditions if _reads_only_the_roll(test) else lenient).holds(test, place) if test else True
+        (conditions if _reads_only_the_roll(test) else widest).holds(test, place) if test else True
         for test in (option.condition for option in choice.options)
     ]
     claims = [way, *tests, *(claim for claim, _ in counts)]
@@ -85,7 +85,7 @@ def _shortfall(conditions: Conditions, lenient: Conditions, choice: c.Choose, pl
                 help = "Add an option, ask for fewer, or write `up to` before the number."
                 if any(option.key == "repeat" for option in offered):
                     help = "The first word in an option's brackets is its label. To repeat it: `[NAME, repeat]`."
-                return Diagnostic(PAGE.code, message, choice.span, help, "warning")
+                return PAGE.finding(message, choice.span, help)
     return None
 
 

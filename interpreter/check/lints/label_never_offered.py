@@ -8,7 +8,7 @@ from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.names import suggest
 from movebook.interpreter.check.outline import Outline, Place
 from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Survey, unanimous
+from movebook.interpreter.check.survey import Survey, true_of_every_use
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.reach import options, reach
@@ -58,12 +58,12 @@ class _Offers:
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
     offers = _Offers(survey)
-    for outline in survey.sound:
+    for outline in survey.error_free:
         if outline.labels and outline.unit.sort == "move":
             yield from _too_early(offers, outline)
-    yield from unanimous(
+    yield from true_of_every_use(
         (test.span, None if test.label in own else _elsewhere(offers, test, outline.unit))
-        for outline in survey.sound
+        for outline in survey.error_free
         if outline.labels
         for own in [{option.key for option in options([outline.unit])}]
         for test, _ in outline.labels
@@ -78,7 +78,7 @@ def _elsewhere(offers: _Offers, test: c.Picked, unit: Unit) -> Diagnostic | None
     where = f'"{offers.program.units[moves[0]].name}" has no' if len(moves) == 1 else "No move that comes here has an"
     known = [label for label in offers.labels(moves[0]).values() if not label.isdecimal()]
     help = f"`picked` counts only the picks made in the same move. {suggest(test.label, known)}".strip()
-    return Diagnostic(PAGE.code, f"{where} option `{test.label}`, so it is never picked.", test.span, help, "warning")
+    return PAGE.finding(f"{where} option `{test.label}`, so it is never picked.", test.span, help)
 
 
 def _too_early(offers: _Offers, outline: Outline) -> Iterator[Diagnostic]:
@@ -91,6 +91,5 @@ def _too_early(offers: _Offers, outline: Outline) -> Iterator[Diagnostic]:
         is_in_list = any(isinstance(guard.test, c.Option) for guard in place.guards())
         if not is_in_list and all(option.key != test.label for option in options(offers.reach(outline.unit.id)[1:])):
             message = f"`{test.label}` is not offered until further down, so here it is never picked."
-            there = Diagnostic(PAGE.code, "It is offered here.", first[test.label][0].span, severity="warning")
-            help = "Move this test below the list."
-            yield Diagnostic(PAGE.code, message, test.span, help, "warning", related=(there,))
+            there = ("It is offered here.", first[test.label][0].span)
+            yield PAGE.finding(message, test.span, "Move this test below the list.", there)

@@ -45,26 +45,26 @@ PAGE = Page(
     """,
 )
 
-# Past this many doubtful lines in one unit, the search would cost more than it could find.
+# A unit with more writes, exits or lists than this is skipped, to keep the time linear.
 _MOST_LINES = 200
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    conditions = Conditions(survey, generous=False)
-    for outline in survey.sound:
+    conditions = Conditions(survey, overestimate=False)
+    for outline in survey.error_free:
         reported: set[Slot] = set()
         for name, place in outline.reads:
             slot = survey.slot_of(name, outline.unit)
-            if slot not in reported and (finding := _verdict(conditions, name, slot, place)):
+            if slot not in reported and (finding := _finding_for(conditions, name, slot, place)):
                 reported.add(slot)
-                yield survey.blamed(finding, (outline.unit.sort, outline.unit.key))
+                yield survey.at_amendment(finding, (outline.unit.sort, outline.unit.key))
 
 
 def _gives_value(write: Write) -> bool:
     return not isinstance(write, c.Reroll) and (not isinstance(write, c.Change) or write.how == "set")
 
 
-def _verdict(conditions: Conditions, name: c.Local, slot: Slot, read: Place) -> Diagnostic | None:
+def _finding_for(conditions: Conditions, name: c.Local, slot: Slot, read: Place) -> Diagnostic | None:
     survey = conditions.survey
     home = survey.outline(slot.unit)
     writes = home.writes.get(slot.name)
@@ -74,7 +74,7 @@ def _verdict(conditions: Conditions, name: c.Local, slot: Slot, read: Place) -> 
         return None
     if len(writes) > _MOST_LINES or any(_gives_value(node) for node, _ in survey.changed_from_outside.get(slot, ())):
         return None
-    for moment in [read] if home.unit is read.unit else _moments(survey, read, home):
+    for moment in [read] if home.unit is read.unit else _trigger_places(survey, read, home):
         given = [place for write, place in writes if place.order < moment.order and _gives_value(write)]
         if not given:
             message = f"`{name.name}` has no value yet when this runs."
@@ -84,12 +84,11 @@ def _verdict(conditions: Conditions, name: c.Local, slot: Slot, read: Place) -> 
             help = "Move this into the same block, or start with a `let` outside any block and `set` it inside."
         else:
             continue
-        there = Diagnostic(PAGE.code, "It is given its value here.", writes[0][0].span, severity="warning")
-        return Diagnostic(PAGE.code, message, name.span, help, "warning", related=(there,))
+        return PAGE.finding(message, name.span, help, ("It is given its value here.", writes[0][0].span))
     return None
 
 
-def _moments(survey: Survey, read: Place, home: Outline) -> list[Place]:
+def _trigger_places(survey: Survey, read: Place, home: Outline) -> list[Place]:
     """The places in a move or roll at which a rule that reads its names runs, as far as they are plain."""
     host = survey.hosts.get(read.unit.id)
     if host is home.unit:
@@ -101,15 +100,15 @@ def _moments(survey: Survey, read: Place, home: Outline) -> list[Place]:
 def _may_miss(conditions: Conditions, home: Outline, given: list[Place], moment: Place, read: Place) -> bool:
     if any(place.always_precedes(moment) for place in given):
         return False
-    if len(home.exits) + len(home.lists) > _MOST_LINES or _is_steered_unseen(home, given, read):
+    if len(home.exits) + len(home.lists) > _MOST_LINES or _depends_on_computed_value(home, given, read):
         return False
     if read is not moment and read.guard:
-        # A rule's own conditions may stand for the move's in ways that cannot be followed.
+        # The rule's own conditions may imply the move's, and the two units' claims cannot be compared.
         return False
     ends = [place for _, place in home.exits if place.order < moment.order]
     ends += [place for call, place in home.calls if place.order < moment.order and _may_end(conditions.survey, call)]
     avoided = [negated(conditions.reached(place)) for place in (*given, *ends)]
-    return bool(can_hold(*_facts_of_lists(conditions, home, moment), conditions.reached(moment), *avoided))
+    return bool(can_hold(*_pick_constraints(conditions, home, moment), conditions.reached(moment), *avoided))
 
 
 def _may_end(survey: Survey, call: c.Call | c.Play) -> bool:
@@ -117,8 +116,8 @@ def _may_end(survey: Survey, call: c.Call | c.Play) -> bool:
     return any(isinstance(end, c.Refuse) or end.how == "stop" for end, _ in exits)
 
 
-def _is_steered_unseen(home: Outline, given: list[Place], read: Place) -> bool:
-    """Whether the ways to the read and to its value part on something that the move itself works out or changes."""
+def _depends_on_computed_value(home: Outline, given: list[Place], read: Place) -> bool:
+    """Whether a guard of only the read, or only a write, tests a value that the move computes or changes."""
     ways = [{guard for guard in place.guards() if not hasattr(guard.test, "body")} for place in (read, *given)]
     if not ways[0] - set.intersection(*ways):
         return False
@@ -133,7 +132,7 @@ def _is_steered_unseen(home: Outline, given: list[Place], read: Place) -> bool:
     return False
 
 
-def _facts_of_lists(conditions: Conditions, home: Outline, moment: Place) -> Iterator[Claim]:
+def _pick_constraints(conditions: Conditions, home: Outline, moment: Place) -> Iterator[Claim]:
     """A list that must be picked from has a pick, and an option that was picked was on offer."""
     offered: dict[str, list[tuple[c.Option, Claim]]] = {}
     for choice, place in home.lists:

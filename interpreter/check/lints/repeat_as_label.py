@@ -30,10 +30,10 @@ PAGE = Page(
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    if any(test.label == "repeat" for outline in survey.sound for test, _ in outline.labels):
+    if any(test.label == "repeat" for outline in survey.error_free for test, _ in outline.labels):
         return
-    for choice in (choice for outline in survey.sound for choice, _ in outline.lists if choice.manner == "spend"):
+    for choice in (choice for outline in survey.error_free for choice, _ in outline.lists if choice.manner == "spend"):
         for option in choice.options:
             if option.key == "repeat" and not option.repeat:
                 message = "Here `repeat` is the option's label, so it can be picked only once."
-                yield Diagnostic(PAGE.code, message, option.span, "Put a label first: `[NAME, repeat]`.", "warning")
+                yield PAGE.finding(message, option.span, "Put a label first: `[NAME, repeat]`.")

@@ -40,7 +40,7 @@ _FILLING = re.compile(r"(?<!\{)\{ *(([^\W\d]\w*)(?:\.\w+)*) *\}")
 def check(survey: Survey) -> Iterator[Diagnostic]:
     if not any(file.is_root and _QUOTED_BRACE.search(file.text) for file in survey.book.files.values()):
         return
-    for outline in survey.sound:
+    for outline in survey.error_free:
         for node in walk(outline.unit.body):
             if isinstance(node, c.Const) and isinstance(text := node.value, str):
                 fillings = (match for match in _FILLING.finditer(text) if _in_view(survey, outline, fold(match[2])))
@@ -50,7 +50,7 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
                         f'Join texts with `+`, as in `"Some words " + {match[1]}`. For a sheet, join its `.name`. '
                         "A number can be filled in only in prose, after `>`."
                     )
-                    yield Diagnostic(PAGE.code, message, node.span, help, "warning")
+                    yield PAGE.finding(message, node.span, help)
 
 
 def _in_view(survey: Survey, outline: Outline, key: str) -> bool:

@@ -10,7 +10,7 @@ from movebook.interpreter.check.logic import can_hold
 from movebook.interpreter.check.numbers import Numbers
 from movebook.interpreter.check.outline import Outline, Place
 from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Survey, unanimous
+from movebook.interpreter.check.survey import Survey, true_of_every_use
 from movebook.interpreter.model import code as c
 
 PAGE = Page(
@@ -42,13 +42,15 @@ PAGE = Page(
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    conditions = Conditions(survey, generous=True)
+    conditions = Conditions(survey, overestimate=True)
     # A rule with an error in it may be the one that changes the total.
-    if not any(unit.sort == "rule" and not survey.is_sound(unit) for unit in survey.units):
-        yield from unanimous(verdict for outline in survey.sound for verdict in _verdicts(conditions, outline))
+    if not any(unit.sort == "rule" and not survey.is_error_free(unit) for unit in survey.units):
+        yield from true_of_every_use(
+            verdict for outline in survey.error_free for verdict in _findings_by_span(conditions, outline)
+        )
 
 
-def _verdicts(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Diagnostic | None]]:
+def _findings_by_span(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Diagnostic | None]]:
     survey, unit = conditions.survey, outline.unit
     if unit.scoring:
         makers = (place.unit.id for _, place in survey.callers.get(unit.id, ()))
@@ -56,21 +58,21 @@ def _verdicts(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, 
         for band in unit.scoring.bands.values():
             missed = scores and not ns.overlap(scores, range_of(band))
             finding = _out_of_range(f"`{band.name}`", band.span, scores) if missed else None
-            yield band.span, finding and survey.blamed(finding, ("roll", unit.key))
+            yield band.span, finding and survey.at_amendment(finding, ("roll", unit.key))
     for on, place in outline.ons:
         for selector in on.reader.selectors:
-            finding = _verdict(conditions, selector, place) if place.roll.certain else None
-            yield selector.span, finding and survey.blamed(finding, (unit.sort, unit.key))
+            finding = _finding_for(conditions, selector, place) if place.roll.certain else None
+            yield selector.span, finding and survey.at_amendment(finding, (unit.sort, unit.key))
 
 
-def _verdict(conditions: Conditions, selector: c.Selector, place: Place) -> Diagnostic | None:
+def _finding_for(conditions: Conditions, selector: c.Selector, place: Place) -> Diagnostic | None:
     band = conditions.bands(place).get(selector.band) if selector.band else None
     if selector.band and not band:
         return None
     name = f"`{band.name if band else range_text(selector.low, selector.high)}`"
     if band and all(band.key in roll.without for roll, _ in place.roll.rolls):
         message = f"This roll is made without {name}, so this block never runs."
-        return Diagnostic(PAGE.code, message, selector.span, "Remove the block, or the `without`.", "warning")
+        return PAGE.finding(message, selector.span, "Remove the block, or the `without`.")
     scores, wanted = conditions.scores(place), range_of(band or selector)
     if scores and not ns.overlap(scores, wanted):
         units = [conditions.survey.units[roll.unit] for roll, _ in place.roll.rolls if roll.unit is not None]
@@ -83,10 +85,10 @@ def _verdict(conditions: Conditions, selector: c.Selector, place: Place) -> Diag
         if can_hold(way, matched) is False and can_hold(way):
             message = f"The block around this one rules out {name}, so it never runs."
             help = "If it should stand by itself, move it left, to line up with the block above."
-            return Diagnostic(PAGE.code, message, selector.span, help, "warning")
+            return PAGE.finding(message, selector.span, help)
     return None
 
 
 def _out_of_range(name: str, span: Span, scores: Numbers) -> Diagnostic:
     message = f"No roll can land in {name}: this one only comes to {ns.spelled(scores)}."
-    return Diagnostic(PAGE.code, message, span, "Check the range, the dice and what is added to them.", "warning")
+    return PAGE.finding(message, span, "Check the range, the dice and what is added to them.")

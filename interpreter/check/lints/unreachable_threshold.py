@@ -41,5 +41,5 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
                 continue
             if type(end.value) is int and type(mark.value) is int and (mark.value - end.value) * (-1) ** rule.falls > 0:
                 message = f'"{rule.name}" never runs: `{field.name}` stops at {end.value}, short of {mark.value}.'
-                finding = Diagnostic(PAGE.code, message, mark.span, "Change the number, or the range.", "warning")
-                yield survey.blamed(finding, ("sheet", rule.kind)) if survey.is_own(end.span) else finding
+                finding = PAGE.finding(message, mark.span, "Change the number, or the range.")
+                yield survey.at_amendment(finding, ("sheet", rule.kind)) if survey.is_own(end.span) else finding

@@ -33,7 +33,7 @@ PAGE = Page(
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    for outline in survey.sound:
+    for outline in survey.error_free:
         if not any(isinstance(write, c.Ask) for writes in outline.writes.values() for write, _ in writes):
             continue
         asks: list[c.Ask] = []
@@ -56,4 +56,4 @@ def _finding(test: c.Const, asks: list[c.Ask]) -> Diagnostic:
         else f"Ask it as `{ask.name}: yes/no`, and write {wanted}."
     )
     word, how_often = ("yes", "always") if test.value else ("no", "never")
-    return Diagnostic(PAGE.code, f"`if {word}` {how_often} holds, whatever the answer was.", test.span, help, "warning")
+    return PAGE.finding(f"`if {word}` {how_often} holds, whatever the answer was.", test.span, help)

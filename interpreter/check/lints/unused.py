@@ -65,7 +65,7 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
 
 
 def _finding(name: n.Name, message: str, use: str) -> Diagnostic:
-    return Diagnostic(PAGE.code, message, name.span, f"{use}, or remove it.", "warning")
+    return PAGE.finding(message, name.span, f"{use}, or remove it.")
 
 
 def _lists_in(node: Any) -> Iterator[n.PickList]:
@@ -97,7 +97,7 @@ def _is_for_others(survey: Survey) -> bool:
 
 def _questions(survey: Survey, named: set[str]) -> Iterator[Diagnostic]:
     asks, needed = {}, set()
-    for outline in survey.sound:
+    for outline in survey.error_free:
         unit = outline.unit
         for ask in unit.asks if unit.sort != "value" else ():
             asks[ask.span] = ask
@@ -110,4 +110,4 @@ def _questions(survey: Survey, named: set[str]) -> Iterator[Diagnostic]:
         if span not in needed:
             message = f"`{ask.name}` is asked for, but nothing uses the answer."
             help = f"Use it in a roll, a condition or some text, as `{{{ask.name}}}`, or remove the question."
-            yield Diagnostic(PAGE.code, message, span, help, "warning")
+            yield PAGE.finding(message, span, help)

@@ -8,7 +8,7 @@ from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.grammar.names import title_words
 from movebook.interpreter.check.outline import Outline, Place, Write
 from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Survey, unanimous
+from movebook.interpreter.check.survey import Survey, true_of_every_use
 from movebook.interpreter.model import code as c
 
 PAGE = Page(
@@ -49,7 +49,9 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
     # A list that nothing uses yet may be where the number is spent.
     used = set(survey.analysis.references.values())
     named = {name.key for each in lists if each.name.span not in used for name in n.walk(each) if type(name) is n.Name}
-    yield from unanimous(verdict for outline in survey.sound for verdict in _counters(survey, outline, named))
+    yield from true_of_every_use(
+        verdict for outline in survey.error_free for verdict in _counters(survey, outline, named)
+    )
     yield from _currencies(survey, named)
 
 
@@ -72,7 +74,7 @@ def _counters(survey: Survey, outline: Outline, named: set[str]) -> Iterator[tup
                 continue
             message = f"`{first.name}` is gained here and never used, so it is lost when the move ends."
             help = f"Spend it, show it with `{{{first.name}}}`, or make it a field on the sheet in place of a `let`."
-            yield first.span, Diagnostic(PAGE.code, message, gain.span, help, "warning")
+            yield first.span, PAGE.finding(message, gain.span, help)
 
 
 def _currencies(survey: Survey, named: set[str]) -> Iterator[Diagnostic]:
@@ -84,9 +86,11 @@ def _currencies(survey: Survey, named: set[str]) -> Iterator[Diagnostic]:
                 spenders.setdefault(words[1].removesuffix("s"), move)
     if not spenders:
         return
-    read = named.union(survey.analysis.read_by_word, survey.program.watchers, *(o.fields_read for o in survey.sound))
+    read = named.union(
+        survey.analysis.read_by_word, survey.program.watchers, *(o.fields_read for o in survey.error_free)
+    )
     gains: dict[str, Span] = {}
-    for node, _ in (change for outline in survey.sound for change in outline.changes):
+    for node, _ in (change for outline in survey.error_free for change in outline.changes):
         if isinstance(node, c.Change) and isinstance(node.target, c.Field) and isinstance(node.target.key, str):
             if node.how == "add" and not (isinstance(node.value, c.Const) and str(node.value.value).startswith("-")):
                 gains.setdefault(node.target.key, node.span)
@@ -95,6 +99,4 @@ def _currencies(survey: Survey, named: set[str]) -> Iterator[Diagnostic]:
     for key, span in gains.items():
         if key not in read and (spender := spenders.get(key.removesuffix("s"))):
             message = f'`{key}` is gained, but nothing ever spends it, not even "{spender.name.text}".'
-            there = Diagnostic(PAGE.code, "It is gained here.", span, severity="warning")
-            help = f"Add a line `spend 1 from {key}`."
-            yield Diagnostic(PAGE.code, message, spender.span, help, "warning", related=(there,))
+            yield PAGE.finding(message, spender.span, f"Add a line `spend 1 from {key}`.", ("It is gained here.", span))

@@ -42,7 +42,7 @@ _MESSAGE = "This looks like more of the option above, and an option's text must 
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    for choice in (choice for outline in survey.sound for choice, _ in outline.lists):
+    for choice in (choice for outline in survey.error_free for choice, _ in outline.lists):
         for option, following in zip(choice.options, (*choice.options[1:], None), strict=True):
             end = option.text.parts[-1] if option.text.parts else None
             if not isinstance(end, str) or not end[-1].isalpha() or not _UNFINISHED.search(end[-20:]):
@@ -51,7 +51,7 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
             if not rest or (rest.span.file, rest.span.line) != (option.span.file, option.span.line + 1):
                 continue
             if _runs_on(end, rest, survey.lines(rest.span.file)[rest.span.line - 1].strip()):
-                yield Diagnostic(PAGE.code, _MESSAGE, rest.span, _HELP, "warning")
+                yield PAGE.finding(_MESSAGE, rest.span, _HELP)
 
 
 def _runs_on(end: str, rest: c.Statement | c.Option, line: str) -> bool:

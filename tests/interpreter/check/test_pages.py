@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from movebook.interpreter.check.codes import all_pages, lint_pages
+from movebook.interpreter.check.codes import ERRORS, LATE_WARNINGS, WARNINGS, all_pages, lint_pages
 from support.command import movebook
 
 PROJECT = Path(__file__).parents[3]
@@ -68,7 +68,7 @@ def test_every_code_in_the_source_has_a_page():
 
 def test_every_lint_module_is_listed():
     modules = {path.stem.replace("_", "-") for path in (PROJECT / "interpreter/check/lints").glob("[a-z]*.py")}
-    assert modules == {page.code for page in lint_pages()}
+    assert modules == {*ERRORS, *WARNINGS, *LATE_WARNINGS}
 
 
 def test_explain_lists_every_code_and_shows_each():
@@ -88,12 +88,7 @@ def test_explain_takes_a_code_as_people_type_it(snapshot):
 
 def section(page):
     parts = [f"### {page.code}", f"{page.severity.title()}. {page.summary}", *page.paragraphs]
-    if page.bad:
-        *others, (_, bad) = page.files(page.bad).items()
-        for name, text in others:
-            parts += [f"With `{name}`:", f"```text\n{text}```"]
-        heading = "This has the fault:" if page.is_lint else f"`movebook {page.command}` meets it with this file:"
-        parts += [heading, f"```text\n{bad}```", "This does not:", f"```text\n{page.files(page.good)['a.rules']}```"]
+    parts += [f"{heading}\n\n```text\n{text}```" for _, heading, text in page.listings()]
     return "\n\n".join(parts) + "\n"
 
 
