@@ -67,6 +67,14 @@ class Scoring(NamedTuple):
     ons: tuple[c.On, ...]
 
 
+class RollRule(NamedTuple):
+    """A rule that runs after a roll. `revises` holds the slots of the roll that it may change."""
+
+    unit: int
+    runs_again: bool
+    revises: frozenset[str]
+
+
 @dataclass
 class Unit:
     """One runnable body. A procedure or roll has a unit for each acting kind and each list of argument types; a rule
@@ -96,6 +104,7 @@ class Unit:
     after: list[int] = field(default_factory=list)
     # For a roll.
     scoring: Scoring | None = None
+    after_in_order: list[RollRule] | None = None
     # For a rule.
     within: str | None = None
     lasting: bool = False

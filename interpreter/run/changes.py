@@ -1,16 +1,18 @@
 """Runs the statements that change a name, a field, a list or a roll."""
 
 from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.nodes import walk
 from movebook.grammar.unparse import quoted
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.events import Adjusted
-from movebook.interpreter.model.values import Dice, Ref, Value, same
+from movebook.interpreter.model.roll_rules import OUTCOME, part_of_roll, throws_again
+from movebook.interpreter.model.values import Ref, Value, same
 from movebook.interpreter.run.dice import rerolled
 from movebook.interpreter.run.expressions import field_key, home_of, shared_owner
-from movebook.interpreter.run.judging import change_outcome, change_total, judge_again
+from movebook.interpreter.run.judging import change_outcome
 from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
 from movebook.interpreter.run.operations import as_dice
-from movebook.interpreter.run.reading import as_list, as_number, as_raw, checked, checked_list, sheet, unfit
+from movebook.interpreter.run.reading import as_list, as_number, checked, checked_list, sheet, unfit
+from movebook.interpreter.run.revising import How, Revision, as_thrown, note_change, plus, put_off_dice, revise
 from movebook.interpreter.run.sheets import (
     add_entry,
     copy_into,
@@ -38,48 +40,46 @@ def _pinned(machine: Machine, target: c.Target, frame: Frame) -> c.Target:
     return c.Field(target.span, c.Const(target.span, sheet(machine, target.owner, frame)), key)
 
 
-def _assign(machine: Machine, target: c.Target, value: Value, frame: Frame, span: Span) -> None:
-    if isinstance(target, c.Field):
+def _assign(machine: Machine, target: c.Target, value: Value, frame: Frame, span: Span, how: How = "set") -> None:
+    if frame.host and frame.unit and (slot := _revised_slot(target, frame)):
+        revise(machine, frame.host, Revision(frame.unit.id, how, slot, value), name_of(machine, target), span)
+    elif isinstance(target, c.Field):
         ref = sheet(machine, target.owner, frame)
         write(machine, ref, stored_field(machine, ref, field_key(machine, target, frame), span), value, frame, span)
     elif isinstance(target, c.Local):
         _assign_local(machine, target, value, frame, span)
     elif isinstance(target, c.Shared):
         unit, you = shared_owner(machine, target, frame)
-        _adjusted(machine, unit.name, frame.move.values.get((unit.key, you)), value, span)
+        note_change(machine, unit.name, frame.move.values.get((unit.key, you)), value, span)
         frame.move.values[unit.key, you] = value
-    else:
-        change_total(machine, as_number(machine, value, span), frame, span)
 
 
 def _assign_local(machine: Machine, target: c.Local, value: Value, frame: Frame, span: Span) -> None:
     home = home_of(target, frame)
-    if home is frame:
-        home.names[target.slot] = value
-        return
-    is_judged = (
-        target.home == "host" and home.unit is not None and home.unit.sort == "roll" and home.rolls[0] is not None
-    )
-    if is_judged or target.slot not in home.names:
-        home.preset |= {target.slot}
-    changed = _adjusted(machine, target.name, home.names.get(target.slot), value, span)
+    if home is not frame:
+        if target.slot not in home.names:
+            home.preset |= {target.slot}
+        note_change(machine, target.name, home.names.get(target.slot), value, span)
     home.names[target.slot] = value
-    if is_judged and changed:
-        judge_again(machine, home, target.slot, span)
 
 
-def _adjusted(machine: Machine, name: str, old: Value, new: Value, span: Span) -> bool:
-    if old == new and not isinstance(new, Dice):
-        return False
-    machine.deeds += 1
-    if machine.narrates:
-        machine.emit(Adjusted(name, as_raw(machine, old), as_raw(machine, new)), span)
-    return True
+def _revised_slot(target: c.Target, frame: Frame) -> str | None:
+    """The slot, if this is a rule changing the roll that it runs after."""
+    roll = frame.host
+    if not (roll and roll.rolls[0] and roll.unit and roll.unit.scoring):
+        return None
+    slot = part_of_roll(target)
+    return None if slot == OUTCOME and frame.holder_of_roll() != (roll, 0) else slot
 
 
 @runs(EXECUTE, c.Change)
 def _change(machine: Machine, node: c.Change, frame: Frame) -> None:
-    value = machine.evaluate(node.value, frame)
+    if frame.host and (slot := _revised_slot(node.target, frame)) and node.how != "pay":
+        return _change_roll(machine, node, slot, frame)
+    code = put_off_dice(machine, node, frame) if frame.host else node.value
+    if code is None:
+        return None
+    value = machine.evaluate(code, frame)
     if isinstance(node.target, c.LatestRoll):
         return change_outcome(machine, value, frame, node.span)
     target = _pinned(machine, node.target, frame)
@@ -90,6 +90,27 @@ def _change(machine: Machine, node: c.Change, frame: Frame) -> None:
     if node.how != "set":
         value = _combined(machine, node, machine.evaluate(target, frame), value)
     return _assign(machine, target, value, frame, node.span)
+
+
+def _change_roll(machine: Machine, node: c.Change, slot: str, frame: Frame) -> None:
+    span = node.span
+    how: How = "throw" if throws_again(node) else "set"
+    if how == "throw" and frame.host:
+        # Earlier revisions are made again on the new dice, so they must not be built into them too.
+        frame.host.names[slot] = as_thrown(frame.host, slot)
+    value = machine.evaluate(node.value, frame)
+    if slot == OUTCOME:
+        how = "add" if node.how == "shift" else "set"
+    elif node.how in ("add", "subtract"):
+        how, value = "add", as_number(machine, value, span) * (1 if node.how == "add" else -1)
+    elif node.how != "set":
+        value = _combined(machine, node, machine.evaluate(node.target, frame), value)
+    elif slot == "total":
+        value = as_number(machine, value, span)
+        # `set total to total + 1` is a bonus like any other.
+        if frame.host and any(isinstance(each, c.Total) for each in walk(node.value)):
+            how, value = "add", value - as_number(machine, frame.host.names["total"], span)
+    _assign(machine, node.target, value, frame, span, how)
 
 
 def _combined(machine: Machine, node: c.Change, old: Value, value: Value) -> Value:
@@ -110,12 +131,7 @@ def _combined(machine: Machine, node: c.Change, old: Value, value: Value) -> Val
             raise unfit(machine, old, "One of its words", span)
         word = words[max(0, min(words.index(word) + amount, len(words) - 1))]
         return word.text if node.type.form == "words" else word.number
-    if node.how == "subtract":
-        amount = -amount
-    if isinstance(old, Dice):
-        machine.spend(len(old.parts), span)
-        return Dice((*old.parts, (amount,)))
-    return checked(as_number(machine, old, span) + amount, span)
+    return plus(machine, old, -amount if node.how == "subtract" else amount, span)
 
 
 def _reset(machine: Machine, target: c.Target, frame: Frame, span: Span) -> None:
@@ -153,9 +169,11 @@ def pay(machine: Machine, target: c.Target, amount: int, frame: Frame, span: Spa
 
 @runs(EXECUTE, c.Reroll)
 def _reroll(machine: Machine, node: c.Reroll, frame: Frame) -> None:
-    dice = as_dice(machine, machine.evaluate(node.target, frame), node)
-    if fresh := rerolled(machine, dice, node, frame):
-        _assign_local(machine, node.target, fresh, frame, node.span)
+    dice, slot = machine.evaluate(node.target, frame), _revised_slot(node.target, frame)
+    if slot and frame.host:
+        dice = as_thrown(frame.host, slot)
+    if fresh := rerolled(machine, as_dice(machine, dice, node), node, frame):
+        _assign(machine, node.target, fresh, frame, node.span, "throw")
 
 
 @runs(EXECUTE, c.AddEntry)

@@ -12,6 +12,7 @@ from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, Returned,
 from movebook.interpreter.run.operations import as_dice
 from movebook.interpreter.run.questions import answer, given_ahead
 from movebook.interpreter.run.reading import as_list, as_number, as_raw, checked_list, gathered, sheet, unfit
+from movebook.interpreter.run.revising import throw_swapped
 from movebook.interpreter.run.rules import run_rules
 from movebook.interpreter.run.supplier import ABSENT
 
@@ -38,6 +39,8 @@ def _local(machine: Machine, node: c.Local, frame: Frame) -> Value:
     try:
         return home.names[node.slot]
     except KeyError:
+        if node.slot in home.swaps:
+            return throw_swapped(machine, home, node.slot)
         if node.early is None:
             help = "The line that gives it one has not run. Give it a value earlier, outside any `if`, `on` or option."
             raise fault("no-value", f"`{node.name}` has no value yet.", node.span, help) from None

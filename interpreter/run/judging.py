@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.events import Rolled
 from movebook.interpreter.model.program import Band, Scoring
@@ -22,9 +22,15 @@ def scoring_of(machine: Machine, roll: Outcome) -> Scoring | None:
     return None if roll.unit is None else machine.units[roll.unit].scoring
 
 
-def judge(machine: Machine, frame: Frame, without: frozenset[str], serial: int, span: Span) -> None:
+def scoring_in(frame: Frame) -> Scoring:
     assert frame.unit and frame.unit.scoring
-    scoring = frame.unit.scoring
+    return frame.unit.scoring
+
+
+def judged(machine: Machine, frame: Frame, without: frozenset[str], serial: int, span: Span) -> Outcome:
+    """Reads the bands of the roll that this frame is making, and leaves the result as its latest roll."""
+    assert frame.unit
+    scoring = scoring_in(frame)
     total = as_number(machine, frame.names["total"], span)
     score = number(machine, scoring.judge, frame) if scoring.judge else total
     meets = machine.shortcuts.meets if machine.shortcuts else machine.evaluate
@@ -44,7 +50,6 @@ def judge(machine: Machine, frame: Frame, without: frozenset[str], serial: int, 
                 or (not best.condition and width(band.low, band.high) < width(best.low, best.high))
             ):
                 best = band
-    revised = frame.rolls[0] is not None
     rank = _rank(scoring, best, score)
     frame.rolls[0] = result = Outcome(
         frame.unit.id, total, score, best.name if best else None, frozenset(matching), rank, without, serial
@@ -52,7 +57,7 @@ def judge(machine: Machine, frame: Frame, without: frozenset[str], serial: int, 
     if flags:
         raised = [flag.key for flag in flags if flag.condition and meets(flag.condition, frame)]
         frame.rolls[0] = result = result._replace(bands=result.bands.union(raised))
-    announce(machine, result, span, revised)
+    return result
 
 
 def _rank(scoring: Scoring, band: Band | None, score: int) -> int:
@@ -72,58 +77,42 @@ def announce(machine: Machine, result: Outcome, span: Span, revised: bool) -> No
         machine.emit(Rolled(result.serial, dice, result.total, result.name, flags, revised), span)
 
 
-def judge_again(machine: Machine, frame: Frame, slot: str, span: Span) -> None:
-    """After a rule changes one of a roll's names: works out what follows from it, with the same dice."""
-    old = frame.rolls[0]
-    assert frame.unit and frame.unit.scoring and old
-    changed = {slot}
-    for let, reads in frame.unit.scoring.follows:
-        if let.value and let.slot not in frame.preset and not changed.isdisjoint(reads):
-            value = machine.evaluate(let.value, frame)
-            if let.slot == "total":
-                value = as_number(machine, (value, frame.names.get("#added", 0)), span)
-            frame.names[let.slot] = value
-            changed.add(let.slot)
-    judge(machine, frame, old.without, old.serial, span)
-
-
-def change_total(machine: Machine, total: int, frame: Frame, span: Span) -> None:
-    host = frame.host
-    assert host
-    if difference := total - as_number(machine, host.names["total"], span):
-        machine.deeds += 1
-        # Kept apart, so that it still counts after a reroll.
-        host.names["#added"] = as_number(machine, host.names.get("#added", 0), span) + difference
-        host.names["total"] = total
-        judge_again(machine, host, "total", span)
-
-
 def change_outcome(machine: Machine, change: Value, frame: Frame, span: Span) -> None:
-    """Sets the latest roll's outcome to the band with this key, or moves it this many steps."""
+    """Changes the outcome of the latest roll, once the rules after it have run."""
     found = frame.holder_of_roll()
     old = found[0].rolls[found[1]] if found else None
-    scoring = scoring_of(machine, old) if old else None
-    if not (found and old and scoring and scoring.ladder):
-        raise fault("no-value", "Only a roll with named bands has an outcome to change.", span)
+    if not (found and old):
+        raise _no_bands(span)
+    new = moved(old, change, scoring_of(machine, old), span)
+    if new == old:
+        return
+    found[0].rolls[found[1]] = new
+    if frame.move.outcome == old and (found[0].unit is None or found[0].unit.sort != "roll"):
+        frame.move.outcome = new
+    machine.deeds += 1
+    announce(machine, new, span, revised=True)
+
+
+def moved(old: Outcome, change: Value, scoring: Scoring | None, span: Span) -> Outcome:
+    """The roll with its outcome set to the band that has this key, or moved this many steps."""
+    if not (scoring and scoring.ladder):
+        raise _no_bands(span)
     if isinstance(change, int):
         steps = [place for place, key in enumerate(scoring.ladder) if key not in old.without]
         onward = (
             [place for place in steps if place > old.rank] if change > 0 else [p for p in steps if p < old.rank][::-1]
         )
         if not onward[: abs(change)]:
-            return
+            return old
         change = scoring.ladder[onward[: abs(change)][-1]]
     if change not in scoring.bands:
         raise fault("no-value", f"This roll has no band called `{change}`.", span)
     band = scoring.bands[str(change)]
-    if band.name == old.name or band.key in old.without:
-        return
-    new = _forced(old, band, scoring)
-    found[0].rolls[found[1]] = new
-    if frame.move.outcome == old and (found[0].unit is None or found[0].unit.sort != "roll"):
-        frame.move.outcome = new
-    machine.deeds += 1
-    announce(machine, new, span, revised=True)
+    return old if band.name == old.name or band.key in old.without else _forced(old, band, scoring)
+
+
+def _no_bands(span: Span) -> MovebookError:
+    return fault("no-value", "Only a roll with named bands has an outcome to change.", span)
 
 
 def _forced(old: Outcome, band: Band, scoring: Scoring) -> Outcome:
@@ -163,7 +152,7 @@ def take_ruling(machine: Machine, frame: Frame, span: Span) -> None:
     with overruling(machine):
         if type(ruling) is int and frame.unit and frame.unit.scoring:
             frame.names["total"] = ruling
-            judge(machine, frame, old.without, old.serial, span)
+            announce(machine, judged(machine, frame, old.without, old.serial, span), span, revised=True)
         elif key in bands:
             change_outcome(machine, key, frame, span)
         else:

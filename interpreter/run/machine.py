@@ -1,7 +1,7 @@
 """The evaluator's working memory, and the tables that send each node of code to the function that runs it."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
@@ -60,13 +60,24 @@ class Move:
         self.frame = Frame(unit, actor, self)
 
 
+class Swap(NamedTuple):
+    """A `set` of a roll's dice, waiting for their line; with the frame and the title of the rule that has it."""
+
+    change: c.Change
+    frame: "Frame"
+    rule: str | None
+
+
+_NO_SWAPS: Mapping[str, Swap] = {}
+
+
 class Frame:
     """One running body. `rolls` has a place for each open block that forgets its rolls, innermost last.
 
     `preset` holds slots that a rule filled ahead of their line. With `aside`, a roll here is not the move's.
     """
 
-    __slots__ = ("aside", "host", "move", "names", "preset", "readers", "rolls", "unit", "you")
+    __slots__ = ("aside", "host", "move", "names", "preset", "readers", "rolls", "swaps", "unit", "you")
 
     def __init__(
         self, unit: Unit | None, you: Ref, move: Move, host: "Frame | None" = None, aside: bool = False
@@ -80,6 +91,7 @@ class Frame:
         self.preset: frozenset[str] = frozenset()
         self.rolls: list[Outcome | None] = [None]
         self.readers: list[c.Reader] = []
+        self.swaps = _NO_SWAPS
 
     def holder_of_roll(self) -> "tuple[Frame, int] | None":
         """Where the latest roll is kept. A rule with none of its own sees that of its roll, or of its move."""
@@ -130,6 +142,8 @@ class Machine:
         # Counts whatever was changed or said, which tells whether a lasting rule was used.
         self.deeds = 0
         self.rule: str | None = None
+        # Whether standing rules are being run again on a roll that has changed.
+        self.revising = False
         self.depth = 0
         self.audience: str | None = None
         # The faces thrown for each roll so far, by serial from 1, and the serial of the roll being made.

@@ -6,10 +6,11 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import RollBegun
 from movebook.interpreter.model.values import Outcome, Raw
 from movebook.interpreter.run.expressions import field_key
-from movebook.interpreter.run.judging import announce, judge, overruling, take_ruling, width
+from movebook.interpreter.run.judging import announce, judged, overruling, take_ruling, width
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
 from movebook.interpreter.run.outcomes import is_overridden, matches, readers_of, selects
 from movebook.interpreter.run.reading import as_number, checked, number, sheet
+from movebook.interpreter.run.revising import run_rules_after
 from movebook.interpreter.run.rules import run_rules
 
 _NO_BANDS: frozenset[str] = frozenset()
@@ -102,7 +103,7 @@ def _named(
             else:
                 make_roll(machine, frame, node)
             if unit.after:
-                run_rules(machine, unit.after, frame)
+                run_rules_after(machine, frame)
             if machine.narrates:
                 take_ruling(machine, frame, node.span)
         finally:
@@ -128,7 +129,7 @@ def make_roll(machine: Machine, frame: Frame, node: c.Roll) -> None:
     """Runs a named roll's own lines, and judges it."""
     assert frame.unit
     machine.execute(frame.unit.body, frame)
-    judge(machine, frame, node.without, machine.serial, node.span)
+    announce(machine, judged(machine, frame, node.without, machine.serial, node.span), node.span, revised=False)
 
 
 def _ruled_total(ruling: Raw) -> int:

@@ -22,6 +22,7 @@ from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.outcomes import readers_of
 from movebook.interpreter.run.questions import is_preset
 from movebook.interpreter.run.reading import as_list, narrate, sheet
+from movebook.interpreter.run.revising import throw_swapped
 from movebook.interpreter.run.rolls import roll
 from movebook.interpreter.run.rules import run_rules
 
@@ -39,6 +40,8 @@ def _say(machine: Machine, node: c.Say, frame: Frame) -> None:
 @runs(EXECUTE, c.Let)
 def _let(machine: Machine, node: c.Let, frame: Frame) -> None:
     if frame.preset and is_preset(node.slot, frame):
+        if node.slot in frame.swaps and node.slot not in frame.names:
+            throw_swapped(machine, frame, node.slot)
         return
     value = None
     if node.value:

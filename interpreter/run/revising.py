@@ -1,0 +1,225 @@
+"""Changes that rules make to a roll: dice swapped beforehand, and its names, total and outcome afterwards.
+
+A change made afterwards is kept as a revision, and the roll is worked out from its dice and all its revisions. So a
+bonus outlasts a reroll, a total that was set stays set, and a raised outcome is raised from the new total. Revisions
+live among the roll's names, as plain tuples, so that odds can snapshot them with everything else.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, cast
+
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.nodes import walk
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Adjusted
+from movebook.interpreter.model.program import RollRule
+from movebook.interpreter.model.roll_rules import OUTCOME, has_dice, rules_after
+from movebook.interpreter.model.values import Dice, Value
+from movebook.interpreter.run.judging import announce, judged, moved, scoring_in
+from movebook.interpreter.run.machine import Frame, Machine, Swap
+from movebook.interpreter.run.reading import as_number, as_raw, checked
+from movebook.interpreter.run.rules import run_rules
+
+How = Literal["throw", "set", "add", "ran"]
+_REVISIONS = "#revisions"
+
+
+class Revision(NamedTuple):
+    """`throw` sets a name to new dice. `ran` changes nothing: it marks the place of a standing rule."""
+
+    rule: int
+    how: How
+    slot: str
+    value: Value = None
+
+
+def run_rules_after(machine: Machine, roll: Frame) -> None:
+    assert roll.unit
+    for rule in rules_after(machine.program, roll.unit):
+        _run(machine, rule, roll)
+
+
+def _run(machine: Machine, rule: RollRule, roll: Frame) -> None:
+    run_rules(machine, [rule.unit], roll)
+    if rule.runs_again:
+        _keep(roll, [*_revisions(roll), Revision(rule.unit, "ran", OUTCOME if rule.revises == {OUTCOME} else "")])
+
+
+def _revisions(roll: Frame) -> list[Revision]:
+    return [Revision._make(each) for each in cast(tuple[tuple[Value, ...], ...], roll.names.get(_REVISIONS, ()))]
+
+
+def _keep(roll: Frame, revisions: list[Revision]) -> None:
+    roll.names[_REVISIONS] = tuple(map(tuple, revisions))
+
+
+def as_thrown(roll: Frame, slot: str) -> Value:
+    """The dice as they lie, whatever a rule has said that they count as."""
+    thrown = [each.value for each in _revisions(roll) if each.slot == slot and each.how == "throw"]
+    return thrown[-1] if thrown else roll.names.get(f"#unrevised {slot}", roll.names.get(slot))
+
+
+def revise(machine: Machine, roll: Frame, new: Revision, name: str, span: Span) -> None:
+    before, old = roll.rolls[0], roll.names.get(new.slot)
+    kept, stale = _sorted_out(machine, _revisions(roll), new)
+    _keep(roll, kept)
+    _apply(machine, roll, new, span, also={each.slot for each in stale})
+    is_news = new.slot not in ("total", OUTCOME) and note_change(machine, name, old, roll.names[new.slot], span)
+    if stale:
+        _make_again(machine, roll, stale, new.how == "throw", span)
+    result = roll.rolls[0]
+    if result and (is_news or result != before):
+        machine.deeds += 1
+        if not machine.revising:
+            announce(machine, result, span, revised=True)
+
+
+def _sorted_out(machine: Machine, earlier: list[Revision], new: Revision) -> tuple[list[Revision], list[Revision]]:
+    """The revisions that stand as they are, and those that must be made again on top of the new one."""
+    if machine.revising or new.slot == OUTCOME:
+        return earlier, []
+    if new.how == "throw":
+        earlier = [each for each in earlier if each.slot != new.slot or each.how == "add"]
+        others = [each for each in earlier if each.how != "throw"]
+        return [each for each in earlier if each.how == "throw"], sorted(others, key=lambda each: each.slot == OUTCOME)
+    if (new.how, new.slot) == ("set", "total"):
+        earlier = [each for each in earlier if not _sets_outcome(machine, each)]
+    return [each for each in earlier if each.slot != OUTCOME], [each for each in earlier if each.slot == OUTCOME]
+
+
+def _apply(machine: Machine, roll: Frame, revision: Revision, span: Span, also: Iterable[str] = ()) -> None:
+    _keep(roll, [*_revisions(roll), revision])
+    if revision.slot != OUTCOME:
+        _work_out(machine, roll, {revision.slot, *also}, span)
+    elif result := roll.rolls[0]:
+        roll.rolls[0] = moved(result, revision.value, scoring_in(roll), span)
+
+
+def _sets_outcome(machine: Machine, revision: Revision) -> bool:
+    """A total that is set later overrides an outcome that was set, as a later outcome would."""
+    if revision.slot != OUTCOME or revision.how != "ran":
+        return revision.slot == OUTCOME and revision.how == "set"
+    changes = (node for node in walk(machine.units[revision.rule].body) if isinstance(node, c.Change))
+    return any(node.how == "set" and isinstance(node.target, c.LatestRoll) for node in changes)
+
+
+def _make_again(machine: Machine, roll: Frame, stale: list[Revision], has_new_dice: bool, span: Span) -> None:
+    assert roll.unit
+    standing = {each.rule for each in stale if each.how == "ran"}
+    rules = {rule.unit: rule for rule in rules_after(machine.program, roll.unit)}
+    told = len(machine.events)
+    machine.revising = True
+    try:
+        for each in stale:
+            if each.how == "ran":
+                _run(machine, rules[each.rule], roll)
+            elif each.rule not in standing:
+                _apply(machine, roll, each, span)
+    finally:
+        machine.revising = False
+    if not has_new_dice:
+        machine.events[told:] = [event for event in machine.events[told:] if event not in machine.events[:told]]
+
+
+def _work_out(machine: Machine, roll: Frame, changed: set[str], span: Span) -> None:
+    """Brings these slots, all that follow from them, and the outcome into line with the revisions."""
+    names, revisions, scoring, old = roll.names, _revisions(roll), scoring_in(roll), roll.rolls[0]
+    assert old
+
+    def apply_revisions(slot: str) -> None:
+        value = names.setdefault(f"#unrevised {slot}", names.get(slot))
+        for each in revisions:
+            if each.slot == slot:
+                value = plus(machine, value, cast(int, each.value), span) if each.how == "add" else each.value
+        names[slot] = value
+
+    for slot in sorted(changed - {"", OUTCOME} - {let.slot for let, _ in scoring.follows}):
+        apply_revisions(slot)
+    for let, reads in scoring.follows:
+        if let.value and let.slot not in roll.preset and not changed.isdisjoint(reads):
+            names[f"#unrevised {let.slot}"] = machine.evaluate(let.value, roll)
+            changed.add(let.slot)
+        if let.slot in changed:
+            apply_revisions(let.slot)
+    result = judged(machine, roll, old.without, old.serial, span)
+    for each in revisions:
+        if each.slot == OUTCOME and each.how != "ran":
+            result = moved(result, each.value, scoring, span)
+    roll.rolls[0] = result
+
+
+def plus(machine: Machine, old: Value, amount: int, span: Span) -> Value:
+    """Dice stay dice, so that they can still be counted or thrown again."""
+    if isinstance(old, Dice):
+        machine.spend(len(old.parts), span)
+        return Dice((*old.parts, (amount,)))
+    return checked(as_number(machine, old, span) + amount, span)
+
+
+def note_change(machine: Machine, name: str, old: Value, new: Value, span: Span) -> bool:
+    """Reports that a rule changed a name which is not its own, unless the value is the same."""
+    if old == new and not isinstance(new, Dice):
+        return False
+    machine.deeds += 1
+    if machine.narrates:
+        machine.emit(Adjusted(name, as_raw(machine, old), as_raw(machine, new)), span)
+    return True
+
+
+def put_off_dice(machine: Machine, node: c.Change, frame: Frame) -> c.Expression | None:
+    """For a rule that swaps a roll's dice beforehand: real dice are typed in the order of the roll's own lines, so the
+    new ones are thrown when their line is reached. Gives the value to set at once, or None if it has been put off.
+    """
+    roll, target = frame.host, node.target
+    if not (machine.narrates and roll and roll.unit and isinstance(target, c.Local) and target.home == "host"):
+        return node.value
+    lines = roll.unit.body if roll.unit.scoring else ()
+    place = next((place for place, line in enumerate(lines) if isinstance(line, c.Let) and line.slot == target.slot), 0)
+    if node.how != "set" or not has_dice(lines[:place]) or not has_dice(node.value):
+        return node.value
+    value = _all_but_dice(machine, node.value, frame)
+    if not all(map(_is_fixed, walk(value))):
+        return value
+    machine.deeds += 1
+    roll.names.pop(target.slot, None)
+    roll.preset |= {target.slot}
+    roll.swaps = {**roll.swaps, target.slot: Swap(node._replace(value=value), frame, machine.rule)}
+    return None
+
+
+def _all_but_dice(machine: Machine, node: c.Expression, frame: Frame) -> c.Expression:
+    """The expression with the parts that throw nothing worked out, since later rules may change what they read."""
+    if not has_dice(node):
+        return c.Const(node.span, machine.evaluate(node, frame))
+    match node:
+        case c.Throw():
+            return node._replace(amount=_all_but_dice(machine, node.amount, frame))
+        case c.Convert():
+            return node._replace(value=_all_but_dice(machine, node.value, frame))
+        case c.Where():
+            return node._replace(items=_all_but_dice(machine, node.items, frame))
+        case c.Operation() if node.name not in ("and", "or"):
+            return node._replace(operands=tuple(_all_but_dice(machine, each, frame) for each in node.operands))
+        case c.Conditional() if not has_dice(node.condition):
+            taken = node.then if machine.evaluate(node.condition, frame) else node.otherwise
+            return _all_but_dice(machine, taken, frame)
+    return node
+
+
+def _is_fixed(node: object) -> bool:
+    if isinstance(node, c.Local):
+        return node.slot == "it"
+    return not isinstance(node, c.Field | c.Gather | c.Shared | c.Call | c.Roll | c.Play | c.Every | c.The | c.Picked)
+
+
+def throw_swapped(machine: Machine, roll: Frame, slot: str) -> Value:
+    """Throws the dice that were put off, when their line is reached or another rule reads them."""
+    node, frame, rule = roll.swaps[slot]
+    assert isinstance(node.target, c.Local)
+    outer, machine.rule = machine.rule, rule
+    try:
+        roll.names[slot] = value = machine.evaluate(node.value, frame)
+        note_change(machine, node.target.name, None, value, node.span)
+    finally:
+        machine.rule = outer
+    return value
