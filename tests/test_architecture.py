@@ -42,7 +42,10 @@ def test_no_game_in_the_engine():
     ("forbidden", "allowed"),
     [
         ({"print", "input", "click.echo", "eval", "exec"}, ()),
-        ({"open", "os.listdir", "os.scandir"}, ("store/", "load/locations.py", "grammar/parser.py")),
+        (
+            {"open", "os.listdir", "os.scandir"},
+            ("files.py", "store/", "load/cache.py", "load/locations.py", "grammar/parser.py"),
+        ),
     ],
 )
 def test_only_the_edges_touch_the_world(forbidden, allowed):

@@ -8,6 +8,7 @@ import movebook.rulesets
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.grammar.names import fold, suggest
+from movebook.interpreter import files
 
 SHIPPED = os.path.dirname(os.path.abspath(movebook.rulesets.__file__))
 HOUSE_RULES = os.path.join(SHIPPED, "house-rules")
@@ -28,7 +29,7 @@ def is_current(footprint: Footprint) -> bool:
     try:
         return (
             all(locate(*wanted) == path for wanted, path in footprint.found.items())
-            and all(rule_files(whole_ruleset(path)) == files for path, files in footprint.listings.items())
+            and all(rule_files(whole_ruleset(path)) == listed for path, listed in footprint.listings.items())
             and all(read_bytes(path) == data for path, data in footprint.contents.items())
         )
     except MovebookError:
@@ -98,8 +99,7 @@ def as_seen_from(path: str, base: str) -> str:
 
 def read_bytes(path: str, span: Span | None = None) -> bytes:
     try:
-        with open(path, "rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
+        return files.read(path, limits.FILE_BYTES + 1)
     except OSError as error:
         raise fault("unreadable-file", f"{path} cannot be read: {error.strerror}.", span) from None
 

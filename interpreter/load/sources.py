@@ -10,6 +10,7 @@ from movebook.grammar.declarations import Extends, File, Header, Move
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.source import decode, with_plain_line_ends
 from movebook.grammar.version import refuse_newer_language
+from movebook.interpreter.load import cache as disk_cache
 from movebook.interpreter.load.locations import (
     SHIPPED,
     Footprint,
@@ -20,7 +21,6 @@ from movebook.interpreter.load.locations import (
     whole_ruleset,
 )
 from movebook.interpreter.model.book import SourceFile
-from movebook.interpreter.store import cache as disk_cache
 
 if TYPE_CHECKING:
     from movebook.grammar.parser import Parser

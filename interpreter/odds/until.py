@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import MovebookError, Span, errors_in, fault
+from movebook.interpreter.load import cache
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program
-from movebook.interpreter.store import cache
 
 _FLAG = "--until"
 

@@ -1,1 +1,1 @@
-"""What Movebook keeps on disk: tables, their journals, and the cache."""
+"""What Movebook keeps on disk: tables and their journals."""

@@ -97,7 +97,7 @@ def test_a_read_only_file_leaves_every_file_alone():
     write("b.rules").chmod(0o444)
     code, output = fmt(".")
     assert (code, contents()) == (2, {"a.rules": MESSY, "b.rules": MESSY})
-    assert "b.rules cannot be written: it is read-only" in output
+    assert "b.rules cannot be written: the file is read-only" in output
 
 
 def test_a_full_disk_loses_nothing(monkeypatch):
@@ -108,7 +108,7 @@ def test_a_full_disk_loses_nothing(monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     code, output = fmt("a.rules")
     assert (code, contents()) == (2, {"a.rules": MESSY})
-    assert "No space left" in output
+    assert "the disk is full" in output
 
 
 @pytest.mark.parametrize(("path", "says"), [("nowhere.rules", "no file or folder"), (".", "no rules files")])

@@ -14,6 +14,7 @@ from typing import Any
 
 import movebook.grammar
 import movebook.interpreter
+from movebook.interpreter import files
 from movebook.interpreter.load.collector import collector_paused
 
 _MOST_ENTRIES = 400
@@ -91,15 +92,10 @@ def keep(key: object, value: object) -> None:
     path = path_for(key)
     if path is None:
         return
-    draft = f"{path}.{os.urandom(4).hex()}"
-    try:
+    with suppress(OSError, RecursionError):
         data = pickle.dumps((key, value), pickle.HIGHEST_PROTOCOL)
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(zlib.crc32(data).to_bytes(_CHECKSUM_BYTES) + data)
-        os.replace(draft, path)
+        files.save_disposable(path, zlib.crc32(data).to_bytes(_CHECKSUM_BYTES) + data)
         _prune(os.path.dirname(path))
-    except (OSError, RecursionError):
-        discard(draft)
 
 
 def _prune(home: str) -> None:

@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from movebook import load
-from movebook.interpreter.load import sources
-from movebook.interpreter.store import cache
+from movebook.interpreter.load import cache, sources
 
 
 @pytest.fixture
