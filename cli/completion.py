@@ -14,7 +14,7 @@ from click.shell_completion import CompletionItem, shell_complete
 from movebook.cli import shells
 from movebook.cli.exits import DONE
 from movebook.grammar.names import fold, title_words
-from movebook.grammar.unparse import prose_text
+from movebook.grammar.printer import prose_text
 from movebook.interpreter.load import locations
 from movebook.interpreter.load.program import load_program
 from movebook.interpreter.model import reach

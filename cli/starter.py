@@ -7,7 +7,7 @@ from movebook import MovebookError, Result, Ruleset
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.names import title_key
-from movebook.grammar.unparse import expression_text, quoted
+from movebook.grammar.printer import expression_text, quoted
 from movebook.interpreter.check.lint import findings
 from movebook.interpreter.load.analysis import analyse
 from movebook.interpreter.model.book import Book

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span
 from movebook.grammar.nodes import (
     Ask,
     Binding,
@@ -299,3 +299,11 @@ class File(NamedTuple):
     comments: tuple[Comment, ...]
     diagnostics: tuple[Diagnostic, ...]
     unread: frozenset[str]
+
+
+def refuse_newer_language(file: File, text: str) -> None:
+    for line in file.declarations:
+        if type(line) is Language and line.version > LANGUAGE_VERSION:
+            message = f"This file is in language {line.version}, and this Movebook reads up to {LANGUAGE_VERSION}."
+            refusal = Diagnostic("newer-language", message, line.span, "Upgrade Movebook to use it.")
+            raise MovebookError(refusal._replace(source=text.split("\n")[line.span.line - 1]))

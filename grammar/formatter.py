@@ -1,7 +1,8 @@
 """Lays a rules file out in the one canonical way.
 
 Lines are never joined, split or reordered, so comments, paragraphs and the author's choice of one-line blocks all
-survive. This module places the lines; formatter_spacing.py spells each one.
+survive. `Spacing` spells each line from its tokens, and the rest places the lines, comments and blank lines. The result
+is parsed again, and is refused unless it means the same.
 """
 
 import re
@@ -9,18 +10,23 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from movebook.grammar import nodes as n
-from movebook.grammar.declarations import Comment, File
+from movebook.grammar.declarations import Comment, File, refuse_newer_language
 from movebook.grammar.diagnostic import MovebookError, Span, fault
-from movebook.grammar.formatter_spacing import Spacing
-from movebook.grammar.lexer import Line, indent_of, split_declarations
+from movebook.grammar.lexer import Line, Token, indent_of, split_declarations
 from movebook.grammar.names import fold
 from movebook.grammar.parser import Parser
 from movebook.grammar.source import with_plain_line_ends
-from movebook.grammar.version import refuse_newer_language
 
 _INDENT = "  "
-# Such a comment acts on the line below it, so the two must not be parted.
+# An `# allow` comment acts on the line below it, so the two must not be parted.
 _ALLOW = re.compile(r"#\s*allow\b", re.IGNORECASE)
+_AS_WRITTEN = frozenset(["NAME", "DIE_NAME", "NUMBER", "PROSE"])
+_HUGS_LEFT = frozenset(["COMMA", "CLAUSE_COMMA", "COLON", "RPAR", "RSQB", "DOT", "SIDES"])
+_HUGS_RIGHT = frozenset(["LPAR", "LSQB", "DOT"])
+_SIGNS = frozenset(["PLUS", "MINUS", "SLASH"])
+_BUILT_IN_TYPES = ("number", "text")
+
+_Place = tuple[int, int]
 
 
 class _Placed(NamedTuple):
@@ -114,3 +120,65 @@ def _with_blank_lines(lines: Iterator[_Placed]) -> Iterator[str]:
         if index in apart:
             yield ""
         yield _INDENT * line.depth + line.text
+
+
+class Spacing:
+    """Spells the lines of one declaration. The same `-` may subtract, negate or join a range: the tree says which."""
+
+    def __init__(self, declaration: object) -> None:
+        self._right_operands: set[_Place] = set()
+        self._range_ends: dict[_Place, int] = {}
+        self._types: dict[_Place, n.NamedType] = {}
+        for node in n.walk(declaration):
+            if type(node) is n.Binary:
+                self._right_operands.add(_place(node.right.span))
+            elif type(node) is n.Range:
+                self._range_ends[_place(node.span)] = node.span.end
+            elif type(node) is n.NamedType:
+                self._types[_place(node.span)] = node
+
+    def line(self, tokens: Sequence[Token]) -> str:
+        tokens = [token for token in tokens if token.text]
+        pieces = [self._spelled(tokens[0])]
+        range_end = 0
+        for index in range(1, len(tokens)):
+            left, right = tokens[index - 1], tokens[index]
+            if right.span.column < range_end:
+                spaced = _is_keyword(left) or _is_keyword(right)
+            else:
+                ends_range = left.span.end == range_end
+                spaced = right.type not in _HUGS_LEFT if ends_range else self._spaced(tokens, index)
+                type_before = self._types.get(_place(left.span)) if left.type == "NAME" else None
+                range_end = type_before.span.end if type_before else self._range_ends.get(_place(right.span), 0)
+            pieces += [" " * spaced, self._spelled(right)]
+        return "".join(pieces)
+
+    def _spaced(self, tokens: Sequence[Token], index: int) -> bool:
+        left, right = tokens[index - 1], tokens[index]
+        if left.type in _HUGS_RIGHT or right.type in _HUGS_LEFT or (left.type, right.type) == ("NAME", "LPAR"):
+            return False
+        if left.type in _SIGNS:
+            return _place(right.span) in self._right_operands or (index > 1 and tokens[index - 2].type == "ROLL")
+        return right.type != "SLASH" or _place(tokens[index + 1].span) in self._right_operands
+
+    def _spelled(self, token: Token) -> str:
+        if token.type == "STRING":
+            return _straightened(token.text)
+        if token.type in _AS_WRITTEN and not (token.key in _BUILT_IN_TYPES and _place(token.span) in self._types):
+            return token.text
+        return token.key.lower()
+
+
+def _straightened(quoted: str) -> str:
+    """Straight quotes can hold no other quotes but curly ones in pairs."""
+    inside = quoted[1:-1]
+    unpaired = "".join(c for c in inside if c in '"“”').replace("“”", "")
+    return quoted if unpaired else f'"{inside}"'
+
+
+def _is_keyword(token: Token) -> bool:
+    return token.type != "NAME" and token.key.isalpha()
+
+
+def _place(span: Span) -> _Place:
+    return span.line, span.column

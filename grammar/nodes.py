@@ -3,8 +3,9 @@
 A statement's span covers its own line up to its colon, not its block.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
 
 from movebook.grammar.diagnostic import Span
 
@@ -423,6 +424,44 @@ Statement: TypeAlias = (
     | Stop | Cancel | Refuse | Keep | On | PickList | Choose | Pay | Reveal | Give | End | Roll | Play
 )  # fmt: skip
 Block: TypeAlias = tuple[Statement, ...]
+
+# ---------------------------------------------------------------- going through a tree
+
+# A node keeps the lines that are indented under it in a field with one of these names. So does checked code.
+_BLOCK_FIELDS = ("body", "branches", "options", "reasons", "lines", "words", "changes", "steps")
+
+
+@cache
+def _block_field(shape: type) -> str | None:
+    fields = () if shape in (Say, OneOf) else getattr(shape, "_fields", ())
+    return next((name for name in fields if name in _BLOCK_FIELDS), None)
+
+
+def children(node: object) -> tuple[Any, ...]:
+    """The lines directly under a node: the statements of its block, or its branches, options, fields or words."""
+    field = _block_field(node.__class__)
+    return getattr(node, field) if field else ()
+
+
+def lines_in(node: object) -> Iterator[Any]:
+    """A node and every line under it, in reading order. It is quicker than `walk`, since it enters no expression."""
+    pending = [node]
+    while pending:
+        yield (line := pending.pop())
+        pending += reversed(children(line))
+
+
+def rewrite(lines: Sequence[Any], edit: Callable[[Any], Sequence[Any] | None]) -> tuple[Any, ...]:
+    """Edits lines at any depth. `edit` gives what stands in for a line, or None to keep it and edit its children."""
+    result: list[Any] = []
+    for line in lines:
+        if (new := edit(line)) is not None:
+            result += new
+        elif field := _block_field(line.__class__):
+            result.append(line._replace(**{field: rewrite(children(line), edit)}))
+        else:
+            result.append(line)
+    return tuple(result)
 
 
 def walk(node: object) -> Iterator[object]:

@@ -1,24 +1,17 @@
-"""A definition back to rule text, a line at a time. `show`, `diff`, hover and the handout all walk these lines.
+"""The syntax tree back to rule text, in the canonical spelling.
 
-It prints the tree, so house rules are applied and comments are gone. The formatter keeps an author's own layout.
+`printed` gives a definition a line at a time, each with the node that it prints, for `show`, `diff` and hover. The
+functions named `..._text` give a part of a line. It is the tree that is printed, so house rules are applied and
+comments are gone. To keep an author's own layout, use the formatter.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, assert_never
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.unparse import (
-    bindings_text,
-    commas,
-    expression_text,
-    prose_text,
-    quoted,
-    range_text,
-    selector_text,
-    type_text,
-    word_text,
-)  # fmt: skip
+
+# ---------------------------------------------------------------- lines
 
 
 class Printed(NamedTuple):
@@ -32,28 +25,19 @@ class Printed(NamedTuple):
 def printed(node: Any, depth: int = 0) -> Iterator[Printed]:
     if isinstance(node, n.If):
         for number, branch in enumerate(node.branches):
-            words = _words("else" if number else "", _after("if", branch.condition))
-            yield Printed(depth, f"{words}:", branch)
-            yield from _all(branch.body, depth + 1)
-        return
-    inner = _inner(node)
-    colon = ":" if inner and not isinstance(node, n.Option) else ""
-    yield Printed(depth, _head(node) + colon, node)
+            yield from _block(_words("else" if number else "", _after("if", branch.condition)), branch, depth)
+    else:
+        yield from _block(_head(node), node, depth)
+
+
+def _block(head: str, node: Any, depth: int) -> Iterator[Printed]:
+    inner = n.children(node)
+    opens = isinstance(node, d.Move) or (inner and not isinstance(node, n.Option))
+    yield Printed(depth, f"{head}:" if opens else head, node)
     if isinstance(node, d.Move) and node.when:
         yield Printed(depth + 1, f"when {prose_text(node.when)}", node.when)
-    yield from _all(inner, depth + 1)
-
-
-def _all(nodes: tuple[Any, ...], depth: int) -> Iterator[Printed]:
-    for node in nodes:
-        yield from printed(node, depth)
-
-
-def _inner(node: Any) -> tuple[Any, ...]:
-    if isinstance(node, n.Say):
-        return ()
-    parts = (getattr(node, name, ()) for name in ("body", "options", "lines", "words", "reasons"))
-    return next(filter(None, parts), ())
+    for line in inner:
+        yield from printed(line, depth + 1)
 
 
 def _words(*words: str) -> str:
@@ -71,7 +55,7 @@ def _signature(node: d.Procedure | d.RollDefinition) -> str:
 def _head(node: Any) -> str:
     match node:
         case d.Move():
-            return _words("move", quoted(node.name.text), _after("for", node.kind)) + ("" if node.body else ":")
+            return _words("move", quoted(node.name.text), _after("for", node.kind))
         case d.Sheet():
             return f"sheet {node.name.text}"
         case d.Field():
@@ -98,10 +82,6 @@ def _head(node: Any) -> str:
             return _rule(node)
         case n.Option():
             return _option(node)
-        case n.Choose():
-            return _choose(node)
-        case n.Ask():
-            return _ask(node)
     return _statement(node)
 
 
@@ -116,6 +96,8 @@ def _rule(node: d.Rule) -> str:
             )
         case d.AtEnd():
             when = _after("at end of", trigger.period)
+        case _:
+            assert_never(trigger)
     moves = ", ".join(quoted(title.text) for title in node.moves)
     keyword = "lasting rule" if node.lasting else "rule"
     return _words(keyword, quoted(node.name.text), when, moves and f"in {moves}", _after("for", node.kind))
@@ -150,7 +132,12 @@ def _ask(node: n.Ask) -> str:
 
 
 def _statement(node: object) -> str:
+    # A test checks that every statement has a case. mypy is too slow on so wide a union of recursive tuples.
     match node:
+        case n.Choose():
+            return _choose(node)
+        case n.Ask():
+            return _ask(node)
         case n.Say():
             return _words(">", *map(prose_text, node.lines))
         case n.Let():
@@ -200,4 +187,123 @@ def _statement(node: object) -> str:
             return _after("end", node.period)
         case n.Roll() | n.Play():
             return expression_text(node)
-    return "stop" if isinstance(node, n.Stop) else "cancel"
+        case n.Stop():
+            return "stop"
+        case n.Cancel():
+            return "cancel"
+    raise NotImplementedError(f"The printer has no case for {type(node).__name__}.")
+
+
+# ---------------------------------------------------------------- parts of a line
+
+
+def quoted(text: str) -> str:
+    return f"«{text}»" if '"' in text or text.count("“") != text.count("”") else f'"{text}"'
+
+
+def expression_text(node: n.Expression) -> str:
+    text = expression_text
+    match node:
+        case n.Name():
+            return node.key if node.key in ("you", "it", "total", "excess") else node.text
+        case n.Literal(value=value):
+            if value is None or isinstance(value, bool):
+                return {None: "none", True: "yes", False: "no"}[value]
+            return quoted(value) if isinstance(value, str) else str(value)
+        case n.Throw(amount=amount, die=die):
+            many = text(amount) if amount else ""
+            return f"{many}d{die}" if isinstance(die, int) else f"{many} {die.text} {'die' if many == '1' else 'dice'}"
+        case n.Unary():
+            return f"{node.operator}{' ' if node.operator == 'not' else ''}{text(node.operand)}"
+        case n.Binary():
+            return f"{text(node.left)} {node.operator} {text(node.right)}"
+        case n.Conditional():
+            return f"{text(node.then)} if {text(node.condition)} else {text(node.otherwise)}"
+        case n.Where():
+            return f"{text(node.items)} where {text(node.condition)}"
+        case n.Each():
+            return f"{text(node.value)} for each {node.name.text} in {text(node.items)}"
+        case n.Call():
+            return f"{node.name.text}({commas(node.arguments)})"
+        case n.Member():
+            return f"{text(node.owner)}.{text(node.name)}"
+        case n.Of():
+            return f"{text(node.part)} of {text(node.owner)}"
+        case n.Named():
+            return f"{text(node.items)}{'.' if node.dotted else ' named '}{text(node.name)}"
+        case n.ListOf():
+            return f"[{commas(node.items)}]"
+        case n.Bracketed():
+            return f"({text(node.inner)})"
+        case n.Every():
+            return f"every {node.kind.text}"
+        case n.The():
+            return f"the {node.kind.text}"
+        case n.ThisMove():
+            return "this move"
+        case n.Roll():
+            return _roll_text(node)
+        case n.Play():
+            actor = f" as {text(node.actor)}" if node.actor else ""
+            return f"play {quoted(node.title.text)}{actor}{bindings_text(node.bindings)}"
+    assert_never(node)
+
+
+def commas(items: Iterable[n.Expression]) -> str:
+    return ", ".join(map(expression_text, items))
+
+
+def bindings_text(bindings: tuple[n.Binding, ...]) -> str:
+    pairs = ", ".join(f"{binding.name.text} = {expression_text(binding.value)}" for binding in bindings)
+    return f" with {pairs}" if pairs else ""
+
+
+def _roll_text(node: n.Roll) -> str:
+    what = expression_text(node.what) if node.what else ""
+    if what[:1] in ("+", "-"):
+        what = f"{what[0]} {what[1:]}"
+    actor = f" as {expression_text(node.actor)}" if node.actor else ""
+    without = f" without {commas(node.without)}" if node.without else ""
+    return f"roll {what}{actor}{without}".rstrip()
+
+
+def range_text(low: int | None, high: int | None) -> str:
+    if low is None:
+        return f"{high}-"
+    if high is None:
+        return f"{low}+"
+    if low == high:
+        return str(low)
+    return f"{low}-{high}" if low >= 0 else f"{low}..{high}"
+
+
+def selector_text(selector: n.Name | n.Range) -> str:
+    return selector.text if isinstance(selector, n.Name) else range_text(selector.low, selector.high)
+
+
+def word_text(word: n.Word) -> str:
+    stands_for = word.number is not None and word.name.text != str(word.number)
+    return f"{word.name.text} = {word.number}" if stands_for else word.name.text
+
+
+def type_text(node: n.TypeNode) -> str:
+    match node:
+        case n.NamedType(low=None, high=None):
+            return node.name.text
+        case n.NamedType():
+            low, high = (expression_text(end) if end else "" for end in (node.low, node.high))
+            return f"{node.name.text} {low}..{high}"
+        case n.OneOf():
+            return f"one of {', '.join(map(word_text, node.words))}"
+        case n.Many():
+            return f"many {type_text(node.item)}"
+        case n.From():
+            return f"{'many' if node.many else 'one'} from {expression_text(node.items)}"
+    assert_never(node)
+
+
+def prose_text(prose: n.Prose) -> str:
+    return "".join(
+        part.replace("{", "{{").replace("}", "}}") if isinstance(part, str) else f"{{{expression_text(part)}}}"
+        for part in prose.parts
+    )

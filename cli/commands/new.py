@@ -7,7 +7,7 @@ import click
 from movebook.cli.render.terminal import Line, show
 from movebook.cli.starter import starter
 from movebook.grammar.diagnostic import MovebookError, errors_in, fault
-from movebook.grammar.unparse import quoted
+from movebook.grammar.printer import quoted
 from movebook.interpreter.load.analysis import analyse
 from movebook.interpreter.load.locations import as_seen_from
 from movebook.interpreter.model.program import Program

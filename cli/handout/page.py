@@ -18,7 +18,7 @@ from movebook.cli.handout.statements import Teller
 from movebook.cli.handout.text import authored, bare, capitalised, stems, strong, targets
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.unparse import expression_text, type_text
+from movebook.grammar.printer import expression_text, type_text
 from movebook.interpreter.model.program import Program
 
 _Term = n.Let | n.Ask | d.Words | d.Procedure | n.PickList | d.Die

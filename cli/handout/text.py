@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from movebook.cli.render.terminal import harmless
 from movebook.grammar.names import NUMBER_WORDS
-from movebook.grammar.unparse import range_text
+from movebook.grammar.printer import range_text
 
 _STRONG, _HOUSE, _TERM, _LOCAL, _TARGET_END, _END = "\x01\x02\x03\x04\x05\x06"
 _MARK = re.compile("([\x01\x02\x06]|[\x03\x04][^\x05]*\x05)")

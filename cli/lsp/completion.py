@@ -19,7 +19,7 @@ from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, title_key
-from movebook.grammar.unparse import prose_text, quoted
+from movebook.grammar.printer import prose_text, quoted
 from movebook.interpreter.load import locations
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.model.program import Program

@@ -12,7 +12,7 @@ from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.lexer import split_declarations
-from movebook.grammar.unparse import prose_text, type_text
+from movebook.grammar.printer import prose_text, type_text
 from movebook.interpreter.model.book import SORTS
 
 _PARTS = (d.Field, d.Band, n.Word, n.Ask, n.Let, n.PickList, n.Option)

@@ -1,7 +1,7 @@
 """The shipped rulesets, or the moves of one, each with a line about it."""
 
 from movebook.cli.render.terminal import Line
-from movebook.grammar.unparse import prose_text
+from movebook.grammar.printer import prose_text
 from movebook.interpreter.load.locations import shipped_games, shipped_house_rules, summary_of
 from movebook.interpreter.model.book import Book
 

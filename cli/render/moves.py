@@ -4,8 +4,7 @@ from movebook.cli.render.terminal import Line
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.printer import printed
-from movebook.grammar.unparse import expression_text, prose_text, type_text
+from movebook.grammar.printer import expression_text, printed, prose_text, type_text
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import Input, inputs, reach

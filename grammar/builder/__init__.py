@@ -10,10 +10,9 @@ from typing import Any
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.builder import declarations, expressions, statements
-from movebook.grammar.builder.leaves import LEAVES, Build, keywords
+from movebook.grammar.builder.leaves import LEAVES, Build, ParseExpression, keywords, read_prose
 from movebook.grammar.diagnostic import NOWHERE, Span
 from movebook.grammar.lexer import Token
-from movebook.grammar.prose import ParseExpression, read_prose
 
 __all__ = ["LEAVES", "Builder"]
 

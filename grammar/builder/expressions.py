@@ -6,7 +6,7 @@ from movebook.grammar import nodes as n
 from movebook.grammar.builder.leaves import Build, as_name, whole_number
 from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.lexer import Token
-from movebook.grammar.unparse import expression_text, range_text
+from movebook.grammar.printer import expression_text, range_text
 
 _ARITHMETIC = ("+", "-", "*", "/")
 

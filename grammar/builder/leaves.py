@@ -1,14 +1,19 @@
-"""Names, numbers and quoted text, from their tokens."""
+"""Names, numbers, quoted text and prose, from their tokens."""
 
+import re
 from collections.abc import Callable
 
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import Span, past_limit
-from movebook.grammar.lexer import Token, plain_text
+from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
+from movebook.grammar.lexer import QUOTED, Token, plain_text
 from movebook.grammar.names import title_key
 
 Build = Callable[..., object]
+ParseExpression = Callable[[str, Span], n.Expression]
+
+_PLAIN_BRACES = "For plain braces, write `{{` and `}}`."
+_PIECE = re.compile(r"\{\{|\}\}|\{((?:" + QUOTED + r"|[^{}])*+)\}|[{}]")
 
 
 def whole_number(digits: str, span: Span) -> int:
@@ -52,3 +57,38 @@ LEAVES: dict[str, Callable[[Token], object]] = {
     "NUMBER": lambda token: n.Literal(token.span, whole_number(token.text, token.span)),
     "STRING": _text,
 }
+
+
+def read_prose(text: str, span: Span, parse: ParseExpression) -> n.Prose:
+    """Splits prose into plain text and the expressions in its braces."""
+    if len(text) > limits.TEXT_LENGTH:
+        raise past_limit("characters in a text", limits.TEXT_LENGTH, span)
+    parts: list[str | n.Expression] = []
+    plain = ""
+    position = 0
+    for match in _PIECE.finditer(text):
+        plain += text[position : match.start()]
+        position = match.end()
+        place = Span(span.file, span.line, span.column + match.start(), span.column + position)
+        if match[1] is not None:
+            inside = place._replace(column=place.column + 1, end=place.end - 1)
+            if not match[1].strip():
+                raise fault("syntax", "There is nothing in these braces to fill in.", place, _PLAIN_BRACES)
+            parts += [plain_text(plain), _filled_in(match[1], inside, parse)]
+            plain = ""
+        elif len(match[0]) == 2:
+            plain += match[0][0]
+        else:
+            help = f"Braces go in pairs, around something to fill in. For the plain character, write `{match[0] * 2}`."
+            raise fault("syntax", f"This `{match[0]}` has no partner.", place, help)
+    parts.append(plain_text(plain + text[position:]))
+    return n.Prose(span, tuple(part for part in parts if part != ""))
+
+
+def _filled_in(text: str, span: Span, parse: ParseExpression) -> n.Expression:
+    try:
+        return parse(text, span)
+    except MovebookError as error:
+        found = error.diagnostics[0]
+        note = _PLAIN_BRACES if found.code == "syntax" else ""
+        raise MovebookError(found._replace(help=f"{found.help} {note}".strip())) from None

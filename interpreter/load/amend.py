@@ -1,19 +1,17 @@
 """Applies the lines of an `amend` block to the definition that it names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import suggest
-from movebook.grammar.unparse import range_text, selector_text
+from movebook.grammar.printer import range_text, selector_text
 from movebook.interpreter.model.book import Book
 
 _Node = TypeVar("_Node")
 Lines = tuple[Any, ...]
-# Gives the lines that stand in for a line, or None to leave it and look inside it.
-Edit = Callable[[Any], Sequence[Any] | None]
 
 
 def amend(old: d.Definition, block: d.Amend, book: Book) -> tuple[d.Definition, list[tuple[d.Change, Diagnostic]]]:
@@ -70,18 +68,6 @@ def parts_changed(change: object) -> list[tuple[str, bool]]:
         case d.AddWord(target=n.Name(key=key)):
             return [(key, False)]
     return [("more", False)]
-
-
-def _rewritten(lines: Lines, edit: Edit) -> Lines:
-    result: list[Any] = []
-    for line in lines:
-        new = edit(line)
-        if new is not None:
-            result += new
-            continue
-        inner = {name: getattr(line, name) for name in ("body", "branches", "options") if getattr(line, name, None)}
-        result.append(line._replace(**{name: _rewritten(block, edit) for name, block in inner.items()}))
-    return tuple(result)
 
 
 def _all(lines: Lines, shape: type[_Node]) -> list[_Node]:
@@ -166,7 +152,7 @@ class _Amender:
         first = matches[0]
         twins = [block for block in matches if block in lines and block.added == first.added]
         new = tuple(block._replace(added=first.added) for block in new)
-        return _rewritten(lines, lambda line: new if line is first else () if line in twins else None)
+        return n.rewrite(lines, lambda line: new if line is first else () if line in twins else None)
 
     def _bands(self, lines: Lines) -> dict[str, n.Range]:
         """The ranges of the plain bands that these lines can name, those of their own roll last so that they win."""
@@ -202,7 +188,7 @@ class _Amender:
                 raise fault(code, message, change.span, help or "Say where it goes: `add option after LABEL:`.")
             holders = outermost
             changed = (holders[0]._replace(options=(*holders[0].options, *change.options)),)
-        return _rewritten(lines, lambda line: changed if line is holders[0] else None)
+        return n.rewrite(lines, lambda line: changed if line is holders[0] else None)
 
     def _at_option(self, lines: Lines, label: n.Name, change: Callable[[n.Option], Lines]) -> Lines:
         holders = [node for node in n.walk(lines) if isinstance(node, n.PickList | n.Choose) and node.options]
@@ -218,14 +204,14 @@ class _Amender:
             used = filter(None, (self.book.find(n.PickList, c.source.key) for c in _all(lines, n.Choose) if c.source))
             known += [option.label.text for each in used for option in each.options if option.label]
             raise _missing("option", label, known, _shared_help(shared))
-        return _rewritten(lines, lambda line: change(line) if line in matches else None)
+        return n.rewrite(lines, lambda line: change(line) if line in matches else None)
 
     def _add_word(self, lines: Lines, target: n.Name, change: d.AddWord) -> Lines:
         holders = [node for node in n.walk(lines) if isinstance(node, n.Ask | d.Field)]
         matches = [holder for holder in holders if holder.name.key == target.key]
         if not matches:
             raise _missing("field or question", target, [holder.name.text for holder in holders])
-        return _rewritten(lines, lambda line: (_with_words(line, change, self.book),) if line in matches else None)
+        return n.rewrite(lines, lambda line: (_with_words(line, change, self.book),) if line in matches else None)
 
 
 def _shared_help(shared: n.PickList | None) -> str:
@@ -241,7 +227,7 @@ def _at_first_roll(lines: Lines, span: Span, change: Callable[[Any], Lines]) -> 
     def holds_it(line: Any) -> bool:
         return line is first or (isinstance(line, n.Let) and first in n.walk(line.value))
 
-    return _rewritten(lines, lambda line: change(line) if holds_it(line) else None)
+    return n.rewrite(lines, lambda line: change(line) if holds_it(line) else None)
 
 
 def _replace_named(lines: Lines, name: n.Name, shape: type, new: Lines) -> Lines:
@@ -252,7 +238,7 @@ def _replace_named(lines: Lines, name: n.Name, shape: type, new: Lines) -> Lines
     if not matches:
         what = {n.Let: "`let` called", n.Ask: "question", n.PickList: "list", d.Band: "band", d.Field: "field"}[shape]
         raise _missing(what, name, [node.name.text for node in named])
-    return _rewritten(lines, lambda line: new if line in matches else None)
+    return n.rewrite(lines, lambda line: new if line in matches else None)
 
 
 _Typed = TypeVar("_Typed", n.Ask, d.Field)

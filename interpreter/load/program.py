@@ -3,7 +3,7 @@
 import os
 
 from movebook.grammar.diagnostic import MovebookError, errors_in
-from movebook.grammar.unparse import quoted
+from movebook.grammar.printer import quoted
 from movebook.interpreter.load import cache
 from movebook.interpreter.load.locations import Footprint, is_current, locate
 from movebook.interpreter.model.program import Program

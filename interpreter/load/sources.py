@@ -6,10 +6,9 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from movebook.grammar import limits
-from movebook.grammar.declarations import Extends, File, Header, Move
+from movebook.grammar.declarations import Extends, File, Header, Move, refuse_newer_language
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.source import decode, with_plain_line_ends
-from movebook.grammar.version import refuse_newer_language
 from movebook.interpreter.load import cache as disk_cache
 from movebook.interpreter.load.locations import (
     SHIPPED,

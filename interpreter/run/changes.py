@@ -2,7 +2,7 @@
 
 from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.nodes import walk
-from movebook.grammar.unparse import quoted
+from movebook.grammar.printer import quoted
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.roll_rules import OUTCOME, part_of_roll, throws_again
 from movebook.interpreter.model.values import Ref, Value, same

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.grammar.unparse import prose_text, selector_text
+from movebook.grammar.printer import prose_text, selector_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import MoveBegun, Rolled
 from movebook.interpreter.model.program import Program, Unit

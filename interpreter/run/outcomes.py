@@ -1,6 +1,6 @@
 """Reads a roll that has been judged: `on` blocks, `keep`, its total and tests of its bands."""
 
-from movebook.grammar.unparse import range_text
+from movebook.grammar.printer import range_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Kept
 from movebook.interpreter.model.program import Scoring

@@ -1,7 +1,7 @@
 """Makes rolls, plain or named, with the rules around them."""
 
 from movebook.grammar.diagnostic import Span, fault
-from movebook.grammar.unparse import range_text
+from movebook.grammar.printer import range_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import RollBegun
 from movebook.interpreter.model.values import Outcome, Raw

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from movebook.grammar import formatter_spacing
 from movebook.grammar.diagnostic import MovebookError
-from movebook.grammar.formatter import format_text, meaning
+from movebook.grammar.formatter import Spacing, format_text, meaning
 from movebook.grammar.lexer import split_declarations
 
 CANONICAL = Path(__file__).with_name("every_form.rules").read_text(encoding="utf-8")
@@ -78,8 +77,8 @@ def test_a_broken_file_is_refused_with_its_findings(parser):
 
 @pytest.mark.parametrize("spoil", [lambda text: text.replace("1", "2"), str.upper, lambda text: text + " ("])
 def test_output_that_would_mean_something_else_is_refused(parser, monkeypatch, spoil):
-    line = formatter_spacing.Spacing.line
-    monkeypatch.setattr(formatter_spacing.Spacing, "line", lambda *parts: spoil(line(*parts)))
+    line = Spacing.line
+    monkeypatch.setattr(Spacing, "line", lambda *parts: spoil(line(*parts)))
     with pytest.raises(MovebookError, match="would change what this file means"):
         format_text(parser, "let a: > Take 1.", "a.rules")
 

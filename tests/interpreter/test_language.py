@@ -7,8 +7,7 @@ import pytest
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.printer import printed
-from movebook.grammar.unparse import prose_text
+from movebook.grammar.printer import printed, prose_text
 from movebook.interpreter.load.program import load_program
 from movebook.interpreter.load.sources import parser
 from movebook.interpreter.run.examples import run_example

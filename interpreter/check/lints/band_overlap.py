@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.grammar.unparse import range_text
+from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.outline import Outline, Place
 from movebook.interpreter.check.page import Page

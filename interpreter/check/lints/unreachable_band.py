@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.grammar.unparse import range_text
+from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.conditions import Conditions, range_of
 from movebook.interpreter.check.logic import can_hold

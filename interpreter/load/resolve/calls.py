@@ -3,7 +3,7 @@
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.unparse import commas
+from movebook.grammar.printer import commas
 from movebook.interpreter.load.resolve.expressions import items_of, thrown_once, which_sheet
 from movebook.interpreter.load.resolve.fitting import alike, converted, fit, is_numeric, mismatch
 from movebook.interpreter.load.resolve.scope import (

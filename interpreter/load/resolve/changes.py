@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
-from movebook.grammar.unparse import expression_text
+from movebook.grammar.printer import expression_text
 from movebook.interpreter.load.resolve.fitting import condition, fit, fitted, mismatch
 from movebook.interpreter.load.resolve.names import advise_if_unknown, field_names, find_binding
 from movebook.interpreter.load.resolve.scope import STATEMENTS, Scope, checks

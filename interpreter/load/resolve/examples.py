@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.names import fold
-from movebook.grammar.unparse import expression_text
+from movebook.grammar.printer import expression_text
 from movebook.interpreter.load.resolve.calls import find_move
 from movebook.interpreter.load.resolve.fitting import condition
 from movebook.interpreter.load.resolve.names import field_names, is_in_view, on_another_sheet

@@ -2,7 +2,7 @@
 
 from movebook.grammar import nodes as n
 from movebook.grammar.names import listed, suggest
-from movebook.grammar.unparse import expression_text
+from movebook.grammar.printer import expression_text
 from movebook.interpreter.load.resolve.scope import Scope, Typed
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.types import ANY, ANY_ROLL, ANY_SHEET, NUMBER, YES_NO, Type, describe, list_of

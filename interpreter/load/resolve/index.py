@@ -18,7 +18,8 @@ class Index:
         self.labels: dict[str, n.Name] = {}
         for definitions in book.definitions.values():
             for definition in definitions.values():
-                self._gather(definition, definition)
+                for line in n.lines_in(definition):
+                    self._gather(line, definition)
 
     def words_with(self, key: str) -> Type | None:
         """The `one of` that has this word. If several do, the word alone, which fits any of them."""
@@ -39,6 +40,3 @@ class Index:
                 self.words.setdefault(key, {}).setdefault(keys, type)
         elif isinstance(node, n.Option) and node.label:
             self.labels.setdefault(node.label.key, node.label)
-        for part in ("body", "branches", "options", "lines"):
-            for inner in getattr(node, part, ()):
-                self._gather(inner, holder)

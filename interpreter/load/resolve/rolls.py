@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.unparse import commas, expression_text
+from movebook.grammar.printer import commas, expression_text
 from movebook.interpreter.load.resolve.calls import wrong_count
 from movebook.interpreter.load.resolve.fitting import condition, converted, fit
 from movebook.interpreter.load.resolve.names import is_in_view

@@ -2,7 +2,7 @@
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.unparse import expression_text, type_text
+from movebook.grammar.printer import expression_text, type_text
 from movebook.interpreter.load.resolve.fitting import fit
 from movebook.interpreter.load.resolve.scope import Scope
 from movebook.interpreter.model import code as c

@@ -46,18 +46,13 @@ def _with_returns_as(body: c.Block, result: Type, scope: Scope) -> c.Block:
     """Converts each value returned, now that the type of them all is known."""
     pending = scope.resolver.returned
 
-    def rewritten(node: object) -> object:
-        if isinstance(node, c.Leave) and node.value and node.span in pending:
-            value = Typed(node.value, pending.pop(node.span))
-            return node._replace(value=converted(value, result) or node.value)
-        if type(node) is tuple:
-            return tuple(map(rewritten, node))
-        for part in ("body", "branches", "options"):
-            if inner := getattr(node, part, None):
-                return node._replace(**{part: rewritten(inner)})  # type: ignore[attr-defined]
-        return node
+    def convert(line: object) -> c.Block | None:
+        if isinstance(line, c.Leave) and line.value and line.span in pending:
+            value = Typed(line.value, pending.pop(line.span))
+            return (line._replace(value=converted(value, result) or line.value),)
+        return None
 
-    return rewritten(body) if pending else body  # type: ignore[return-value]
+    return n.rewrite(body, convert) if pending else body
 
 
 @checks(STATEMENTS, n.Return)
