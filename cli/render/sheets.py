@@ -111,29 +111,34 @@ class _Drawer:
         if clocks and len(numbers) == 1:
             name += f"  {numbers.pop()[1]}"
         lines = [Line(name, "title", note=f"({kind.name})"), *_in_columns(numbers)]
-        return [*lines, *(Line(text.rstrip(), indent=2) for text in _padded(others)), *self._entries(ref, 2)]
+        return [*lines, *(Line(text.rstrip(), indent=2) for text in _padded(others)), *self._entries(ref, 2, whole)]
 
-    def _entries(self, ref: Ref, indent: int) -> list[Line]:
+    def _entries(self, ref: Ref, indent: int, whole: bool) -> list[Line]:
         lines = []
         for field in self.world.kind_of(ref).fields.values():
             entries = [each for each in entries_in(self.machine, ref, field) if isinstance(each, Ref)]
             if not (field.entry_kind and entries):
                 continue
-            briefs = [(self.world[entry].name, self._brief(entry)) for entry in entries]
+            briefs = [(self.world[entry].name, self._brief(entry, whole)) for entry in entries]
             listed = ", ".join(f"{name} ({brief})" if brief else name for name, brief in briefs)
             if not any(map(self.world.entries, entries)) and not any(mark in listed for mark in ("□", "■")):
                 lines.append(Line(f"{_label(field.name)}: {listed}", indent=indent))
                 continue
             lines.append(Line(f"{_label(field.name)}:", indent=indent))
             for entry, text in zip(entries, _padded(briefs), strict=True):
-                lines += [Line(text.rstrip(), indent=indent + 2), *self._entries(entry, indent + 4)]
+                lines += [Line(text.rstrip(), indent=indent + 2), *self._entries(entry, indent + 4, whole)]
         return lines
 
-    def _brief(self, ref: Ref) -> str:
+    def _brief(self, ref: Ref, whole: bool) -> str:
+        """A yes/no is shown by its name, so one that is no, as it starts, goes unsaid; and so does a blank."""
         sheet, data, parts = self.world[ref], sheet_data(self.machine, ref), []
         for field in self._worth_showing(ref):
             value = f'"{data[field.name]}"' if field.shape.type.form == "text" else data[field.name]
-            if not field.entry_kind and (sheet.values[field.position] != field.initial or self._is_clock(ref, field)):
+            held = sheet.values[field.position]
+            is_blank = held is False or held in (None, "", ())
+            if not field.entry_kind and (
+                held != field.initial or self._is_clock(ref, field) or (whole and not is_blank)
+            ):
                 parts.append(_label(field.name) + ("" if value is True else f" {self._drawn(ref, field, value)}"))
         return ", ".join([*parts, *map(_lasting, sheet.effects)])
 

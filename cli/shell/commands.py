@@ -1,5 +1,6 @@
 """Carries out one line of the shell. Each command is given the whole line, and the words after its own."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +18,8 @@ from movebook.cli.shell.move_line import MoveLine, read_move, take_dice
 from movebook.cli.shell.vocabulary import Vocabulary
 from movebook.cli.shell.words import Word, phrase, split, typed, unquoted
 from movebook.grammar.diagnostic import fault
-from movebook.grammar.names import listed, nearest
+from movebook.grammar.names import fold, listed, nearest, title_key
+from movebook.interpreter.model import code as c
 from movebook.interpreter.run.answers import whole_number
 
 if TYPE_CHECKING:
@@ -42,6 +44,31 @@ def is_command(vocabulary: Vocabulary, line: str) -> bool:
         return False
     _, used = vocabulary.sheet_at(words) or (None, len(words))
     return _command_in(vocabulary, words) is not None or any(word.is_pair for word in words[used : used + 1])
+
+
+def is_whole_line(vocabulary: Vocabulary, words: list[Word]) -> bool:
+    """Whether these words would do something at the shell's own prompt, so are unlikely to be a name or a remark."""
+    command, rest = _command_in(vocabulary, words), words[1:]
+    sheet, used = vocabulary.sheet_at(words) or (None, 0)
+    if command in ("set", "rename", "retire"):
+        return vocabulary.sheet_at(rest) is not None
+    if command:
+        following = {
+            "add": vocabulary.program.kinds,
+            "end": [*vocabulary.program.book.periods, "evening"],
+            "dice": ["real", "rolled"],
+            "undo": ["--keep-edits"],
+            "redo": ["--keep-edits"],
+        }
+        is_dice = command in ("roll", "dice") and bool(re.match(r"\d|d\d", phrase(rest), re.IGNORECASE))
+        return is_dice or any(word.key in following.get(command, ()) for word in rest[:1])
+    if sheet and any(word.is_pair for word in words[used : used + 1]):
+        return True
+    try:
+        line = read_move(vocabulary, words)
+    except MovebookError:
+        return False
+    return line.actor is not None or line.dice is not None or any(word.is_pair for word in words)
 
 
 def run_line(session: "Session", line: str, words: list[Word]) -> None:
@@ -132,8 +159,26 @@ def _add(session: "Session", line: str, words: list[Word]) -> None:
     first_value = next((place for place, word in enumerate(words) if word.is_pair), len(words))
     if first_value < 2:
         raise _misused("add")
-    add = partial(session.table.add, words[0].text, phrase(words[1:first_value]), _values(words[first_value:]))
+    values = _values(words[first_value:])
+    _refuse_a_stray_number(session.vocabulary, words[0].text, words[1:first_value], values)
+    add = partial(session.table.add, words[0].text, phrase(words[1:first_value]), values)
     session.converse(add(), add)
+
+
+def _refuse_a_stray_number(vocabulary: Vocabulary, kind: str, name: list[Word], values: list[tuple[str, str]]) -> None:
+    """In `add clock Alarm 4`, the 4 may be a size. It is surely part of the name only where a series has begun."""
+    declared, stem = vocabulary.program.kinds.get(fold(kind)), phrase(name[:-1])
+    if not (declared and stem and name[-1].key.isdecimal()):
+        return
+    if any(title_key(each).rstrip("0123456789") == title_key(stem) for each in vocabulary.sheets.names):
+        return
+    numbers = [field for field in declared.fields.values() if field.shape.type.form == "number"]
+    bounds = {field.shape.high.key for field in numbers if isinstance(field.shape.high, c.Field)}
+    likely = numbers if len(numbers) == 1 else [field for field in numbers if field.key in bounds]
+    if len(numbers) <= 2 and likely and likely[0].key not in (fold(field) for field, _ in values):
+        field, number = likely[0].name, name[-1].text
+        help = f'Write `add {kind} {stem} {field}={number}`, or `add {kind} "{stem} {number}"`.'
+        raise fault("ambiguous-name", f"Is {number} its {field}, or part of its name?", help=help)
 
 
 def _rename(session: "Session", line: str, words: list[Word]) -> None:

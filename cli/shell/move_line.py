@@ -13,6 +13,7 @@ from movebook.cli.shell.words import Word, phrase, typed
 from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.names import fold, listed, nearest
 from movebook.interpreter.model.program import Unit
+from movebook.interpreter.run.naming import is_short_for
 
 KEYWORDS = {
     "dice": "the dice that you threw",
@@ -107,7 +108,14 @@ class _Reader:
     def _listed(self, name: str, text: str, shortly: bool) -> str | None:
         """The text with each of its items spelled as the table has it, if they are all known."""
         values = self.known.values[name]
-        find = values.shortly if shortly else values.exactly
+
+        def find(item: str) -> str | None:
+            # A short name is passed on as it is, since only the move knows which names are on offer.
+            is_short = shortly and any(is_short_for(item, each) for each in values.names)
+            if self.known.has_words(name) or not is_short:
+                return values.shortly(item) if shortly else values.exactly(item)
+            return values.exactly(item) or item.strip()
+
         if whole := values.exactly(text):
             return whole
         items = [find(item) for item in text.split(",") if item.strip()]
@@ -160,11 +168,14 @@ class _Reader:
         known, line = self.known, self.line
         found = self._meanings(words)
         if len(found) > 1:
-            # An input's name alone says nothing, but for a yes/no; and one name is a list only as a last resort.
+            # An input's name alone says nothing, but for a yes/no.
             found = [each for each in found if each[1] != "name" or known.is_of(each[2], "yes/no")]
             given = {name for name, _ in line.inputs}
-            found = [each for each in found if each[2] not in given] or found
-            found = [each for each in found if not (each[2] and known.is_of(each[2], "list"))] or found
+            fresh = [each for each in found if each[2] not in given] or found
+            likeliest = [each for each in fresh if not (each[2] and known.is_of(each[2], "list"))] or fresh
+            # A question that is never put is an extra, often with a price, so a tie is never settled in its favour.
+            if not any(sort == "value" and known.is_an_extra(name) for _, sort, name, _ in likeliest):
+                found = likeliest
         if len(found) != 1:
             raise self._unclear(words, found)
         count, sort, name, value = found[0]

@@ -12,7 +12,7 @@ from movebook.cli.prompts import Aside, Conversation, Resume
 from movebook.cli.render.findings import error_lines, findings_lines, own_fault, warning_lines
 from movebook.cli.render.terminal import Line, show
 from movebook.cli.shell import completion
-from movebook.cli.shell.commands import RUN, Leave, is_command, run_line
+from movebook.cli.shell.commands import RUN, Leave, is_command, is_whole_line, run_line
 from movebook.cli.shell.discretion import without_secrets
 from movebook.cli.shell.vocabulary import Vocabulary
 from movebook.cli.shell.words import split
@@ -185,13 +185,22 @@ class Session:
             raise Leave
         if command == "overrule" and needs.resume:
             return partial(RUN["overrule"], self, reply, words[1:], needs)
+        is_name = needs.wanted.startswith("the name") or "sheets" in needs.wanted
+        if self.vocabulary.sheets.exactly(reply):
+            return None
+        if is_whole_line(self.vocabulary, words) or (
+            is_name and command in RUN and not (words[1:] or command in _ASIDES)
+        ):
+            quoting = " To give that as the answer, put it in quotes." if is_text or is_name else ""
+            if needs.kind != "dice" or command != "dice":
+                return partial(_refuse, f"Finish this move first, or `cancel` it.{quoting}")
         if is_text and words[1:] and not (command == "sheet" and self.vocabulary.sheet_at(words[1:])):
             return None
         if command == "odds":
             return partial(_refuse, "Finish this move first, or `cancel` it.")
         if command in _ASIDES and (_ASIDES[command] or len(words) == 1):
             return partial(RUN[command], self, reply, words[1:])
-        if not is_text and command in RUN and not needs.wanted.startswith("the name"):
+        if not is_text and command in RUN and not is_name and not (needs.kind == command == "dice"):
             return partial(_refuse, "Finish this move first, or `cancel` it.")
         return None
 

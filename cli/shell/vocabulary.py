@@ -100,6 +100,13 @@ class MoveWords:
         """Whether it is a question. A setting, or a value that is worked out, must be given by name."""
         return any(taker.ask for taker in self.takers[name])
 
+    def is_an_extra(self, name: str) -> bool:
+        """Whether it picks from what a sheet has, and only if it is given."""
+        return all(taker.ask and taker.ask.unasked and taker.ask.among for taker in self.takers[name])
+
+    def has_words(self, name: str) -> bool:
+        return any(taker.shape.type.single.words for taker in self.takers[name])
+
     def is_of(self, name: str, form: str) -> bool:
         return any(taker.shape.type.form == form for taker in self.takers[name])
 

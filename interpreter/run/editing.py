@@ -48,7 +48,7 @@ def add_sheet(machine: Machine, kind: str, name: str) -> Ref:
         raise fault("unknown-name", f"These rules have no kind of sheet called `{kind}`.", help=help)
     declared, name = world.kinds[fold(kind)], usable_name(world, name)
     others = [world[ref].name for ref in world.of_kind(declared.key) if ref.owner is None]
-    if near := meant_name(machine, name, others, declared.name, "you", OUTSIDE):
+    if near := meant_name(machine, name, others, declared.name, "you", OUTSIDE, may_be_short=False):
         raise fault("duplicate", f"{near} is at the table already, so nothing was added.")
     ref = ref_named(name)
     world.unborn[ref] = blank_sheet(declared, ref, name)

@@ -1,7 +1,7 @@
 """Finds sheets by name, and makes the ones that do not exist yet."""
 
 from movebook.grammar.diagnostic import Span, fault
-from movebook.grammar.names import fold, nearest, suggest
+from movebook.grammar.names import fold, listed, nearest, suggest, title_words
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Created
 from movebook.interpreter.model.types import TEXT, describe, sheet_of
@@ -71,28 +71,43 @@ def near_name(name: str, names: list[str]) -> str | None:
     return nearest(name, (other for other in names if digits(other) == digits(name)), cutoff=0.74)
 
 
+def is_short_for(short: str, name: str) -> bool:
+    """Whether each of its words starts a word of the name, in order: `sewers` or `map sew` for "Map the sewers"."""
+    wanted, remaining = title_words(short), iter(title_words(name))
+    is_long_enough = len("".join(wanted)) > 2 or (bool(wanted) and wanted == title_words(name)[:1])
+    return is_long_enough and all(
+        any(word == part or (word.startswith(part) and not part.isdecimal()) for word in remaining) for part in wanted
+    )
+
+
 def _meant(machine: Machine, name: str, kind: str, you: Ref, span: Span) -> Ref | None:
     world = machine.world
-    names = [world[ref].name for ref in world.of_kind(kind) if ref.owner is None]
-    near = meant_name(machine, name, names, world.kinds[kind].name, machine.audience or world[you.root].name, span)
-    return ref_named(near) if near else None
+    # Where entries share a name, the acting sheet's own comes last and so wins.
+    refs = {world[ref].name: ref for ref in sorted(world.of_kind(kind), key=lambda ref: ref.root == you.root)}
+    near = meant_name(machine, name, list(refs), world.kinds[kind].name, machine.audience or world[you.root].name, span)
+    return refs[near] if near else None
 
 
-def meant_name(machine: Machine, name: str, names: list[str], kind: str, who: str, span: Span) -> str | None:
-    """Asks whether a new name is a slip for one of these, if it may be. None says that it really is new."""
-    near = near_name(name, names)
-    if near is None:
+def meant_name(
+    machine: Machine, name: str, names: list[str], kind: str, who: str, span: Span, may_be_short: bool = True
+) -> str | None:
+    """Asks whether a new name is a slip or short for one of these, if it may be. None says that it really is new."""
+    near = [other for other in names if may_be_short and is_short_for(name, other)]
+    near = near or list(filter(None, [near_name(name, names)]))
+    if not near:
         return None
-    choices = ((near, ""), ("new", f"a new {kind} called {name}"))
-    prompt = f'There is no "{name}" yet. Did you mean {near}?'
+    choices = (*((each, "") for each in near), ("new", f"a new {kind} called {name}"))
+    prompt = f'There is no "{name}" yet. Did you mean {listed(near)}?'
     raw = machine.supplier.supplied(MEANT)
     if raw is ABSENT:
         question = Question(span, MEANT, MEANT, who, prompt, TEXT, choices=choices, secret=bool(machine.audience))
         raw = machine.supplier.ask(question)
     reply = "" if raw is ABSENT else fold(raw_text(raw))
-    if reply not in (fold(near), "new", "yes", "y", "no", "n"):
-        raise misfit(MEANT, reply, f'"{near}" or "new"', span)
-    return near if reply in (fold(near), "yes", "y") else None
+    replies = dict.fromkeys(("new", "no", "n")) | dict.fromkeys(("yes", "y") if len(near) == 1 else (), near[0])
+    replies |= {fold(each): each for each in near}
+    if reply not in replies:
+        raise misfit(MEANT, reply, listed(f'"{each}"' for each in (*near, "new")), span)
+    return replies[reply]
 
 
 @runs(EVALUATE, c.SheetNamed)

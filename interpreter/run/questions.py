@@ -8,7 +8,7 @@ from movebook.interpreter.model.types import Type, describe, sheet_of
 from movebook.interpreter.model.values import Raw, Ref, Value, is_list, same
 from movebook.interpreter.run.answers import check_range, clamped, items_in, means_none, misfit, plain_value
 from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, runs
-from movebook.interpreter.run.naming import bring_in, candidates_for_the, sheet_named, stand_in
+from movebook.interpreter.run.naming import bring_in, candidates_for_the, is_short_for, sheet_named, stand_in
 from movebook.interpreter.run.operations import as_dice
 from movebook.interpreter.run.reading import as_list, as_raw, as_text, narrate, number, raw_text
 from movebook.interpreter.run.supplier import ABSENT, Absent, Question
@@ -153,7 +153,7 @@ def _homes(machine: Machine, among: tuple[Value, ...]) -> list[str]:
 def _accepted(machine: Machine, node: c.Ask, frame: Frame, raw: Raw, among: tuple[Value, ...] | None) -> Value:
     try:
         if among is not None:
-            return _picked_from(machine, node, raw, among)
+            return _picked_from(machine, node, raw, among, frame.you)
         value = fitted(machine, node.name, raw, node.shape, frame.you, node)
         check_range(node.name, value, *bounds(machine, node.shape, frame), node.span)
     except MovebookError as error:
@@ -184,7 +184,7 @@ def fitted(machine: Machine, name: str, raw: Raw, shape: c.Shape, you: Ref, node
     return sheet_named(machine, raw_text(raw), type.name, you, node.span)
 
 
-def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ...]) -> Value:
+def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ...], you: Ref) -> Value:
     labels = _labels(machine, among)
 
     def find(wanted: Raw) -> int | None:
@@ -193,20 +193,31 @@ def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ..
         by_name = (place for place, item in enumerate(among) if same(as_text(machine, item), text))
         return next(by_label, next(by_name, None))
 
+    def find_shortened(wanted: Raw) -> int:
+        text = raw_text(wanted).strip()
+        named = ((place, item) for place, item in enumerate(among) if isinstance(item, str | Ref))
+        places = [place for place, item in named if is_short_for(text, as_text(machine, item))]
+        if len(places) == 1 and not _is_held_back(machine, text, among[places[0]], you):
+            return places[0]
+        fitting = [labels[place] for place in places] or labels
+        help = suggest(text, labels, '"') if labels else "There is nothing to pick from."
+        offered = listed(f'"{label}"' for label in fitting) if 0 < len(fitting) <= 8 else "one of those on offer"
+        is_listed = len(places) > 1 or (help.startswith("Try") and len(labels) <= 8)
+        raise misfit(node.name, wanted, offered, node.span, "" if is_listed else help)
+
     many = node.shape.type.form == "list"
     whole = None if isinstance(raw, list) else find(raw)
     if whole is None and not many and means_none(raw) and (node.shape.optional or not among):
         return None
-    places = []
-    for wanted in items_in(raw) if many and whole is None else [raw]:
-        if (place := find(wanted)) is None:
-            help = suggest(raw_text(wanted), labels, '"') if labels else "There is nothing to pick from."
-            offered = listed(f'"{label}"' for label in labels) if 0 < len(labels) <= 8 else "one of those on offer"
-            raise misfit(
-                node.name, wanted, offered, node.span, "" if help.startswith("Try") and len(labels) <= 8 else help
-            )
-        places.append(place)
+    items = items_in(raw) if many and whole is None else [raw]
+    places = [find_shortened(item) if (place := find(item)) is None else place for item in items]
     return tuple(among[place] for place in dict.fromkeys(places)) if many else among[places[0]]
+
+
+def _is_held_back(machine: Machine, name: str, like: Value, you: Ref) -> bool:
+    """Whether the sheet has such an entry of this very name. It is not on offer, but it is what was meant."""
+    kind = machine.world[like].kind if isinstance(like, Ref) else ""
+    return any(same(ref, name) and ref.root == you.root for ref in machine.world.of_kind(kind))
 
 
 @runs(EVALUATE, c.The)

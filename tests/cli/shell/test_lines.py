@@ -57,7 +57,7 @@ def test_words(line, words):
         ("bo hold where_hurt=the left eye hurt", "Bo", "Hold the Door", "where_hurt=the left eye", ["hurt"], None),
         ("bo hold pick 2 footing slick dice", "Bo", "Hold the Door", "footing=slick", ["2"], []),
         ("d'arcy stand ada grey, bo", "D'Arcy", "Stand Together", "team=Ada Grey,Bo", [], None),
-        ("ada reopen old=arm", "Ada Grey", "Reopen", "old=left arm", [], None),
+        ("ada reopen old=arm", "Ada Grey", "Reopen", "old=arm", [], None),
         ("trade foe=bo d'arcy 2", None, "Trade Blows", "foe=Bo rival=D'Arcy bonus=2", [], None),
         ("bo trade foe=ada", "Bo", "Trade Blows", "foe=Ada Grey", [], None),
     ],

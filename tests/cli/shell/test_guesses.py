@@ -1,0 +1,91 @@
+"""A name that could be read two ways is questioned, and never makes or spends anything by a guess."""
+
+import pytest
+
+from movebook import Table
+from support.command import movebook
+
+HEIST = "rules: blades-in-the-dark\ncharacter:\n  Vex: {prowl: 1}\nclock:\n  Map the sewers: {size: 8}\n"
+MIST = """
+rules: [city-of-mist, burn-a-tag]
+character:
+  Ida:
+    themes:
+      Clerk: {kind: logos, tags: {sharp eyes: {}, badge of office: {}, badge: {burnt: yes}}}
+  Bram:
+    themes:
+      Fog: {kind: mythos, tags: [sharp tongue]}
+"""
+
+
+def play(*lines):
+    return movebook("play t.yaml", "".join(f"{line}\n" for line in lines))
+
+
+def sheets():
+    return Table.open("t.yaml").sheets()
+
+
+@pytest.mark.parametrize("short", ["sewers", "map", "map sew"])
+def test_a_short_name_is_questioned(write, short):
+    write(HEIST, "t.yaml")
+    line = ["run", "t.yaml", "action-roll", "action=prowl", f"clock={short}", "--dice", "6"]
+    assert movebook([*line, "--format", "json"]).json["needs"]["options"] == ["Map the sewers", "new"]
+    movebook([*line, "meant=yes"])
+    assert list(sheets()) == ["Vex", "Map the sewers"] and sheets()["Map the sewers"]["filled"] == 2
+
+
+def test_a_name_short_for_several_offers_them_all(write):
+    write(f"{HEIST}  Flood the sewers: {{}}\n", "t.yaml")
+    line = "run t.yaml action-roll action=prowl clock=sewers --dice 6"
+    assert movebook(f"{line} --format json").json["needs"]["options"] == ["Map the sewers", "Flood the sewers", "new"]
+    assert movebook(f"{line} meant=yes").code == 2
+    assert movebook(f"{line} meant=new").code == 0 and "sewers" in sheets()
+
+
+def test_a_sheet_added_on_purpose_may_have_a_short_name(write):
+    write(HEIST, "t.yaml")
+    assert movebook("add t.yaml clock Sewers").code == 0
+
+
+def test_a_number_after_a_new_name(write):
+    write(HEIST, "t.yaml")
+    ran = play("add clock Alarm 4", 'add clock "Door 1"', "add clock Door 2", "add character Guard 2")
+    assert "`add clock Alarm size=4`" in ran.err
+    assert set(sheets()) == {"Vex", "Map the sewers", "Door 1", "Door 2", "Guard 2"}
+
+
+def test_a_bare_tag_is_not_burnt(write):
+    write(MIST, "t.yaml")
+    ran = play('ida investigate "sharp eyes" auto', 'ida investigate helping=office hindering=none "sharp eyes" auto')
+    assert ran.err.count("could mean more than one thing") == 2
+    assert not sheets()["Ida"]["themes"]["Clerk"]["tags"]["sharp eyes"]["burnt"]
+
+
+def test_a_short_tag_is_matched_among_those_on_offer(write):
+    write(MIST, "t.yaml")
+    ran = play("ida risk helping=sharp auto dice 3 3")
+    assert ran.code == 0 and "sharp eyes" in ran.out
+    assert play("ida risk helping=badge auto dice 3 3").code == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["set ida clues=1", "add character Zed", "end scene", "roll 2d6", "redo", "bram investigate", "ida clues+=1"],
+)
+def test_a_command_at_a_prompt_for_a_name_makes_no_sheet(write, line):
+    write(MIST, "t.yaml")
+    ran = play("ida give status status=cold tier=1", line, "cancel")
+    assert "put it in quotes" in ran.err and list(sheets()) == ["Ida", "Bram"]
+
+
+@pytest.mark.parametrize("name", ["End of Days", "Roll Call Clerk", '"redo"'])
+def test_a_name_that_only_starts_like_a_command(write, name):
+    write(MIST, "t.yaml")
+    play("ida give status status=cold tier=1", name)
+    assert name.strip('"') in sheets()
+
+
+def test_a_full_sheet_shows_a_value_that_is_at_its_start(write):
+    write(MIST, "t.yaml")
+    assert "logos" in movebook("sheet t.yaml Ida").out and "mythos" in movebook("sheet t.yaml Bram").out.split("Fog")[1]
