@@ -1,17 +1,18 @@
 """The `movebook` command. Each subcommand is imported only when it is used, to keep start-up quick."""
 
 import gc
-import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
 from movebook import MovebookError
-from movebook.cli.exits import COULD_NOT_RUN
+from movebook.cli.exits import COULD_NOT_RUN, CUT_SHORT, DONE
 from movebook.cli.render.findings import error_lines, own_fault
-from movebook.cli.render.terminal import Line, show
+from movebook.cli.render.terminal import Line, OutputError, prepare_streams, show
+from movebook.interpreter import files
 
 # Each name is a module in `commands` that has a `command`.
 COMMANDS = [
@@ -52,6 +53,10 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"movebook.cli.commands.{cmd_name}").command
+        if sys.platform == "win32":
+            from movebook.cli.windows import expanding_paths
+
+            return expanding_paths(command)
         return command
 
     def resolve_command(
@@ -81,32 +86,48 @@ def execute(arguments: list[str] | None = None) -> int:
         from movebook.cli.completion import complete
 
         return complete(movebook, _COMPLETING)
+    saves_before = files.saves_finished()
     try:
-        code = movebook.main(arguments, "movebook", standalone_mode=False)
-        return code if isinstance(code, int) else 0
-    except MovebookError as error:
-        show(error_lines(error), to_errors=True)
-    except click.UsageError as error:
+        code = movebook.main(arguments, "movebook", standalone_mode=False, windows_expand_args=False)
+        return code if isinstance(code, int) else DONE
+    except Exception as error:
+        return _report(error, has_saved=files.saves_finished() > saves_before)
+
+
+def _report(error: Exception, has_saved: bool) -> int:
+    """Exit code 2 promises that nothing has changed, so a command that fails after saving never gives it."""
+    if isinstance(error, OutputError) and error.is_closed_pipe and not has_saved:
+        return CUT_SHORT
+    if isinstance(error, click.Abort):
+        lines = [Line("Stopped." if has_saved else "Stopped. Nothing has changed.")]
+    else:
+        lines = _error_lines(error)
+    if has_saved:
+        lines.append(Line("What was done before that has been saved."))
+    with suppress(OutputError):
+        show(lines, to_errors=True)
+    return CUT_SHORT if has_saved else COULD_NOT_RUN
+
+
+def _error_lines(error: Exception) -> list[Line]:
+    if isinstance(error, MovebookError):
+        return list(error_lines(error))
+    if isinstance(error, click.UsageError):
         hint = f"See `{error.ctx.command_path} --help`." if error.ctx else ""
         bare = isinstance(error, click.exceptions.NoArgsIsHelpError)
         lines = error.format_message().split("\n") if bare else [f"error: {error.format_message()}", hint]
-        show([Line(text, wraps=False) for text in lines], to_errors=True)
-    except click.Abort:
-        show([Line("Stopped. Nothing has changed.")], to_errors=True)
-    except OSError as error:
-        show([Line(f"error: {error.filename or 'Output'}: {error.strerror}.")], to_errors=True)
-    except Exception as error:
-        if os.environ.get("MOVEBOOK_DEBUG"):
-            raise
-        message = f"error: {own_fault(error)}"
-        show([Line(message), Line("Please report it. Setting MOVEBOOK_DEBUG=1 shows the details.")], to_errors=True)
-    return COULD_NOT_RUN
+        return [Line(text, wraps=False) for text in lines]
+    if isinstance(error, OutputError):
+        return [Line(f"error: The output could not be written: {error}.")]
+    if isinstance(error, OSError):
+        return [Line(f"error: {error.filename or 'Output'}: {error.strerror}.")]
+    if os.environ.get("MOVEBOOK_DEBUG"):
+        raise error
+    return [Line(f"error: {own_fault(error)}"), Line("Please report it. Setting MOVEBOOK_DEBUG=1 shows the details.")]
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     # What is loaded by now lasts as long as the process, so the collector need not look at it again, nor at exit.
     gc.freeze()
     code = execute()

@@ -10,7 +10,16 @@ from movebook.cli.arguments import dice_faces, listed_words
 from movebook.cli.exits import DONE, NEEDS_AN_ANSWER
 from movebook.cli.render.findings import error_lines
 from movebook.cli.render.menus import is_numbered, menu_lines, paused_lines, usual_hint
-from movebook.cli.render.terminal import Line, as_text, harmless, screen_width, show, show_json
+from movebook.cli.render.terminal import (
+    Line,
+    as_text,
+    erase_rows,
+    is_terminal,
+    printable,
+    screen_width,
+    show,
+    show_json,
+)
 from movebook.cli.render.transcript import transcript_lines
 from movebook.cli.shell.words import Names, unquoted
 from movebook.grammar.diagnostic import fault
@@ -78,7 +87,7 @@ class Conversation:
         self._waiting = []
         menu = menu_lines(needs)
         show(menu, to_errors=True)
-        hint = harmless(usual_hint(needs))
+        hint = printable(usual_hint(needs))
         while True:
             reply = self._read(f"[{hint}] > " if hint else "> ", needs.secret).strip()
             menu.append(Line())
@@ -135,7 +144,7 @@ def conclude(
 ) -> int:
     """The end of a command that plays something: asks for the rest if there is a terminal, and prints the result."""
     conversation = Conversation(explain=explain, to_errors=format == "json")
-    if sys.stdin and sys.stdin.isatty():
+    if is_terminal(sys.stdin):
         try:
             step = conversation.finish(step, resume)
         except KeyboardInterrupt:
@@ -153,8 +162,7 @@ def conclude(
 def _erase(lines: list[Line]) -> None:
     """Which question came next would give away a secret pick, so it does not stay on the screen."""
     if width := screen_width(sys.stderr):
-        rows = as_text(lines, width).count("\n")
-        print(f"\x1b[{rows}A\x1b[J", end="", file=sys.stderr, flush=True)
+        erase_rows(as_text(lines, width).count("\n"), sys.stderr)
 
 
 def _dice(needs: Needs, reply: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import re
 
 from click.shell_completion import CompletionItem, ShellComplete, add_completion_class, split_arg_string
 
-from movebook.cli.render.terminal import harmless
+from movebook.cli.render.terminal import printable
 
 _LONGEST_NOTE = 70
 _SPECIAL = {"": r"""[\s\\'"`$&|;<>()\[\]{}*?!#^]""", '"': r'[\\"`$]'}
@@ -28,7 +28,7 @@ class _Shell(ShellComplete):
 
     def format_completion(self, item: CompletionItem) -> str:
         word = f"{self._flag}{item.value}"[len(_words(self._kept)[-1]) :]
-        note = harmless(item.help or "")
+        note = printable(item.help or "")
         return f"{self._quoted(word)}\t{note if len(note) <= _LONGEST_NOTE else note[: _LONGEST_NOTE - 1] + '…'}"
 
     def _quoted(self, word: str) -> str:

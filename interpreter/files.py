@@ -21,6 +21,7 @@ _T = TypeVar("_T")
 SECONDS_FOR_A_BUSY_FILE = 5.0
 _SECONDS_BETWEEN_TRIES = 0.005
 _OPEN_FILES_ARE_LOCKED = sys.platform == "win32"
+_saves_finished = 0
 
 
 def read(path: str, most: int = -1) -> bytes:
@@ -98,7 +99,7 @@ def save_all(contents: Mapping[str, bytes]) -> None:
             write_draft(drafts[path], data, real)
         for path in contents:
             replace(drafts[path], os.path.realpath(path))
-            del drafts[path]
+            finish_save(os.path.dirname(drafts.pop(path)))
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from None
     finally:
@@ -118,14 +119,21 @@ def save_disposable(path: str, data: bytes) -> None:
             os.remove(draft)
 
 
-def sync_folder(folder: str) -> None:
-    """Makes a rename outlast a crash of the computer. Windows cannot do this, and the file is saved anyway."""
+def finish_save(folder: str) -> None:
+    """Ends a save: counts it, and makes its rename outlast a crash of the computer, where the system can."""
+    global _saves_finished
+    _saves_finished += 1
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def saves_finished() -> int:
+    """How many saves this process has made. It tells a command that fails whether it has changed anything."""
+    return _saves_finished
 
 
 def check_writable(path: str) -> None:

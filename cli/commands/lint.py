@@ -9,7 +9,7 @@ from movebook import Diagnostic, MovebookError, lint
 from movebook.cli.exits import COULD_NOT_RUN, DONE, FINDINGS
 from movebook.cli.render.annotations import annotation
 from movebook.cli.render.findings import findings_lines
-from movebook.cli.render.terminal import Line, show, show_json
+from movebook.cli.render.terminal import Line, is_terminal, show, show_json
 from movebook.grammar.names import listed
 
 _FORMATS = click.Choice(["text", "json", "github"])
@@ -44,7 +44,7 @@ def command(rules: tuple[str, ...], format: str) -> int:
         Line(f"{each} is empty. If it should not be, check that it was saved.") for each in filter(_is_empty, rules)
     ]
     show([*findings_lines(failures), *notes], to_errors=True)
-    if format == "text" and sys.stdout.isatty() and (findings or not (failures or notes)):
+    if format == "text" and is_terminal(sys.stdout) and (findings or not (failures or notes)):
         show(_summary(findings), to_errors=True)
     return COULD_NOT_RUN if failures else FINDINGS if findings else DONE
 

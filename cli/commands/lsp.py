@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from movebook.cli.render.terminal import Line, show
+from movebook.cli.render.terminal import Line, is_terminal, show
 from movebook.grammar.diagnostic import fault
 
 _INSTALL = (
@@ -24,6 +24,6 @@ def command() -> None:
             raise
         message = "The language server needs the `lsp` extra, which is not installed."
         raise fault("missing-extra", message, help=_INSTALL) from None
-    if sys.stdin.isatty():
+    if is_terminal(sys.stdin):
         show([Line("This waits for an editor, which starts it by itself. Ctrl-D stops it.")], to_errors=True)
     serve()

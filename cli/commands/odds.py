@@ -12,7 +12,7 @@ from movebook.cli.exits import DONE, NEEDS_AN_ANSWER
 from movebook.cli.render.menus import menu_lines
 from movebook.cli.render.odds import csv_lines, odds_lines
 from movebook.cli.render.progress import progress_bar
-from movebook.cli.render.terminal import Line, screen_width, show, show_json
+from movebook.cli.render.terminal import Line, is_terminal, screen_width, show, show_json
 from movebook.interpreter.store.places import is_table
 
 
@@ -73,7 +73,7 @@ def command(
         return found
 
     odds = answered([])
-    if isinstance(odds, Needs) and sys.stdin and sys.stdin.isatty():
+    if isinstance(odds, Needs) and is_terminal(sys.stdin):
         from movebook.cli.prompts import Conversation
 
         odds = Conversation().finish(odds, answered)  # type: ignore[arg-type, assignment]

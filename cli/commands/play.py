@@ -6,7 +6,7 @@ import click
 
 from movebook import Table
 from movebook.cli import arguments
-from movebook.cli.render.terminal import Line, show
+from movebook.cli.render.terminal import Line, is_terminal, show
 
 
 @click.command("play")
@@ -25,7 +25,7 @@ def command(table: str, real_dice: bool, seed: int | None) -> int:
     from movebook.interpreter.store.places import places_of
 
     session = Session(Table.open(table), real_dice, seed)
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not is_terminal(sys.stdin):
         from movebook.cli.shell.pipe import Pipe
 
         return session.run(Pipe())

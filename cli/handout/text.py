@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from movebook.cli.render.terminal import harmless
+from movebook.cli.render.terminal import printable
 from movebook.grammar.names import NUMBER_WORDS
 from movebook.grammar.printer import range_text
 
@@ -25,7 +25,7 @@ class Piece(NamedTuple):
 
 
 def authored(text: str) -> str:
-    return harmless(text)
+    return printable(text)
 
 
 def strong(text: str) -> str:

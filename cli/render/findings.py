@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from movebook import Diagnostic, MovebookError
-from movebook.cli.render.terminal import Line, harmless, text_width
+from movebook.cli.render.terminal import Line, printable, text_width
 
 # A longer line is cut down to the part around the fault.
 _WIDEST_SOURCE = 160
@@ -13,7 +13,7 @@ _MOST_WARNINGS = 4
 def _excerpt(found: Diagnostic) -> list[Line]:
     if not found.span or not found.source.strip():
         return []
-    source, start, end = harmless(found.source), found.span.column - 1, found.span.end - 1
+    source, start, end = printable(found.source), found.span.column - 1, found.span.end - 1
     cut = max(start - _WIDEST_SOURCE // 2, 0) if len(source) > _WIDEST_SOURCE else 0
     source, start, end = source[cut : cut + _WIDEST_SOURCE], start - cut, end - cut
     gutter = str(found.span.line)

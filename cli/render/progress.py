@@ -6,6 +6,8 @@ from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any
 
+from movebook.cli.render.terminal import is_terminal
+
 _SECONDS_BEFORE_A_PROGRESS_BAR = 0.4
 
 
@@ -26,4 +28,4 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
             bar.update(bar.task_ids[0], completed=done)
 
     with ExitStack() as stack:
-        yield update if sys.stderr.isatty() else None
+        yield update if is_terminal(sys.stderr) else None

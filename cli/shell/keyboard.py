@@ -11,7 +11,7 @@ from prompt_toolkit.history import DummyHistory, History
 from prompt_toolkit.output import create_output
 
 from movebook import MovebookError
-from movebook.cli.render.terminal import Line, harmless, screen_width, show
+from movebook.cli.render.terminal import Line, erase_rows, printable, screen_width, show
 from movebook.cli.shell.completion import Offer
 
 Complete = Callable[[str], list[Offer]]
@@ -27,7 +27,7 @@ class _Completer(Completer):
         except MovebookError:
             return
         for text, length, about in offers:
-            yield Completion(harmless(text), -length, display_meta=harmless(about))
+            yield Completion(printable(text), -length, display_meta=printable(about))
 
 
 class Keyboard:
@@ -43,7 +43,7 @@ class Keyboard:
     def command(self, prompt: str, complete: Complete, discreetly: Callable[[str], str]) -> str:
         line = self._read(self._commands, prompt, complete, False)
         if (shown := discreetly(line)) != line and (width := screen_width(sys.stdout)) and not self._pasted:
-            print(f"\x1b[{(len(prompt) + len(line)) // width + 1}A\x1b[J", end="", flush=True)
+            erase_rows((len(prompt) + len(line)) // width + 1, sys.stdout)
             show([Line(f"{prompt}{shown} …")])
         return line
 
@@ -52,6 +52,6 @@ class Keyboard:
 
     def _read(self, session: PromptSession[str], prompt: str, complete: Complete, secret: bool) -> str:
         if not self._pasted:
-            text = session.prompt(harmless(prompt), completer=_Completer(complete), is_password=secret)
+            text = session.prompt(printable(prompt), completer=_Completer(complete), is_password=secret)
             self._pasted += text.splitlines() or [""]
         return self._pasted.popleft()
