@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.foreign import foreign_format
 
 _BOM = "\ufeff"
@@ -18,7 +18,10 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Word processors paste these for a line break.
 _SOFT_BREAK = re.compile("[\v\x85\u2028\u2029]")
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
+_UTF_8 = re.compile("[^\x00-\x7f\udc80-\udcff]")
+_WESTERN_UTF_8 = re.compile(rb"[a-z]\xc3[\x80-\xbf]|\xe2\x80[\x90-\xa6]")
 _OTHER_SCRIPT = re.compile(rb"[\xc0-\xff][\x80-\x9f\xa1-\xff]{2,}[\xc0-\xff]|(?:[\x81-\x83][\x40-\xfc]){3}")
+_CONFLICT_MARKER = re.compile(r"^(?:([<>|])\1{6}(?: .*)?|={7})$", re.MULTILINE)
 _SAVE_AS_TEXT = "Open it in a text editor and save it again, choosing UTF-8 as the encoding."
 
 
@@ -30,12 +33,12 @@ class SavedAs(NamedTuple):
     line_end: str = "\n"
 
     def encode(self, text: str) -> bytes:
-        """Text that Windows-1252 cannot hold is saved as UTF-8, with the mark by which Windows editors know it."""
+        """Text that would not read back from an old encoding becomes UTF-8, with the mark that Windows editors know."""
         text = text.replace("\n", self.line_end)
-        try:
-            return (_BOM * self.bom + text).encode(self.encoding)
-        except UnicodeEncodeError:
-            return (_BOM + text).encode("utf-8", errors="replace")
+        data = (_BOM * self.bom + text).encode(self.encoding, errors="replace")
+        if self.encoding in _MARKED or reads_as(data, text):
+            return data
+        return (_BOM + text).encode("utf-8", errors="replace")
 
 
 def read(data: bytes, file: str) -> tuple[str, SavedAs]:
@@ -53,7 +56,18 @@ def read(data: bytes, file: str) -> tuple[str, SavedAs]:
         raise _unreadable(message, file, "Type that line again, or go back to an earlier copy of the file.")
     pairs = text.count("\r\n")
     ends = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
-    return _without_returns(text), SavedAs(encoding, text.startswith(_BOM), max(ends, key=ends.__getitem__))
+    saved_as = SavedAs(encoding, text.startswith(_BOM), max(ends, key=ends.__getitem__))
+    text = _without_returns(text)
+    _refuse_conflicts(text, file)
+    return text, saved_as
+
+
+def reads_as(data: bytes, text: str) -> bool:
+    """An old encoding is told by its words, so a change to them can change how the rest is read."""
+    try:
+        return _without_returns(_decoded(data, "")[0]) == _without_returns(text)
+    except MovebookError:
+        return False
 
 
 def decode(data: bytes, file: str) -> str:
@@ -75,7 +89,7 @@ def _decoded(data: bytes, file: str) -> tuple[str, str]:
         return data.decode(encoding), encoding
     except UnicodeDecodeError as error:
         if encoding == "utf-8":
-            return _with_windows_bytes(data, file, marked is not None)
+            return _with_old_bytes(data, file, marked is not None)
         if not marked:
             raise _binary(file) from None
         line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
@@ -94,22 +108,40 @@ def _unmarked_encoding(data: bytes) -> str:
     return "utf-8"
 
 
-def _with_windows_bytes(data: bytes, file: str, marked: bool) -> tuple[str, str]:
-    """Windows-1252 throughout, or UTF-8 with a few such bytes pasted into it."""
+def _with_old_bytes(data: bytes, file: str, marked: bool) -> tuple[str, str]:
+    """An old encoding throughout, or UTF-8 with some such bytes pasted into it."""
+    from movebook.grammar.code_pages import Doubt, code_page, is_utf_8, words_in
+
     if b"\0" in data:
         raise _binary(file)
     text = data.decode("utf-8", errors="surrogateescape")
     strays = len(_NOT_UTF_8.findall(text))
     sound = len(text) - len(text.encode("ascii", errors="ignore")) - strays
-    try:
-        if marked or sound > strays:
-            return _NOT_UTF_8.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252"), text), "utf-8"
-        # Western words seldom have four accented letters in a row; those of Russian or Greek always do.
-        if sum(map(len, _OTHER_SCRIPT.findall(data))) * 3 < strays:
-            return data.decode("cp1252"), "cp1252"
-    except UnicodeDecodeError:
-        pass
-    raise _unreadable("This file is saved in an old encoding whose letters cannot be told.", file, _SAVE_AS_TEXT)
+    is_mixed = marked or sound > strays
+    # Western words seldom have four accented letters in a row; those of Russian or Greek always do.
+    if not is_mixed and sum(map(len, _OTHER_SCRIPT.findall(data))) * 3 >= strays:
+        raise _unreadable("This file is saved in an old encoding whose letters cannot be told.", file, _SAVE_AS_TEXT)
+    # A stray byte may be in the very word that shows the rest to be UTF-8.
+    is_mixed = is_mixed or any(map(is_utf_8, words_in(data))) or bool(_WESTERN_UTF_8.search(data))
+    old_bytes = _UTF_8.sub("x", text).encode("ascii", errors="surrogateescape") if is_mixed else data
+    found = code_page(words_in(old_bytes))
+    if isinstance(found, Doubt):
+        line = len((old_bytes[: old_bytes.index(found.word)] + b".").splitlines())
+        readings = " or ".join(f"`{reading[:40]}`" for reading in found.readings)
+        unsure = f"A word on this line may be {readings}." if readings else "A word on this line cannot be read."
+        message = f"This file is saved in an old encoding whose letters cannot be told. {unsure}"
+        raise fault("unreadable-file", message, Span(file, line, 1, 1), _SAVE_AS_TEXT)
+    if is_mixed:
+        return _NOT_UTF_8.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode(found, "replace"), text), "utf-8"
+    return data.decode(found, "replace"), found
+
+
+def _refuse_conflicts(text: str, file: str) -> None:
+    if marker := _CONFLICT_MARKER.search(text):
+        span = Span(file, text.count("\n", 0, marker.start()) + 1, 1, 8)
+        message = "This is a conflict marker, which Git leaves where two people have changed the same lines."
+        help = "Keep the lines that you want, and delete the others and those with `<<<<<<<`, `=======` and `>>>>>>>`."
+        raise MovebookError(Diagnostic("syntax", message, span, help, source=marker[0]))
 
 
 def _binary(file: str) -> MovebookError:

@@ -20,6 +20,7 @@ from movebook.interpreter.run.views import LASTING_RULES, onlooker
 from movebook.interpreter.store.changes import possessive
 from movebook.interpreter.store.document import Document, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.header import HEADER_KEYS
+from movebook.interpreter.store.lists import run_on_line, typed_list
 
 _MOST_FINDINGS = 100
 
@@ -109,13 +110,25 @@ class _Reader:
             )
         return bool(match)
 
+    def _items(self, node: Node, at_commas: bool = True) -> list[Node]:
+        """The items of a list, however it is typed."""
+        if node.form == "list":
+            items = [member.value for member in node.members if not member.value.is_empty]
+            unsure = next(filter(None, (run_on_line(self.document, item, bool(node.style)) for item in items)), None)
+        else:
+            items, unsure = typed_list(self.document, node, at_commas)
+        if unsure:
+            read = next((item for item in reversed(items) if item.start <= unsure.start), unsure)
+            message = f'It is not clear where the items of this list end. One is read as "{read.text[:60]}".'
+            self._warn("bad-value", message, unsure, "Give each item a line that starts with `- `, and line them up.")
+        return items
+
     def _sheets(self, node: Node, kind: Kind, owner: tuple[Ref, Field] | None, under: str) -> tuple[Ref, ...]:
         nothing = Node("scalar", node.start, node.start)
         found = [(each.key or each.value, each.value if each.key else nothing) for each in named_members(node)]
         if node.form == "scalar" and not node.is_empty and not means_none(node.text) and not self._lacks_a_space(node):
-            names = filter(str.strip, node.text.split(","))
-            found = [(Node("scalar", node.start, node.end, text=name), nothing) for name in names]
-        for item in (each.value for each in node.members if node.form == "list"):
+            found = [(name, nothing) for name in self._items(node)]
+        for item in self._items(node) if node.form == "list" else ():
             if item.form == "list" or len(item.members) > 1:
                 help = f"Under `{under}:`, write each name with a colon after it, and indent its fields below it."
                 self._error("bad-value", f"This is not the name of {describe(sheet_of(kind.name))}.", item, help)
@@ -165,9 +178,7 @@ class _Reader:
         if field.shape.low or field.shape.high:
             self.ranged.append((ref, field, node))
         if type.form == "list" and node.form != "map":
-            names = [] if means_none(node.text) else filter(None, map(str.strip, node.text.split(",")))
-            items = [Node("scalar", node.start, node.end, text=name) for name in names]
-            items += [member.value for member in node.members if not member.value.is_empty]
+            items = [] if node.form == "scalar" and means_none(node.text) else self._items(node)
             return tuple([self._single(ref, field, type.element, item) for item in items])
         is_literal = node.style and type.form in ("text", "sheet")
         if node.form == "scalar" and field.shape.optional and means_none(node.text) and not is_literal:
@@ -204,7 +215,8 @@ class _Reader:
 
     def _effects(self, node: Node) -> tuple[Effect, ...]:
         effects, titles = [], lasting_titles(self.program)
-        for item in [each.value for each in node.members] if node.form == "list" else [] if node.is_empty else [node]:
+        # A title may have a comma in it.
+        for item in [node] if node.form == "map" else self._items(node, title_key(node.text) not in titles):
             parts = {key: each.value for key, each in self._keyed(item).items() if not each.value.is_empty}
             title = item.text or (parts["title"].text if "title" in parts else "")
             uses = parts["uses"].plain() if "uses" in parts else None

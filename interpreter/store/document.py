@@ -8,6 +8,7 @@ import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -22,9 +23,14 @@ from movebook.grammar.names import fold
 
 Plain: TypeAlias = int | bool | str | list["Plain"] | dict[str, "Plain"] | None
 
+DOTS = "•◦▪‣●○■⁃\uf0b7\uf0a7"
+# A dash with no space after it is a bullet only before a letter: `-tired`, but not `-1 forward`.
+BULLET = rf"(?:[{DOTS}·・]|[-‐‑‒–—−*](?=\s|[^\W\d]))\s*"
+
 _BLANK = "[ \t\u00a0\u2007\u202f\u3000]"
 _ODD_SPACES = re.compile(f"^{_BLANK}+|(?<=[:,-]){_BLANK}+|{_BLANK}+(?=#|$)|[\t\x1a]", re.MULTILINE)
 _INDENT = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
+_LIST_LINE = re.compile(rf"\s*{BULLET}")
 _QUOTE_IT = "If it is meant as text, put it in double quotes."
 
 
@@ -124,9 +130,12 @@ class Document:
         return above[:2] == ["#", "allow"] and code in above
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
-        """The file with these edits, which are in order. Every other byte stays, even among mixed line ends."""
+        """The file with these edits, which are in order. Every other byte stays, even among mixed line ends.
+
+        If its old encoding cannot hold the result, it becomes UTF-8.
+        """
         saved_as = self._saved_as
-        errors = "surrogateescape" if saved_as.encoding == "utf-8" else "strict"
+        errors = "strict" if saved_as.encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         raw = self.data.decode(saved_as.encoding, errors)
         raw_starts = [int(saved_as.bom), *(match.end() for match in re.finditer("\r\n?|\n", raw))]
 
@@ -135,14 +144,18 @@ class Document:
             return raw_starts[line] + offset - self._line_starts[line]
 
         parts, done = [], 0
+        plain_parts, plain_done = [], 0
         for start, old, new in edits:
             parts += [raw[done : in_raw(start)], new.replace("\n", saved_as.line_end)]
-            done = in_raw(start + len(old))
-        text = "".join([*parts, raw[done:]])
-        try:
-            return text.encode(saved_as.encoding, errors)
-        except UnicodeEncodeError:
-            return saved_as._replace(line_end="\n").encode(text)
+            plain_parts += [self.text[plain_done:start], new]
+            plain_done = start + len(old)
+            done = in_raw(plain_done)
+        text = "".join([*plain_parts, self.text[plain_done:]])
+        with suppress(UnicodeEncodeError):
+            data = "".join([*parts, raw[done:]]).encode(saved_as.encoding, errors)
+            if source.reads_as(data, text):
+                return data
+        return saved_as._replace(encoding="utf-8", bom=True).encode(text)
 
     def _check_indents(self) -> None:
         """A tab is read as one space, which is sound only while no line's depth depends on how wide a tab is."""
@@ -214,9 +227,22 @@ class Document:
         elif waiting:
             parent.members.append(Member(waiting.pop(), node))
         elif node.form == "scalar":
+            # A bullet before a name is no part of it.
+            if not node.style and (bullet := _LIST_LINE.match(node.text)) and bullet.end() < len(node.text):
+                node.text = node.text[bullet.end() :]
             waiting.append(node)
         else:
             raise self.fault("syntax", "A name cannot be in brackets or braces.", node, _QUOTE_IT)
+
+    def _odd_bullet(self, offset: int) -> MovebookError | None:
+        """The fault, if this line is a list's item with a bullet that YAML does not know."""
+        bullet = _LIST_LINE.match(self.text, self.line_start(offset), self.line_end(offset))
+        if not bullet or re.match(r"\s*-\s", bullet[0]):
+            return None
+        mark = bullet[0].strip()
+        item = self.text[bullet.end() : self.line_end(offset)].strip()
+        message = "Here, each item of a list needs a plain dash and a space before it."
+        return self.fault("syntax", message, self.text.index(mark, bullet.start()), f"Write `- {item[:60]}`.")
 
     def _explained(self, error: Any) -> MovebookError:
         problem, context = error.problem or "", error.context or ""
@@ -227,6 +253,9 @@ class Document:
             return self.fault(
                 "syntax", "This is a Markdown fence, as chats put around code.", at, "Delete both fences."
             )
+        for place in (opened, at) if "quoted scalar" not in context and "flow" not in context else ():
+            if found := self._odd_bullet(place):
+                return found
         if "quoted scalar" in context and "escape" in problem:
             return self.fault("syntax", "In double quotes, `\\` is special.", at, "Use single quotes, or write `\\\\`.")
         if "quoted scalar" in context:
@@ -234,6 +263,9 @@ class Document:
         if "flow" in context and self.text[opened : opened + 1] in ("[", "{"):
             help = f"Put commas between its items, and `{']' if self.text[opened] == '[' else '}'}` after the last."
             return self.fault("syntax", f"This `{self.text[opened]}` is not closed as it should be.", opened, help)
+        if "sequence entries are not allowed" in problem:
+            help = "Start it on the line below, or put it in brackets: `[a, b]`."
+            return self.fault("syntax", "A list with dashes cannot start beside its name.", at, help)
         if "simple key" in context:
             return self.fault("syntax", "This line needs a colon and a space after its name.", opened, form)
         if "mapping values are not allowed" in problem:

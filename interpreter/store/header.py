@@ -7,6 +7,7 @@ from movebook.grammar.names import nearest, suggest
 from movebook.interpreter.load.locations import locate, read_bytes
 from movebook.interpreter.run.answers import whole_number
 from movebook.interpreter.store.document import Document, Node, field_key
+from movebook.interpreter.store.lists import typed_list
 from movebook.interpreter.store.places import Places, is_table
 
 FORMAT = 1
@@ -48,8 +49,8 @@ def named_rules(document: Document) -> list[Node]:
     if rules is None:
         slip = next((each.key for each in root.members if each.key and nearest(each.name, ["rules"])), None)
         raise document.fault("bad-value", "This table has no `rules:` line.", slip or 0, help)
-    names = [member.value for member in rules.members] if rules.form == "list" else [rules]
-    if not names or any(name.is_empty or not name.text.strip() for name in names):
+    names = [member.value for member in rules.members] or typed_list(document, rules, at_commas=False).items
+    if rules.form == "map" or not names or any(name.is_empty or not name.text.strip() for name in names):
         raise document.fault("bad-value", "`rules` must name some rules.", rules, help)
     return names
 

@@ -10,9 +10,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from movebook.grammar.names import fold
+from movebook.interpreter.run.answers import means_none
 from movebook.interpreter.run.views import LASTING_RULES
 from movebook.interpreter.store.changes import Change, keys_of, path_key
 from movebook.interpreter.store.document import Document, Edit, Member, Node, Plain, field_key, named_members
+from movebook.interpreter.store.lists import starts_its_line, typed_list
 from movebook.interpreter.store.spelling import block_lines, in_place_of, inline
 
 
@@ -47,8 +49,8 @@ def edits_for(document: Document, changes: Iterable[Change]) -> list[Edit]:
     return sorted(editor.edits, key=lambda edit: (edit.start, len(edit.old)))
 
 
-def bare_names(node: Node) -> list[str]:
-    return [] if node.is_empty else [name.strip() for name in node.text.split(",") if name.strip()]
+def _bare_names(document: Document, node: Node) -> list[str]:
+    return [] if means_none(node.text) else [item.text for item in typed_list(document, node).items]
 
 
 class _Editor:
@@ -64,7 +66,7 @@ class _Editor:
         """`depth` is that of the members of the holder's value: 0 for kinds, 1 for sheets, 2 for fields and so on."""
         node = holder.value
         if node.form == "scalar" or not node.members:
-            return self._replace(holder, plan.value(bare_names(node)), depth - 1, in_flow)
+            return self._replace(holder, plan.value(_bare_names(self.document, node)), depth - 1, in_flow)
         in_flow = node.style == "flow"
         waiting, removed = dict(plan.inner), set()
         for place, member in enumerate(named_members(node)):
@@ -125,14 +127,21 @@ class _Editor:
         assert member.key
         lines = [] if in_flow else block_lines(member.name, value, depth, self.step)[1:]
         after_key = self._after_colon(member)
-        if lines:
+        is_below = node.form == "scalar" and node.end > node.start and starts_its_line(self.document, node)
+        is_emptied = is_below and value in ([], {})
+        if is_below and isinstance(value, list) and value and not in_flow:
+            # A list that was typed one item to a line stays so, with YAML's own bullets.
+            self._edit(node, f"\n{self._indent(node.start)}".join(f"- {inline(item)}" for item in value))
+        elif lines:
             if node.end > node.start:
-                self._splice(len(self.text[: node.start].rstrip(" \t")), node.end, "")
+                self._splice(len(self.text[: node.start].rstrip()), node.end, "")
             indent = self.text[self.document.line_start(member.start) : member.start].replace("-", " ")
             self._insert_lines(node.end, indent, lines)
         elif node.start == node.end:
             self._splice(node.start, node.end, f"{'' if after_key > member.key.end else ':'} {inline(value)}")
-        elif node.form != "scalar" and not node.style:
+        elif (node.form != "scalar" and not node.style) or (
+            is_emptied and "#" not in self.text[after_key : node.start]
+        ):
             self._splice(after_key, node.end, f" {inline(value)}")
         else:
             self._edit(node, in_place_of(node, value))
@@ -194,14 +203,17 @@ def disturbs(before: Document, after: Document, changes: list[Change]) -> bool:
     changed = {tuple(map(field_key, path)) for path in paths}
     on_the_way = {path[:length] for path in changed for length in range(len(path))}
 
-    def contents(node: Node, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    def contents(document: Document, member: Member, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         if path in changed:
             return
         if path not in on_the_way:
             yield path
-        for name in bare_names(node):
-            yield from contents(Node("map", 0, 0), (*path, field_key(name)))
-        for member in node.members:
-            yield from contents(member.value, (*path, field_key(member.name)) if member.key else path)
+        node = member.value
+        # An item of a list is one name, whatever is in it.
+        for name in _bare_names(document, node) if member.key else [node.text] * bool(node.text):
+            yield from contents(document, Member(None, Node("map", 0, 0)), (*path, field_key(name)))
+        for inner in node.members:
+            yield from contents(document, inner, (*path, field_key(inner.name)) if inner.key else path)
 
-    return set(contents(before.root, ())) != set(contents(after.root, ()))
+    was, now = (set(contents(document, Member(None, document.root), ())) for document in (before, after))
+    return was != now

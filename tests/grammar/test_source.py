@@ -42,6 +42,48 @@ def test_a_windows_quote_pasted_into_utf_8_spoils_nothing_else():
     assert source.decode("> Épée, café, it".encode() + b"\x92s", "a.rules") == "> Épée, café, it’s"
 
 
+@pytest.mark.parametrize("word", ["Zoë", "à", "Użycie", "cœur", "蓮", "Взлом", "—", "🎲"])
+def test_one_word_of_utf_8_outweighs_any_number_of_windows_quotes(word):
+    assert source.decode(f"{word} ".encode() + b"\x93it\x92s\x94", "a.yaml") == f"{word} “it’s”"
+
+
+def test_a_windows_quote_may_be_in_the_same_word():
+    assert source.decode("Zoë".encode() + b"\x92s", "a.yaml") == "Zoë’s"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("> Udało się, ale strażnik coś słyszał.", "cp1250"),
+        ("> Udało się, ale strażnik coś słyszał. Idą tu.", "iso8859-2"),
+        ("> Dveře se otevřou a člověk uteče.", "cp1250"),
+        ("> Kapı açıldı, ışık yandı.", "cp1254"),
+        ("move “Épée”:\n  > It’s a hit — touché.", "mac-roman"),
+        ("> Die Tür öffnet sich, du hörst es läuten.", "mac-roman"),
+        ("> Søren, Agnès, María, Miloš and Zoë dig 3 m³ for £5, ½ each. ¿Qué?", "cp1252"),
+        ("> Éowyn of Númenórë rides to Khazad-dûm—or Dùn Sìth.", "cp1252"),
+        ("> Võti on kõrge, sõber.", "cp1252"),
+    ],
+)
+def test_an_old_encoding_is_told_by_its_words(text, encoding):
+    data = text.encode(encoding)
+    read, saved_as = source.read(data, "a.rules")
+    assert (read, saved_as.encode(read)) == (text, data)
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("Michał", "cp1250"), ("się", "cp1250"), ("it’s", "mac-roman")])
+def test_one_word_is_too_little_to_go_by(word, encoding):
+    with pytest.raises(MovebookError, match=f"a.rules:2:1: .*old encoding.*`{word}` or .*UTF-8"):
+        source.decode(f"# A\r\n> {word}".encode(encoding), "a.rules")
+
+
+@pytest.mark.parametrize("marker", ["<<<<<<< HEAD", "||||||| base", "=======", ">>>>>>> 1a2b3c (Add a move)"])
+def test_a_conflict_marker_is_named(marker):
+    with pytest.raises(MovebookError, match=r"a\.rules:2:1: This is a conflict marker"):
+        source.decode(f"move 'A':\r\n{marker}\r\n".encode(), "a.rules")
+    assert marker in source.decode(f"move 'A':\n  > {marker}\n".encode(), "a.rules")
+
+
 def test_windows_1252_that_happens_to_hold_a_utf_8_pair_is_still_windows_1252():
     assert source.decode("move “CAFÉ”:".encode("cp1252"), "a.rules") == "move “CAFÉ”:"
 

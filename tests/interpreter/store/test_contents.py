@@ -1,8 +1,10 @@
 """Tables as people type them, tables that are wrong, and rules that change under a table."""
 
 from pathlib import Path
+from textwrap import indent
 
 import pytest
+from ruamel.yaml import YAML
 
 from movebook import MovebookError, Table, lint
 from movebook.grammar import limits
@@ -48,6 +50,89 @@ def test_values_as_people_type_them(line, field, value):
     assert (table.sheets()["Ada"][field], table.warnings) == (value, [])
 
 
+TYPED_LISTS = [
+    *(f"\n  {mark}rope\n  {mark}old lamp" for mark in ["• ", "•", "•\t", "– ", "— ", "-", "● ", "\uf0b7 ", "+ ", ""]),
+    "\n  1. rope\n\n  2) old lamp",
+    "\n  -rope\n  - old lamp",
+    "\n  • rope\n  old lamp",
+    "\n  • rope\n  • old\n    lamp",
+    "\n  • “rope”\n  • old lamp  # lit",
+    "\n  rope,\n  old lamp",
+    " rope,\n  old lamp",
+    " • rope • old lamp",
+    " rope、old lamp",
+    " |\n  * rope\n  * old lamp",
+    "  # in the pack\n  • rope\n  • old lamp",
+]
+
+
+def with_field(field, typed):
+    return open_table(f"guard:\n  Ada:\n{indent(f'{field}:{typed}', '    ')}\n    scars: 1\n")
+
+
+@pytest.mark.parametrize("typed", TYPED_LISTS)
+@pytest.mark.parametrize("field", ["gear", "wounds"])
+def test_a_list_as_people_type_it_is_read_saved_and_restored(field, typed):
+    table = with_field(field, typed)
+    before = Path("t.yaml").read_bytes()
+    assert (list(table.sheets()["Ada"][field]), table.warnings) == (["rope", "old lamp"], [])
+    for change, left in [
+        ({f"{field}+": ["a, b: c"]}, ["rope", "old lamp", "a, b: c"]),
+        ({f"{field}-": "rope"}, ["old lamp"]),
+        ({f"{field}-": ["rope", "old lamp"]}, []),
+    ]:
+        table.set("Ada", change)
+        saved = YAML(typ="safe").load(Path("t.yaml"))["guard"]["Ada"]
+        assert (list(saved[field]), saved["scars"]) == (left, 1)
+        assert ("#" in typed) == ("#" in Path("t.yaml").read_text("utf-8"))
+        table.undo()
+        assert Path("t.yaml").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "value"),
+    [
+        ("gear", "\n  • rope, long", ["rope, long"]),
+        ("gear", "\n  -1 forward\n  +1 sword", ["-1 forward", "+1 sword"]),
+        ("gear", " rope\n      lamp", ["rope", "lamp"]),
+        ("gear", " 1. Floor key", ["1. Floor key"]),
+        ("gear", "\n  - a long\n    rope", ["a long rope"]),
+        ("motto", "\n  • stand\n  • fast", "• stand • fast"),
+        ("wounds", "\n  • arm: {depth: 2}", {"arm": {"depth": 2, "bound": False}}),
+        ("wounds", "\n  -arm:\n    depth: 2", {"arm": {"depth": 2, "bound": False}}),
+        ("lasting rules", "\n  • Heartened", [{"title": "Heartened", "uses": None, "until": None}]),
+    ],
+)
+def test_what_is_a_bullet_and_what_is_text(field, typed, value):
+    table = with_field(field, typed)
+    assert (table.sheets()["Ada"][field], table.warnings) == (value, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "read_as"),
+    [
+        (" rope, old\n  lamp", 5, "old lamp"),
+        ("\n  rope, old\n  lamp", 6, "lamp"),
+        ("\n  rope\n    lamp", 6, "rope lamp"),
+        ("\n  - rope\n    - lamp", 6, "rope - lamp"),
+        (" [rope\n  lamp]", 5, "rope lamp"),
+        (" rope; lamp", 4, "rope; lamp"),
+    ],
+)
+def test_a_list_that_can_be_read_in_two_ways_is_warned_of(typed, line, read_as):
+    table = with_field("gear", typed)
+    (warning,) = table.warnings
+    assert warning.line == line and f'"{read_as}"' in warning.message
+    assert read_as in table.sheets()["Ada"]["gear"]
+
+
+def test_sheets_and_rules_may_be_typed_as_such_lists(write):
+    write('extends "keep.rules"\namend sheet guard:\n  luck: number = 2', "lucky.rules")
+    table = Table.open(lay_table("rules:\n  • keep.rules\n  • lucky.rules\nguard:\n  Ada\n  Bo\n".encode()))
+    table.set("Bo", {"luck": 3})
+    assert {name: sheet["luck"] for name, sheet in table.sheets().items()} == {"Ada": 2, "Bo": 3}
+
+
 BOMB = "a: &a [x, x]\n" + "".join(f"{'b' * n}: &{'b' * n} [*a, *a, *a]\n" for n in range(1, 30))
 
 
@@ -80,6 +165,13 @@ BOMB = "a: &a [x, x]\n" + "".join(f"{'b' * n}: &{'b' * n} [*a, *a, *a]\n" for n 
         ("guard:\n  - name: Ada\n    nerve: 2", 3, "indent its fields"),
         ("guard:\n  Ada:\n    wounds: {arm: 2}", 4, "arm: {depth: ...}"),
         ("guard:\n  Ada:\n    lasting rules: [{uses: 1}]", 4, "not a lasting rule"),
+        ("guard:\n  Ada:\n    gear:\n    • a\n    • b", 5, "Write `- a`"),
+        ("guard:\n  Ada:\n    gear:\n      * a\n      * b", 5, "Write `- a`"),
+        ("guard:\n  Ada:\n    gear:\n      - a\n      -b", 6, "Write `- b`"),
+        ("guard:\n  Ada:\n    gear:\n      • a # new\n      • b", 6, "Write `- b`"),
+        ("guard:\n  Ada:\n    wounds:\n      • a\n      • b: {depth: 2}", 6, "a plain dash"),
+        ("guard:\n  Ada:\n    gear: - a", 4, "beside its name"),
+        ("guard:\n  Ada:\n<<<<<<< HEAD\n    nerve: 1\n=======\n    nerve: 2\n>>>>>>> theirs", 4, "conflict marker"),
         ("guard: {}\n---\ngate: {}", 4, "second YAML document"),
         ("format: 2", 2, "Upgrade"),
         ("format: one", 2, "whole number"),

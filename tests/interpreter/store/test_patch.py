@@ -41,6 +41,17 @@ quickly = settings(
         ("Ada:\n    gear:\n    - a # x\n    - b # y", {"gear": "b,c"}, "Ada:\n    gear:\n    - b # y\n    - c"),
         ("Ada:\n    gear: # x\n      - a", {"gear": ""}, "Ada:\n    gear: [] # x"),
         ("Ada:\n    gear: a, b", {"gear+": "c"}, "Ada:\n    gear: [a, b, c]"),
+        (
+            "Ada:\n    gear:\n      -a\n      -b # x",
+            {"gear+": "c"},
+            "Ada:\n    gear:\n      - a\n      - b\n      - c # x",
+        ),
+        ("Ada:\n    gear:\n      a\n      b", {"gear": ""}, "Ada:\n    gear: []"),
+        ("Ada:\n    wounds:\n      a\n      b", {"wounds-": "a"}, "Ada:\n    wounds:\n      b: {}"),
+        ("Ada:\n    wounds:\n      -a:", {"wounds.a.depth": 2}, "Ada:\n    wounds:\n      -a: {depth: 2}"),
+        ("Ada:\n    wounds: none", {"wounds+": "a"}, "Ada:\n    wounds:\n      a: {}"),
+        ("Ada: {wounds: [a]}", {"wounds+": ["b, c"]}, 'Ada: {wounds: [a, "b, c"]}'),
+        ("Ada:\n    wounds:\n    - a, b\n    - c", {"wounds-": ["a, b"]}, "Ada:\n    wounds:\n    - c"),
         ("Ada: {wounds: [a, b]}", {"wounds.b.depth": 2}, "Ada: {wounds: [a, b: {depth: 2}]}"),
         ("Ada: {wounds: [a: {depth: 2}, b]}", {"wounds-": "a", "wounds+": "c"}, "Ada: {wounds: [b, c]}"),
         ("Ada:\n    wounds:\n      - a", {"wounds.a.depth": 2}, "Ada:\n    wounds:\n      - a: {depth: 2}"),
@@ -72,6 +83,7 @@ WAYS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be": lambda text: text.encode("utf-16-be"),
     "windows-1252": lambda text: text.encode("cp1252"),
+    "utf-8 with a stray byte": lambda text: text.encode().replace("é".encode(), b"\xe9"),
     "tabs": lambda text: text.replace("  ", "\t").encode(),
     "four spaces": lambda text: text.replace("  ", "    ").encode(),
     "markers": lambda text: f"%YAML 1.2\n---\n{text}...\n".encode(),
@@ -93,6 +105,16 @@ def test_a_name_that_windows_1252_lacks_turns_the_file_to_utf_8():
     assert path.read_bytes() == f"{TEXT}  蓮: {{}}\n".encode("utf-8-sig")
     table.undo()
     assert list(table.sheets()) == ["Zoë"]
+
+
+def test_a_table_keeps_an_old_encoding_only_while_it_reads_back():
+    text = "rules: keep.rules\nguard:\n  Michał: {}\n  Małgorzata: {}\n"
+    table = Table.open(path := lay_table(text.encode("cp1250")))
+    table.set("Michał", {"motto": "śmiało"})
+    assert path.read_bytes() == text.replace(" {}", "\n    motto: śmiało", 1).encode("cp1250")
+    table.undo()
+    table.retire("Małgorzata")
+    assert path.read_bytes() == text.replace("  Małgorzata: {}\n", "").encode("utf-8-sig")
 
 
 AWKWARD = [
@@ -146,6 +168,7 @@ LAYOUTS = [
     "guard: {Ada: {gear: [a, b], wounds: [arm, leg: {depth: 2}]}, Bo: }",
     "guard:\n- Ada:\n    gear:\n    - a\n    wounds:\n    - arm\n    - leg:\n        depth: 2\n- Bo\n",
     "GUARD:\n\tAda:\n\t\twounds: arm, leg\n\t\tnotes: {likes: [tea]}\n\n\tBo:\ngate:\n",
+    "guard:\n  -Ada:\n    gear:\n      -a\n      -b\n    wounds:\n      arm\n      leg\n  -Bo:\n",
 ]
 names = st.sampled_from(["Ada", "Bo", "Cy", "no"])
 faces = st.lists(st.integers(1, 6), min_size=2, max_size=2)
@@ -154,7 +177,7 @@ steps = st.one_of(
         lambda who, dice, pick, where: lambda table: table.run(
             "hold", {"gate": "East", "where_hurt": where}, actor=who, dice=dice, picks=pick, auto=True
         ),
-        names, faces, st.sampled_from([["hurt"], ["tired", "hurt"]]), st.sampled_from(["arm", "leg", "a: b"]),
+        names, faces, st.sampled_from([["hurt"], ["tired", "hurt"]]), st.sampled_from(["arm", "leg", "a: b", "a, b"]),
     ),
     st.builds(
         lambda who, move, seed: lambda table: table.run(move, actor=who, seed=seed, auto=True),
