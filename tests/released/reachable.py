@@ -1,13 +1,13 @@
 """Lists what a house rule can aim at in a ruleset.
 
-The files in names/ were recorded with the released build: `python reachable.py GAME > names/GAME.txt`.
+The files in names/ are its output for the first release: `python reachable.py GAME > names/GAME.txt`.
 """
 
 import sys
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.unparse import selector_text
+from movebook.grammar.printer import selector_text
 from movebook.interpreter.load.analysis import analyse
 
 _PARTS = {n.Let: "name", n.Ask: "name", n.PickList: "list", d.Field: "field", d.Band: "band", n.Word: "word"}
