@@ -29,9 +29,49 @@ def test_a_bot_can_keep_the_stake_secret_and_then_pay_it():
 
 
 def test_a_secret_theme_leaves_no_trace_on_a_miss():
-    needs, ran = as_a_bot("stop --dice 1,1", "--pick changed", "theme=Wolf")
+    needs, ran = as_a_bot("stop logos=2 --dice 1,1", "--pick changed", "theme=Wolf")
     assert [need["who"] for need in needs] == ["mc", "mc"]
     assert "Wolf" not in ran.text
+
+
+FOUR_THEMES = " ".join(f"--set themes.{name}.kind=logos" for name in "ABCD")
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "usual"),
+    [
+        ("look-beyond", "mythos", 0),
+        ("look-beyond --set themes.Clerk.kind=logos", "mythos", 0),
+        ("look-beyond --set themes.Wolf.kind=mythos --set themes.Moon.tags=pale", "mythos", 1),
+        ("stop status=scarred tier=2 --pick marked", "logos", 0),
+    ],
+)
+def test_themes_that_the_sheet_cannot_count_are_asked_for(line, name, usual):
+    needs = movebook(f"run city-of-mist {line} --dice 5,5 --format json").json["needs"]
+    assert (needs["name"], needs["usual"]) == (name, usual)
+
+
+@pytest.mark.parametrize(
+    ("given", "total"), [("mythos=2", 12), ("--set themes.Wolf.kind=mythos", 11), (FOUR_THEMES, 10)]
+)
+def test_themes_that_are_known_are_not(given, total):
+    assert movebook(f"run city-of-mist look-beyond {given} --dice 5,5 --format json").json["rolls"][0]["total"] == total
+
+
+def test_an_upgrade_goes_with_an_effect_that_a_house_rule_adds(write):
+    write("""
+        extends "city-of-mist"
+        amend list effects:
+          add option:
+            - [fog] Fog rolls in.
+        example "The fog stays, and an earlier tag does not":
+          given juice = 2, prime_juice = 2, tags.lucky.temporary = yes
+          play "Spend Juice"
+          pick fog, prolong
+          expect juice is 0 and tags.lucky.temporary
+    """)
+    tested = movebook("test a.rules")
+    assert tested.code == 0, tested.text
 
 
 def test_a_bot_can_spend_juice():
@@ -96,6 +136,13 @@ def test_the_house_rules_combine(write, order, burnt_total):
           play "Face Danger" with power = 9, status = "cut", tier = 3
           dice 1, 1
           expect miss and statuses.cut.tier is 3 and statuses.cut.pips is 2
+        example "Temporary tiers, stacked evenly for one roll":
+          given juice = 3, statuses.keen.tier = 2, statuses.keen.pips = 1
+          play "Spend Juice" with target = you, status = "keen"
+          pick inflict, inflict, inflict
+          play "Take the Risk" with helping = ["keen", "more keen"]
+          dice 2, 3
+          expect total is 5 + 3 and count(statuses) is 1 and statuses.keen.tier is 2 and statuses.keen.pips is 1
         example "A burnt tag, with no weakness":
           given themes.Wolf.tags = ["scent"], themes.Wolf.weaknesses = ["silver"]
           play "Take the Risk" with burn = "scent", hindering = ["silver"]
