@@ -108,6 +108,20 @@ def save_all(contents: Mapping[str, bytes]) -> None:
                 remove(draft)
 
 
+def create(path: str, data: bytes) -> None:
+    """Makes a file, and its folder. It never replaces one, and leaves none behind if it fails."""
+    if sys.platform == "win32" and ":" in os.path.basename(path):
+        # Windows would hide the data inside an empty file, named by what comes before the colon.
+        raise OSError(errno.EINVAL, "a name on Windows cannot hold a colon", path)
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    open(path, "xb").close()
+    try:
+        save_all({path: data})
+    except OSError:
+        remove(path)
+        raise
+
+
 def save_disposable(path: str, data: bytes) -> None:
     """For a private file that can be made again: waits neither for the disk nor for other programs, and never fails."""
     draft = _draft_beside(path)
@@ -154,7 +168,7 @@ def explain(error: OSError) -> tuple[str, str]:
         return cause, "Allow writing to it and to its folder, or copy it to a folder of your own."
     if error.errno == errno.ENOENT:
         return "its folder does not exist", "Make the folder, or choose another."
-    return cause, "Try again, or use another folder."
+    return cause, "Try again, or use another name or folder."
 
 
 def retry_while_busy(path: str, attempt: Callable[[], _T]) -> _T:

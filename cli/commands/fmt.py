@@ -8,7 +8,7 @@ import click
 
 from movebook.cli.exits import DONE, FINDINGS
 from movebook.cli.render.terminal import Line, show
-from movebook.cli.saving import save_all
+from movebook.cli.saving import rewrite
 from movebook.grammar import limits, source
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.interpreter.load import locations, sources
@@ -36,7 +36,7 @@ def command(paths: tuple[str, ...], check: bool) -> int:
     files = list({os.path.realpath(file): file for path in paths for file in _files_at(path)}.values())
     changes = _changes(files)
     if not check:
-        save_all(changes, unless_read_only=True)
+        rewrite(changes)
     done = [Line(f"{'Would format' if check else 'Formatted'} {file}") for file in changes]
     show(done or [Line(f"{len(files)} {'file is' if len(files) == 1 else 'files are'} already formatted.")])
     return FINDINGS if check and changes else DONE
@@ -69,7 +69,7 @@ def _changes(files: list[str]) -> dict[str, bytes]:
     findings: list[Diagnostic] = []
     for file in files:
         try:
-            data = locations.read_bytes(file)
+            data = locations.read_rule_file(file)
             if (formatted := _formatted(data, file)) != data:
                 changes[file] = formatted
         except MovebookError as error:

@@ -94,7 +94,12 @@ def as_seen_from(path: str, base: str) -> str:
     found = locate(base)
     if found.startswith(SHIPPED) and not os.path.exists(base):
         return base
-    return os.path.relpath(found, os.path.dirname(path) or ".").replace(os.sep, "/")
+    try:
+        way = os.path.relpath(found, os.path.dirname(path) or ".")
+    except ValueError:
+        # No relative path leads from one Windows drive to another.
+        way = os.path.abspath(found)
+    return way.replace(os.sep, "/")
 
 
 def read_bytes(path: str, span: Span | None = None) -> bytes:
@@ -104,16 +109,28 @@ def read_bytes(path: str, span: Span | None = None) -> bytes:
         raise fault("unreadable-file", f"{path} cannot be read: {error.strerror}.", span) from None
 
 
+def read_rule_file(path: str, span: Span | None = None) -> bytes:
+    """Findings quote a file's lines, so a link in a stranger's folder must not lead to a file of another kind."""
+    if os.path.islink(path) and not os.path.realpath(path).lower().endswith(_ENDINGS):
+        help = "A link is followed only to a file whose name ends in .rules. Rename that file, or remove the link."
+        raise fault("unreadable-file", f"{path} is a link to something that is not a rules file.", span, help)
+    return read_bytes(path, span)
+
+
 def rule_files(path: str, unsaved: Iterable[str] = ()) -> list[str]:
     """The files of a ruleset, in the order they are read. `unsaved` holds real paths that may not be on disk yet."""
     if not os.path.isdir(path):
         return [path]
     new = [os.path.basename(file) for file in unsaved if os.path.dirname(file) == os.path.realpath(path)]
-    others = [
+    names = [
         name for name in sorted({*_listing(path), *new}) if name.lower().endswith(_ENDINGS) and name[0] not in ".~"
     ]
-    names = [FIRST_FILE, *(name for name in others if name != FIRST_FILE)]
-    return [os.path.normpath(os.path.join(path, name)) for name in names]
+    first = FIRST_FILE
+    if first not in names:
+        # Windows and macOS ignore case, so there the first file may be listed as Ruleset.rules.
+        first = next((name for name in names if name.lower() == FIRST_FILE), FIRST_FILE)
+    in_order = [first, *(name for name in names if name != first)]
+    return [os.path.normpath(os.path.join(path, name)) for name in in_order]
 
 
 def rulesets_in(folder: str) -> list[str]:

@@ -14,7 +14,7 @@ from movebook.interpreter.load.locations import (
     SHIPPED,
     Footprint,
     locate,
-    read_bytes,
+    read_rule_file,
     rule_files,
     shown_name,
     whole_ruleset,
@@ -148,7 +148,7 @@ class _Reader:
         name = shown_name(path)
         text = self.unsaved.get(os.path.realpath(path)) if self.unsaved else None
         if text is None:
-            data = self.footprint.contents[path] = read_bytes(path, span)
+            data = self.footprint.contents[path] = read_rule_file(path, span)
             text = decode(data, name)
         else:
             text = with_plain_line_ends(text)

@@ -1,16 +1,22 @@
-"""The text of a new table: a blank one with a commented example, or a copy of a shipped game's example table."""
+"""Starts a table: a blank one with a commented example, or a copy of a shipped game's example table."""
 
 import os
 import re
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
 
 from movebook.grammar.diagnostic import fault
 from movebook.grammar.names import listed
+from movebook.grammar.source import with_plain_line_ends
+from movebook.interpreter import files
 from movebook.interpreter.load.locations import read_bytes, shipped_games
 from movebook.interpreter.model.program import Field, Kind, Program
 from movebook.interpreter.model.types import describe, sheet_of
 from movebook.interpreter.run.answers import range_words
 from movebook.interpreter.store.changes import Ledger
 from movebook.interpreter.store.header import FORMAT
+from movebook.interpreter.store.places import Places, places_of
 from movebook.interpreter.store.spelling import inline
 
 _EXAMPLE = "example.yaml"
@@ -18,6 +24,28 @@ _OPENING = """\
 # A Movebook table. Edit it by hand between moves: your comments and layout are kept.
 # Anything left out of a sheet has its default, so a name alone is enough to start playing.
 """
+
+
+def create_table(path: str, text: str) -> str | None:
+    """What a deleted table of the same name left behind is renamed, not inherited.
+
+    If that included a journal, the result is the name of the table that it now belongs to.
+    """
+    stem, ending = os.path.splitext(path)
+    names = (f"{stem}-old{f'-{number}' if number > 1 else ''}{ending}" for number in count(1))
+    old = next(name for name in names if not any(map(os.path.lexists, [name, *_kept_with(places_of(name))])))
+    with ExitStack() as undo:
+        for file, renamed in zip(_kept_with(places_of(path)), _kept_with(places_of(old)), strict=True):
+            if os.path.lexists(file):
+                files.retry_while_busy(file, partial(os.rename, file, renamed))
+                undo.callback(os.rename, renamed, file)
+        files.create(path, text.encode())
+        undo.pop_all()
+    return old if os.path.lexists(places_of(old).journal) else None
+
+
+def _kept_with(places: Places) -> list[str]:
+    return [places.journal, places.hidden("dice"), places.hidden("history")]
 
 
 def table_starter(program: Program, rules_as_written: str | list[str]) -> str:
@@ -39,7 +67,7 @@ def example_table(program: Program, rules_as_written: str | list[str]) -> str:
     folders = {os.path.dirname(file.path) for file in program.book.files.values()}
     for path in examples.values():
         if os.path.dirname(path) in folders:
-            text = read_bytes(path).decode()
+            text = with_plain_line_ends(read_bytes(path).decode())
             return re.sub(r"(?m)^rules: .*", lambda _: _rules_line(rules_as_written), text, count=1)
     raise fault(
         "missing-file", "These rules have no example table.", help=f"There is one for {listed(examples, 'and')}."

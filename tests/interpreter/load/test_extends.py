@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 from movebook import MovebookError, lint, load
+from movebook.interpreter.load.locations import rule_files
+from support.command import movebook
+from support.links import link
 
 BASE = """
     credit "By the base."
@@ -87,3 +92,26 @@ def test_amending_what_a_sibling_removed_shows_the_removal(write):
     write('extends "base.rules"\namend move "Pay":\n  > more', "two.rules")
     (found,) = lint(write('extends "one.rules", "two.rules"'))
     assert (found.code, found.file, found.related[0].source) == ("unknown-name", "two.rules", 'remove move "Pay"')
+
+
+def test_a_folders_first_file_is_read_once_whatever_its_case(write):
+    write('extends "../base.rules"\namend move "Pay":\n  > first', "game/Ruleset.rules")
+    write('amend move "Pay":\n  > second', "game/A.rules")
+    assert [os.path.basename(file) for file in rule_files("game")] == ["Ruleset.rules", "A.rules"]
+    ignores_case = os.path.exists("game/ruleset.rules")
+    if ignores_case:
+        assert said("game") == said("game/Ruleset.rules") == ["1", "first", "second"]
+
+
+@pytest.mark.parametrize("line", ["lint game", "lint game/b.rules", "lint a.rules", "run game pay", "fmt game"])
+def test_a_link_cannot_show_a_file_of_another_kind(write, line):
+    write('extends "../base.rules"', "game/ruleset.rules")
+    write('extends "game"')
+    link("game/b.rules", f"../{write('my diary', 'private.txt')}")
+    ran = movebook(line)
+    assert ran.code and "b.rules is a link" in ran.text and "diary" not in ran.text
+
+
+def test_a_link_to_a_rules_file_is_followed():
+    link("a.rules", "base.rules")
+    assert said("a.rules") == ["1"]
