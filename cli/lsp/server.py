@@ -9,6 +9,7 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from movebook.cli.lsp.completion import completions
 from movebook.cli.lsp.definition import definition
@@ -27,12 +28,38 @@ _WATCHED = "**/*.{rules,rules.txt}"
 _Answer = Callable[[Document, Any], object]
 
 
+class _Protocol(LanguageServerProtocol):
+    """Holds an editor to the protocol's order: `initialize` comes first, and `shutdown` last before `exit`."""
+
+    was_initialized = False
+    was_shut_down = False
+    was_told_to_exit = False
+
+    def handle_message(self, message: Any) -> None:
+        method = getattr(message, "method", None)
+        if method == types.EXIT:
+            self.was_told_to_exit = True
+        elif method and self.was_shut_down:
+            return self._refuse(message, types.ErrorCodes.InvalidRequest, "The server has been shut down.")
+        elif method and method != types.INITIALIZE and not self.was_initialized:
+            return self._refuse(message, types.ErrorCodes.ServerNotInitialized, "Send `initialize` first.")
+        self.was_initialized |= method == types.INITIALIZE
+        self.was_shut_down |= method == types.SHUTDOWN
+        return super().handle_message(message)
+
+    def _refuse(self, message: Any, code: int, why: str) -> None:
+        """A request gets an error. A notification has no id to answer, and is dropped."""
+        if hasattr(message, "id"):
+            self._send_response(message.id, error=types.ResponseError(code, why))
+
+
 class Server(LanguageServer):
     files: Workspace
+    protocol: _Protocol
 
     def __init__(self) -> None:
         # pygls applies partial changes by Python's idea of a line, which is not an editor's.
-        super().__init__("movebook", version("movebook"), types.TextDocumentSyncKind.Full)
+        super().__init__("movebook", version("movebook"), types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._waiting: asyncio.TimerHandle | None = None
 
@@ -78,10 +105,13 @@ class Server(LanguageServer):
 server = Server()
 
 
-def serve() -> None:
+def serve() -> bool:
+    """Runs until the editor leaves. False if it left without `shutdown`."""
     if not os.environ.get("MOVEBOOK_DEBUG"):
         logging.disable()
     server.start_io()
+    session = server.protocol
+    return session.was_shut_down or not (session.was_initialized or session.was_told_to_exit)
 
 
 @server.feature(types.INITIALIZE)

@@ -1,9 +1,5 @@
-import sys
-
 import pytest
 from lsprotocol import types
-
-from support.command import movebook
 
 UNKNOWN = ["unknown-name"]
 
@@ -91,12 +87,3 @@ async def test_an_untitled_buffer_finds_its_bases_in_the_workspace(editor):
 async def test_a_text_that_cannot_be_read_says_why_and_answers_nothing(editor, text, code):
     await editor.type(text).findings("a.rules", [code])
     assert not any([await editor.hover(), await editor.outline(), await editor.formatting(), await editor.location()])
-
-
-def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
-    monkeypatch.delitem(sys.modules, "movebook.cli.lsp.server", raising=False)
-    monkeypatch.setitem(sys.modules, "pygls.lsp.server", None)
-    ran = movebook("lsp --stdio")
-    assert (ran.code, ran.out) == (2, "")
-    assert "pip install '.[lsp]'" in ran.err
-    assert "@ git+" in ran.err

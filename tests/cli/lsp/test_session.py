@@ -1,0 +1,72 @@
+"""Installing the server, and the order of a session: `initialize`, the work, `shutdown`, `exit`."""
+
+import json
+import re
+import subprocess
+import sys
+from importlib import metadata, util
+from types import SimpleNamespace
+
+import pytest
+
+from support.command import movebook
+
+PLACE = {"textDocument": {"uri": "file:///a.rules"}, "position": {"line": 0, "character": 0}}
+MESSAGES = {
+    "initialize": {"id": "initialize", "params": {"capabilities": {}}},
+    "textDocument/hover": {"id": "hover", "params": PLACE},
+    "textDocument/didClose": {"params": PLACE},
+    "shutdown": {"id": "shutdown"},
+    "exit": {},
+}
+
+
+def session(*methods):
+    """The exit code, and the error code of each reply."""
+    bodies = [json.dumps({"jsonrpc": "2.0", "method": method, **MESSAGES[method]}) for method in methods]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    ran = subprocess.run([sys.executable, "-m", "movebook.cli", "lsp"], input=sent, capture_output=True, timeout=120)
+    assert ran.stderr == b""
+    replies = map(json.loads, re.split(r"(?s)Content-Length.*?\r\n\r\n", ran.stdout.decode())[1:])
+    return ran.returncode, [(reply["id"], reply.get("error", {}).get("code")) for reply in replies]
+
+
+def test_messages_out_of_order_are_refused_and_the_session_goes_on():
+    hover = "textDocument/hover"
+    assert session(hover, "textDocument/didClose", "initialize", hover, "shutdown", hover, "exit") == (
+        0,
+        [("hover", -32002), ("initialize", None), ("hover", None), ("shutdown", None), ("hover", -32600)],
+    )
+
+
+@pytest.mark.parametrize(("methods", "code"), [("initialize exit", 1), ("initialize", 1), ("exit", 1), ("", 0)])
+def test_leaving_without_shutdown(methods, code):
+    assert session(*methods.split())[0] == code
+
+
+@pytest.mark.parametrize(
+    ("marker", "origin", "command"),
+    [
+        ("pip", {}, 'python -m pip install "pygls>=2"'),
+        ("no pip", {}, 'uv pip install --python python "pygls>=2"'),
+        ("pipx_metadata.json", {}, 'pipx inject movebook "pygls>=2"'),
+        ("uv-receipt.toml", {}, 'uv pip install --python python "pygls>=2"'),
+        ("uv-receipt.toml", {"url": "file:///clone"}, 'uv tool install --with "pygls>=2" file:///clone'),
+        (
+            "uv-receipt.toml",
+            {"url": "https://example.org/m", "vcs_info": {"vcs": "git", "requested_revision": "v1"}},
+            'uv tool install --with "pygls>=2" git+https://example.org/m@v1',
+        ),
+    ],
+)
+def test_without_the_extra_it_gives_the_command_for_this_installation(marker, origin, command, tmp_path, monkeypatch):
+    (tmp_path / marker).touch()
+    monkeypatch.delitem(sys.modules, "movebook.cli.lsp.server", raising=False)
+    monkeypatch.setitem(sys.modules, "pygls.lsp.server", None)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", "python")
+    monkeypatch.setattr(util, "find_spec", lambda _: marker == "pip")
+    installed = SimpleNamespace(requires=['pygls>=2; extra == "lsp"'], read_text=lambda _: json.dumps(origin))
+    monkeypatch.setattr(metadata, "distribution", lambda _: installed)
+    ran = movebook("lsp --stdio")
+    assert (ran.code, ran.out, ran.err.splitlines()[-1]) == (2, "", f"  Add it with: {command}")
