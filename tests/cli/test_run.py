@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -128,12 +129,16 @@ def test_coverage_lists_only_the_rulesets_own_gaps(write):
 
 
 def at_a_terminal(line, replies, columns=80, **environment):
+    if sys.platform == "win32":
+        pytest.skip("Windows has no pseudo-terminals for pexpect")
     child = pexpect.spawn(
         sys.executable,
         ["-m", "movebook.cli", *line.split()],
         encoding="utf-8",
         dimensions=(40, columns),
         env={**os.environ, "TERM": "xterm", "NO_COLOR": "1", **environment},
+        # A job in the background ignores Ctrl-C, and so would the programs that it starts.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     screen = ""
     for reply in replies:
