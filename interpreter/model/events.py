@@ -49,6 +49,14 @@ class Thrown(NamedTuple):
     again: bool = False
 
 
+class Rerolled(NamedTuple):
+    """The table picked up dice that showed `old`, and they fell as `new`. The next `Thrown` has the new faces."""
+
+    old: list[int]
+    new: list[int]
+    because: str | None
+
+
 class Rolled(NamedTuple):
     """A later one with the same serial revises it."""
 
@@ -148,7 +156,7 @@ class Ended(NamedTuple):
 
 Fact: TypeAlias = (
     MoveBegun | Answered | WorkedOut | RollBegun | Thrown | Rolled | Kept | Said | Picked | Offered | SecretKept
-    | Revealed | Changed | Adjusted | Created | Removed | Gave | Lifted | Cancelled | Ended
+    | Revealed | Changed | Adjusted | Created | Removed | Gave | Lifted | Cancelled | Ended | Rerolled
 )  # fmt: skip
 
 _FACTS = {fact.__name__: fact for fact in get_args(Fact)}

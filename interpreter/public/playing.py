@@ -6,7 +6,7 @@ from movebook.grammar.diagnostic import fault
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.model.reach import find_move
 from movebook.interpreter.public.results import Needs, Result, needs_of, result_of
-from movebook.interpreter.run.request import Inputs, Request, check_answers, labels_from, queued, settings_from
+from movebook.interpreter.run.request import Command, Inputs, Request, check_answers, labels_from, queued, settings_from
 from movebook.interpreter.run.script import Answers, dice_in
 from movebook.interpreter.run.transaction import Played, reporting
 
@@ -39,12 +39,13 @@ def bare_request(
     seed: int | None = None,
     auto: bool = False,
     resume: str | None = None,
+    command: Command | None = None,
 ) -> Request:
     """For anything that may need answers, move or not. `key` ties a resume token to it."""
     faces = None if dice is None else list(dice)
     if any(type(face) is not int for face in faces or ()):
         raise fault("bad-answer", "Dice must be whole numbers.")
-    request = Request(key, Answers([], queued(inputs), labels_from(picks), faces, seed, 0, auto))
+    request = Request(key, Answers([], queued(inputs), labels_from(picks), faces, seed, 0, bool(auto)), command=command)
     return resumed(request, resume) if resume else request
 
 
@@ -53,11 +54,15 @@ def resumed(request: Request, token: str) -> Request:
     from movebook.interpreter.run.token import from_token
 
     paused = from_token(token)
-    if paused.move != request.move:
+    if paused.move != request.move or (paused.command and not request.command):
         raise fault("bad-answer", "This resume token is for another move.")
     if request.settings not in ((), paused.settings):
         raise fault("bad-answer", "A sheet cannot be changed in the middle of a move.", help="Leave out `--set`.")
-    old, new = paused.answers, request.answers
+    add_answers(paused.answers, request.answers)
+    return paused._replace(actor=paused.actor or request.actor, command=request.command)
+
+
+def add_answers(old: Answers, new: Answers) -> None:
     for key, values in new.inputs.items():
         old.inputs.setdefault(key, []).extend(values)
     old.picks += new.picks
@@ -68,7 +73,6 @@ def resumed(request: Request, token: str) -> Request:
     if new.seed is not None and new.seed != old.seed:
         old.seed, old.draws = new.seed, 0
     old.auto |= new.auto
-    return paused._replace(actor=paused.actor or request.actor)
 
 
 def report(title: str, played: Played, request: Request) -> Result | Needs:

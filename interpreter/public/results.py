@@ -25,9 +25,8 @@ class Roll(NamedTuple):
     outcome: str | None
 
 
-class Result(NamedTuple):
-    """A finished move. `notes` names what was given but not needed. The shape of `events` may change."""
-
+# Callers unpack a Result or a Needs by position, so its tuple never grows. Later attributes go on the subclass.
+class _Result(NamedTuple):
     move: str
     outcome: str | None
     rolls: list[Roll]
@@ -37,9 +36,19 @@ class Result(NamedTuple):
     notes: list[str]
     events: tuple[Event, ...]
 
+
+class Result(_Result):
+    """A finished move. `notes` names what was given but not needed. The shape of `events` may change.
+
+    At a table, `step_id` is the id of the step that was saved.
+    """
+
+    step_id: int | None = None
+
     def to_json(self) -> dict[str, object]:
-        rolls = [roll._asdict() for roll in self.rolls]
-        return {**self._asdict(), "rolls": rolls, "events": [event.to_json() for event in self.events]}
+        rolls, events = [roll._asdict() for roll in self.rolls], [event.to_json() for event in self.events]
+        saved = {"step_id": self.step_id} if self.step_id else {}
+        return {**self._asdict(), "rolls": rolls, "events": events, **saved}
 
 
 class Option(NamedTuple):
@@ -52,13 +61,7 @@ class Option(NamedTuple):
     default: bool = False
 
 
-class Needs(NamedTuple):
-    """A paused move. Run it again with `resume`, and with the answer as an input, picks or dice, as `kind` says.
-
-    For `pick`, `fewest` and `most` count the picks still to come, and `taken` those made. For `ask`, they count the
-    values in the answer. For `dice`, they count the dice.
-    """
-
+class _Needs(NamedTuple):
     kind: Literal["ask", "pick", "dice"]
     who: str
     prompt: str
@@ -76,6 +79,18 @@ class Needs(NamedTuple):
     resume: str
     events: tuple[Event, ...]
 
+
+class Needs(_Needs):
+    """A paused move. Run it again with `resume`, and with the answer as an input, picks or dice, as `kind` says.
+
+    For `pick`, `fewest` and `most` count the picks still to come, and `taken` those made. For `ask`, they count the
+    values in the answer. For `dice`, they count the dice.
+
+    At a table, `id` is for `Table.answer`. Each question has a new one, so no answer can land on the next question.
+    """
+
+    id: int | None = None
+
     @property
     def options(self) -> list[str]:
         return [choice.label for choice in self.choices]
@@ -86,7 +101,8 @@ class Needs(NamedTuple):
         needs |= {"choices": [choice._asdict() for choice in self.choices], "taken": list(self.taken)}
         text = [event.fact.text for event in self.events if isinstance(event.fact, Said)]
         events = [event.to_json() for event in self.events]
-        return {"needs": needs, "dice": self.dice, "resume": self.resume, "text": text, "events": events}
+        saved = {"id": self.id} if self.id else {}
+        return {"needs": needs, "dice": self.dice, "resume": self.resume, "text": text, "events": events, **saved}
 
 
 def result_of(title: str, played: Played, answers: Answers, move: Unit | None = None) -> Result:

@@ -1,47 +1,98 @@
-"""Runs one step on a table, from taking the lock to saving it."""
+"""Plays a move or a command on one version of a table's sheets. Nothing here saves."""
 
-from collections.abc import Callable
-from copy import deepcopy
-from typing import NamedTuple, TypeVar
+from functools import partial
 
-from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.diagnostic import fault
+from movebook.grammar.names import fold, suggest
+from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.values import Outcome, Ref
+from movebook.interpreter.run import editing
+from movebook.interpreter.run.loose_dice import roll_loose
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.naming import bring_in
-from movebook.interpreter.run.request import Request
-from movebook.interpreter.run.script import Script
-from movebook.interpreter.run.transaction import Played, transact
+from movebook.interpreter.run.overrule import OUTSIDE
+from movebook.interpreter.run.request import Command, Request
+from movebook.interpreter.run.rewind import tell_rerolls
+from movebook.interpreter.run.script import Answers
+from movebook.interpreter.run.sheets import remove_sheet
+from movebook.interpreter.run.statements import play
+from movebook.interpreter.run.transaction import Played, find_actor, prepare, transact
+from movebook.interpreter.run.views import onlooker
 from movebook.interpreter.store.changes import Change, Ledger, differences
-from movebook.interpreter.store.commit import EditedMeanwhile
-from movebook.interpreter.store.kept_dice import faces_by_die
+from movebook.interpreter.store.journal import Story
+from movebook.interpreter.store.out_of_range import guarding
 from movebook.interpreter.store.table_file import Version
 
-Action = Callable[[Machine], Outcome | None]
-_Done = TypeVar("_Done")
-_TRIES = 3
+
+def play_on(version: Version, request: Request) -> Played:
+    """The request's answers are used up, and end with the whole transcript."""
+    action = partial(_command, request.command) if request.command else partial(_move, version, request)
+    played = transact(version.program, version.contents.state, request.answers, action, careful=True)
+    tell_rerolls(played)
+    return played
 
 
-class LastMove(NamedTuple):
-    """A finished move, with all that is needed to play it again up to its roll."""
-
-    record: int
-    request: Request
-    played: Played
-    before: Version
+def unit_of(program: Program, request: Request) -> Unit:
+    if request.move not in program.moves:
+        raise fault("stale", f'These rules have no move called "{request.move}" any more.', help="Abandon it.")
+    return program.move(request.move)
 
 
-def despite_edits(attempt: Callable[[], _Done]) -> _Done:
-    """An editor takes no lock, so a save of its own can cross ours. The step is then made again on the new text."""
-    for _ in range(_TRIES):
-        try:
-            return attempt()
-        except EditedMeanwhile:
-            continue
-    raise fault("cannot-save", "Something else keeps changing the table.", help="Nothing has changed. Try again.")
+def _move(version: Version, request: Request, machine: Machine) -> Outcome | None:
+    unit = unit_of(version.program, request)
+    actor = prepare(machine, unit, request, at_table=True)
+    # A setting may just have mended one.
+    before, now = version.ledger.world, machine.world
+    out_of_range = {
+        ref: {at: found for at, found in its.items() if now[ref].values[at] == before[ref].values[at]}
+        for ref, its in version.contents.misfits.items()
+    }
+    with guarding(out_of_range, machine):
+        return play(machine, unit, actor, unit.span).outcome
 
 
-def played_on(version: Version, request: Request, action: Action) -> Played:
-    return transact(version.program, version.contents.state, request.answers, action, careful=True)
+def _command(command: Command, machine: Machine) -> None:
+    kind, name, values, detail = command
+    if kind == "set":
+        editing.change_fields(machine, editing.find_sheet(machine.world, name), values)
+    elif kind == "add":
+        editing.change_fields(machine, editing.add_sheet(machine, detail or "", name), values)
+    elif kind == "roll":
+        roll_loose(machine, name)
+    else:
+        known = dict.fromkeys([*machine.program.book.periods, "evening"])
+        if fold(name) not in known:
+            raise fault("unknown-name", f"These rules have no period called `{name}`.", help=suggest(name, known))
+        editing.end_period(machine, fold(name))
+
+
+def story_of(version: Version, request: Request, played: Played) -> Story:
+    """What the step is called, who acts, and why."""
+    because = request.answers.because
+    match request.command:
+        case None:
+            world, outcome = played.machine.world, played.outcome.name if played.outcome else None
+            actor = next((world[ref].name for ref in world.named), None)
+            return Story("move", version.program.move(request.move).name, actor, outcome, because)
+        case Command("set", detail=reason):
+            return Story("set", "Set by hand", because=because or reason)
+        case Command("end", period):
+            return Story("end", f"End of the {fold(period)}", because=because)
+        case Command("roll", dice, detail=purpose):
+            return Story("roll", f"Roll {dice}{f' for {purpose}' if purpose else ''}", because=because)
+        case other:
+            return Story(other.kind, because=because)
+
+
+def key_of(version: Version, request: Request) -> str:
+    """The same for each start of one move by one sheet, or of one command."""
+    if request.replaces:
+        return f"step {request.replaces}"
+    if request.command:
+        return request.move
+    unit = unit_of(version.program, request)
+    actor = find_actor(onlooker(version.program, version.contents.state), unit, request)
+    return f"{request.move} {'.'.join(actor.path)}"
 
 
 def changes_of(version: Version, played: Played) -> list[Change]:
@@ -54,30 +105,8 @@ def changes_of(version: Version, played: Played) -> list[Change]:
     return differences(version.ledger, Ledger(version.program, machine.world.state(), {}))
 
 
-def with_dice(error: MovebookError, dice: tuple[int, ...]) -> MovebookError:
-    """A roll is not lost with the save."""
-    *others, last = error.diagnostics
-    said = f"{last.help} The dice were {','.join(map(str, dice))}." if dice else last.help
-    return MovebookError(*others, last._replace(help=said.strip()))
+def retiring(version: Version, sheet: str) -> list[Change]:
+    def action(machine: Machine) -> None:
+        remove_sheet(machine, editing.find_sheet(machine.world, sheet), OUTSIDE)
 
-
-def overruled(request: Request, played: Played, result: str | int, because: str | None) -> Request:
-    """The request wound back to its roll. What was given ahead and thrown after that is offered to the move again."""
-    script = played.machine.supplier
-    assert isinstance(script, Script)
-    if not script.results:
-        raise fault("bad-answer", "This move has made no roll to overrule.", help="`set` changes a sheet.")
-    # A move that waits is overruled at its latest roll; a finished one at its own, not that of a move which it played.
-    numbered = list(enumerate(script.results))
-    number, (length, _) = numbered[-1] if played.need else min(reversed(numbered), key=lambda each: each[1][1])
-    answers = deepcopy(request.answers)
-    later, answers.transcript = answers.transcript[length:], answers.transcript[:length]
-    for entry in reversed(later):
-        if entry[0] == "supplied" and entry[2:]:
-            answers.inputs.setdefault(entry[1], []).insert(0, entry[2])
-    answers.kept = faces_by_die(later)
-    answers.dice = None if answers.dice is None else []
-    answers.rulings = {key: ruling for key, ruling in answers.rulings.items() if int(key) < number}
-    answers.rulings[str(number)] = result
-    answers.because = because
-    return request._replace(answers=answers)
+    return changes_of(version, transact(version.program, version.contents.state, Answers(), action, careful=True))

@@ -17,13 +17,31 @@ from movebook.interpreter.run.script import Answers
 Inputs = Mapping[str, object] | Iterable[tuple[str, object]]
 
 
+class Command(NamedTuple):
+    """A step that is no move: `set` or `add` the sheet `name`, `end` that period, or `roll` those dice.
+
+    `detail` is the reason for a `set`, the kind of sheet for an `add`, and the purpose of a `roll`.
+    """
+
+    kind: str
+    name: str
+    values: Sequence[tuple[str, Raw]] = ()
+    detail: str | None = None
+
+
 class Request(NamedTuple):
-    """A move by its key. `actor` is None for the only sheet that could act, or a blank one."""
+    """A move by its key, or a `command`. `actor` is None for the only sheet that could act, or a blank one.
+
+    At a table, `mark` is shared by every token of one paused move, and `replaces` is the step that it plays again.
+    """
 
     move: str
     answers: Answers
     actor: str | None = None
     settings: tuple[Setting, ...] = ()
+    command: Command | None = None
+    mark: str | None = None
+    replaces: int | None = None
 
 
 def as_plain(name: str, value: object) -> Raw:

@@ -11,6 +11,7 @@ from movebook.interpreter.model.values import Die, Raw, Throw
 from movebook.interpreter.run.supplier import ABSENT, Absent, Choice, Question, Supplier
 
 # One answer, as plain data: what sort it is, what it was for, and the answer itself unless there was none.
+# A throw that the table had rolled again ends with a list of [faces picked up, faces that fell, reason].
 Entry = list[Any]
 
 
@@ -18,6 +19,18 @@ class DiceWanted(NamedTuple):
     span: Span
     die: Die
     amount: int
+
+
+class ThrowMade(NamedTuple):
+    """`position` is that of its entry in the transcript."""
+
+    position: int
+    die: Die
+    span: Span
+
+    @property
+    def key(self) -> str:
+        return f"{self.die.name} at {self.span}"
 
 
 class Paused(Exception):
@@ -32,7 +45,8 @@ class Answers:
     """What is known ahead. `transcript` is replayed first; the rest waits until something can take it.
 
     `dice` is None to have them rolled. With a `seed`, `draws` counts the dice already rolled from it. `kept` holds
-    faces from an unfinished try, by die, to use ahead of new ones. `rulings` overrules results, numbered from 0.
+    faces from an earlier try, to use ahead of new ones, by die or by `ThrowMade.key`; and `rerolled` holds the entries
+    of those among them that the table had rolled again. `rulings` overrules results, numbered from 0.
     """
 
     transcript: list[Entry] = field(default_factory=list)
@@ -46,6 +60,7 @@ class Answers:
     kept: dict[str, list[int]] = field(default_factory=dict)
     rulings: dict[str, Raw] = field(default_factory=dict)
     because: str | None = None
+    rerolled: list[Entry] = field(default_factory=list)
 
 
 def take_pick(waiting: list[str], choice: Choice) -> Option | Absent | None:
@@ -71,11 +86,13 @@ class Script(Supplier):
         self.answers = answers
         # For each result so far: how long the transcript was, and how many played moves deep it came.
         self.results: list[tuple[int, int]] = []
+        self.throws: list[ThrowMade] = []
         self._replayed = 0
         self._generator: random.Random | None = None
 
     def throw(self, die: Die, amount: int, span: Span) -> Throw:
-        entry = self._replay("throw", die.name) or self._record("throw", die.name, self._faces(die, amount, span))
+        entry = self._replay("throw", die.name) or self._record_throw(die, self._faces(die, amount, span))
+        self.throws.append(ThrowMade(self._replayed - 1, die, span))
         faces = entry[2]
         if len(faces) != amount or any(face not in die.faces for face in faces):
             raise _stale()
@@ -121,7 +138,7 @@ class Script(Supplier):
 
     def finish(self) -> None:
         """Checks that the move used all that it had to."""
-        if self._replayed < len(self.answers.transcript):
+        if not all(map(_is_blank, self.answers.transcript[self._replayed :])):
             raise _stale()
         if left := self.answers.dice:
             used = len(dice_in(self.answers.transcript))
@@ -130,7 +147,7 @@ class Script(Supplier):
 
     def _faces(self, die: Die, amount: int, span: Span) -> list[int]:
         answers = self.answers
-        if not answers.dice and (kept := answers.kept.get(die.name)):
+        if not answers.dice and (kept := answers.kept.get(ThrowMade(0, die, span).key) or answers.kept.get(die.name)):
             reused, kept[:amount] = [face for face in kept[:amount] if face in die.faces], []
             if answers.dice is None:
                 return reused + [self._random_face(die) for _ in range(amount - len(reused))]
@@ -163,19 +180,34 @@ class Script(Supplier):
         return random_face(die, self._generator)
 
     def _replay(self, sort: str, key: str) -> Entry | None:
+        """Rules that have gained or lost a setting since the move began still fit, if it was given no value."""
         transcript = self.answers.transcript
-        if self._replayed == len(transcript):
-            return None
-        entry = transcript[self._replayed]
-        if entry[:2] != [sort, key]:
+        for position in range(self._replayed, len(transcript)):
+            entry = transcript[position]
+            if entry[:2] == [sort, key]:
+                self._replayed = position + 1
+                return entry
+            if _is_blank(entry):
+                continue
+            if sort == "supplied":
+                return [sort, key]
             raise _stale()
-        self._replayed += 1
-        return entry
+        return None
 
     def _record(self, *entry: object) -> Entry:
         self.answers.transcript.append(list(entry))
-        self._replayed += 1
+        self._replayed = len(self.answers.transcript)
         return self.answers.transcript[-1]
+
+    def _record_throw(self, die: Die, faces: list[int]) -> Entry:
+        entry = ["throw", die.name, faces]
+        if rerolled := next((each for each in self.answers.rerolled if each[:3] == entry), None):
+            self.answers.rerolled.remove(rerolled)
+        return self._record(*(rerolled or entry))
+
+
+def _is_blank(entry: Entry) -> bool:
+    return entry[0] == "supplied" and len(entry) == 2
 
 
 def dice_in(transcript: list[Entry]) -> list[int]:

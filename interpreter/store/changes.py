@@ -56,6 +56,22 @@ def inverse(changes: Sequence[Change]) -> list[Change]:
     return [Change(after_renaming(path, renamings), new, old) for path, old, new in changes]
 
 
+def overlap(change: Change, other: Change) -> bool:
+    """Whether they touch the same value, or one adds, removes or renames a sheet that the other is in or refers to."""
+    ours, theirs = keys_of(change.path), keys_of(other.path)
+    return ours == theirs or _is_about(other, change) or _is_about(change, other)
+
+
+def _is_about(change: Change, of_sheet: Change) -> bool:
+    if not of_sheet.is_of_sheet:
+        return False
+    paths = [change.path, after_renaming(change.path, [change])]
+    names = [".".join(keys_of(path)[1:]) for path in paths]
+    names += [fold(value) for value in (change.old, change.new) if isinstance(value, str) and not change.is_of_sheet]
+    sheets = [".".join(keys_of(path)[1:]) for path in (of_sheet.path, after_renaming(of_sheet.path, [of_sheet]))]
+    return any(f"{name}.".startswith(f"{sheet}.") for name in names for sheet in sheets)
+
+
 def alike(left: Plain, right: Plain) -> bool:
     """Equal, but for how a name is spelled, or whether a number is in quotes."""
     if isinstance(left, dict) and isinstance(right, dict):

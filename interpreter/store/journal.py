@@ -1,27 +1,33 @@
 """The journal: one JSON record a line, only ever added to, and read from its end.
 
 Each record says which records are on top of the undo and redo stacks once it is done, and which was `under` it on its
-own stack. Ids rise, so any record is found by bisection: nothing here costs more as the journal grows.
+own stack. A step that leaves the middle of the undo stack stays linked in it, and a later record says to pass over it.
+Ids rise, so any record is found by bisection: nothing here costs more as the journal grows.
 """
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple
 
-from movebook.grammar.diagnostic import Diagnostic, Span, fault
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
+from movebook.interpreter.load.locations import read_bytes
 from movebook.interpreter.store.changes import Change
-from movebook.interpreter.store.document import Edit
+from movebook.interpreter.store.document import Edit, digest
 from movebook.interpreter.store.places import Places
 
 FORMAT = 1
 _BLOCK = 8192
+_OPTIONAL = frozenset({"step", "pauses", "drops", "taken_back", "missing", "restored", "loss", "reminders"})
 
 
 class Story(NamedTuple):
-    """What a step was, in words that were fixed when it was played. `events` is the trace, whose shape may change."""
+    """What a step was, in words that were fixed when it was played. `events` is the trace, whose shape may change.
+
+    `step` is the id of the record that first saved it. `pauses` holds the marks of the paused moves that it finished.
+    """
 
     kind: str = ""
     title: str = ""
@@ -31,30 +37,50 @@ class Story(NamedTuple):
     dice: tuple[int, ...] = ()
     recap: tuple[str, ...] = ()
     events: tuple[Any, ...] = ()
+    step: int | None = None
+    pauses: tuple[str, ...] = ()
+
+    @property
+    def headline(self) -> str:
+        return f"{self.actor}: {self.title}" if self.actor else self.title
 
 
 class Record(NamedTuple):
-    """`type` is `step`, `undo`, `redo`, or `edit` for a change by hand. `before` and `after` are the table's hashes.
+    """One line of the journal. docs/table-format.md gives the meaning of each field."""
 
-    `edits` is the very text that changed, for as long as the table is untouched; None if it is not the whole of it.
-    """
-
-    id: int
-    type: str
-    time: str
-    before: str
-    after: str
+    id: int = 0
+    type: str = "step"
+    time: str = ""
+    before: str = ""
+    after: str = ""
     undo: int | None = None
     redo: int | None = None
     under: int | None = None
     story: Story = Story()
     changes: tuple[Change, ...] = ()
     edits: tuple[Edit, ...] | None = None
+    drops: int | None = None
+    taken_back: tuple[Change, ...] = ()
+    missing: tuple[int, ...] = ()
+    restored: tuple[int, ...] = ()
+    loss: int | None = None
+    reminders: int = 0
+
+    @property
+    def step_id(self) -> int:
+        """The same through any undo and redo."""
+        return self.story.step or self.id
+
+    @property
+    def effect(self) -> tuple[Change, ...]:
+        """All that it did to the table, in order."""
+        return self.taken_back + self.changes
 
     def to_line(self) -> bytes:
         data = {"format": FORMAT, **self._asdict(), **self.story._asdict()}
         del data["story"]
         data["events"] = data.pop("events")
+        data = {key: value for key, value in data.items() if value or key not in _OPTIONAL}
         text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         return f"{text}\n".encode(errors="backslashreplace")
 
@@ -65,24 +91,43 @@ def _typed(value: Any, *types: type | None) -> Any:
     return value
 
 
+def _list_of(item: type, values: Any) -> tuple[Any, ...]:
+    return tuple([_typed(value, item) for value in values])
+
+
+def _changes(written: Any) -> tuple[Change, ...]:
+    changes = tuple([Change(_list_of(str, path), old, new) for path, old, new in written])
+    if any(len(change.path) < 2 for change in changes):
+        raise ValueError(changes)
+    return changes
+
+
 def _record(data: dict[str, Any]) -> Record:
     """Raises KeyError, TypeError or ValueError if it is not one. Keys that a later release adds are passed over."""
     story = Story(
-        *(_typed(data.get(key, ""), str) for key in ("kind", "title")),
-        *(_typed(data.get(key), str, None) for key in ("actor", "outcome", "because")),
-        tuple(_typed(face, int) for face in data.get("dice", ())),
-        tuple(_typed(line, str) for line in data.get("recap", ())),
-        tuple(data["events"]) if isinstance(data.get("events"), list) else (),
-    )  # type: ignore[call-arg]
-    changes = tuple(Change(tuple(_typed(name, str) for name in path), old, new) for path, old, new in data["changes"])
-    if any(len(change.path) < 2 for change in changes):
-        raise ValueError(changes)
+        **{key: _typed(data.get(key, ""), str) for key in ("kind", "title")},
+        **{key: _typed(data.get(key), str, None) for key in ("actor", "outcome", "because")},
+        dice=_list_of(int, data.get("dice", ())),
+        recap=_list_of(str, data.get("recap", ())),
+        events=tuple(data["events"]) if isinstance(data.get("events"), list) else (),
+        step=_typed(data.get("step"), int, None),
+        pauses=_list_of(str, data.get("pauses", ())),
+    )
     edits = data.get("edits")
     if edits is not None:
         edits = tuple(Edit(_typed(start, int), _typed(old, str), _typed(new, str)) for start, old, new in edits)
-    texts = {key: _typed(data[key], str) for key in ("type", "time", "before", "after")}
-    links = {key: _typed(data.get(key), int, None) for key in ("undo", "redo", "under")}
-    return Record(_typed(data["id"], int), **texts, **links, story=story, changes=changes, edits=edits)
+    return Record(
+        id=_typed(data["id"], int),
+        **{key: _typed(data[key], str) for key in ("type", "time", "before", "after")},
+        **{key: _typed(data.get(key), int, None) for key in ("undo", "redo", "under", "drops", "loss")},
+        story=story,
+        changes=_changes(data["changes"]),
+        edits=edits,
+        taken_back=_changes(data.get("taken_back", ())),
+        missing=_list_of(int, data.get("missing", ())),
+        restored=_list_of(int, data.get("restored", ())),
+        reminders=_typed(data.get("reminders", 0), int),
+    )
 
 
 class Tail(NamedTuple):
@@ -129,10 +174,21 @@ class Journal:
         return Tail(None, length, warnings)
 
     def _is_void(self, record: Record) -> bool:
-        """Its temporary file was never renamed, so the step did not happen."""
-        return record.type != "edit" and os.path.exists(self.places.temporary(record.id))
+        """Its temporary file was never renamed, so the step did not happen.
+
+        A sync client may bring back a temporary file that was renamed, so the table has to be unchanged too.
+        """
+        if record.type == "edit" or record.before == record.after:
+            return False
+        is_left = os.path.exists(self.places.temporary(record.id))
+        return is_left and digest(read_bytes(self.places.table)) == record.before
 
     def find(self, wanted: int, tail: Tail) -> Record:
+        if record := self.get(wanted, tail):
+            return record
+        raise self._not_found(wanted)
+
+    def get(self, wanted: int, tail: Tail) -> Record | None:
         if tail.last and tail.last.id == wanted:
             return tail.last
         with self._opened() as file:
@@ -143,8 +199,11 @@ class Journal:
                 if record and record.id == wanted:
                     return record
                 low, high = (end, high) if record and record.id < wanted else (low, middle)
+        return None
+
+    def _not_found(self, wanted: int) -> MovebookError:
         help = "Steps before it cannot be undone. `set` can still change any sheet."
-        raise fault("damaged-journal", f"Record {wanted} of {self.shown} is missing or damaged.", help=help)
+        return fault("damaged-journal", f"Record {wanted} of {self.shown} is missing or damaged.", help=help)
 
     def _first_from(self, file: BinaryIO, offset: int, end: int) -> tuple[Record | None, int]:
         """The first record that starts in this stretch, and where it ends."""
@@ -156,22 +215,50 @@ class Journal:
                 return record, start + len(line)
         return None, end
 
-    def standing(self, tail: Tail, warnings: list[Diagnostic]) -> Iterator[Record]:
-        """The steps that have not been undone, latest first."""
-        wanted = tail.last.undo if tail.last else None
+    def latest_first(self, tail: Tail, warnings: list[Diagnostic] | None = None) -> Iterator[Record]:
+        """Every record that can be read. The first that cannot adds to `warnings`."""
         with self._opened() as file:
             for start, line in _backwards(file, tail.length):
-                if wanted is None:
-                    return
-                record = self._parsed(file, start, line)
-                if record is None and not warnings:
-                    warnings.append(self._damaged(file, start))
-                elif record and record.id < wanted:
-                    # The one wanted is lost, but the record before it knows what it stood on.
-                    wanted = record.undo
-                if record and record.id == wanted:
-                    wanted = record.under
+                if record := self._parsed(file, start, line):
                     yield record
+                elif warnings is not None and not any(found.code == "damaged-journal" for found in warnings):
+                    warnings.append(self._damaged(file, start))
+
+    def standing(
+        self,
+        tail: Tail,
+        warnings: list[Diagnostic] | None = None,
+        *,
+        lost: Iterable[int] | None = (),
+        after: int = 0,
+        strict: bool = False,
+    ) -> Iterator[Record]:
+        """The steps that have not been undone, replaced or lost, latest first, back to the record `after`.
+
+        `lost` adds records that the journal does not yet know to be lost; with None, lost steps count as standing.
+        With `strict`, a step that cannot be read is an error, and is not passed over.
+        """
+        wanted = tail.last.undo if tail.last else None
+        dropped: set[int | None] = set()
+        # The latest record to speak of an id is right, and that is the first to be met.
+        is_lost = dict.fromkeys(lost or (), True)
+        for record in self.latest_first(tail, warnings) if wanted else ():
+            if wanted is None or record.id <= after:
+                return
+            if record.id < wanted:
+                if strict:
+                    break
+                # The one wanted is damaged, but the record before it knows what it stood on.
+                wanted = record.undo
+            dropped.add(record.drops)
+            for id in (*record.missing, *record.restored) if lost is not None else ():
+                is_lost.setdefault(id, not record.restored)
+            if record.id == wanted:
+                wanted = record.under
+                if record.id not in dropped and not is_lost.get(record.id):
+                    yield record
+        if strict and wanted:
+            raise self._not_found(wanted)
 
     def _parsed(self, file: BinaryIO, start: int, line: bytes) -> Record | None:
         try:

@@ -14,8 +14,8 @@ from filelock import FileLock
 
 from movebook import MovebookError, Table
 from movebook.grammar import limits
+from movebook.interpreter import files
 from movebook.interpreter.load.locations import SHIPPED
-from movebook.interpreter.store import commit
 from support.tables import edit, lay_table, open_table
 
 pytestmark = pytest.mark.usefixtures("write")
@@ -32,7 +32,11 @@ def in_a_process(work, *arguments):
     return process
 
 
-def add_a_scar_but_die_at(moment):
+def add_a_scar(table):
+    table.set("Ada", {"scars+": 1})
+
+
+def die_at(moment, work=add_a_scar):
     """The moments are just before and just after each call that touches the disk, and halfway through each write."""
     moments = count()
 
@@ -43,15 +47,15 @@ def add_a_scar_but_die_at(moment):
     def mortal(call):
         return lambda *arguments: (maybe_die(), call(*arguments), maybe_die())[1]
 
-    def write_in_halves(path, how, data, mode, whole=commit._write):
-        whole(path, how, data[: len(data) // 2], mode)
-        whole(path, os.O_APPEND, data[len(data) // 2 :], mode)
+    def write_in_halves(path, data, mode, append=False, sync=True, whole=files.write):
+        whole(path, data[: len(data) // 2], mode, append)
+        whole(path, data[len(data) // 2 :], mode, append=True)
 
     table = Table.open("t.yaml")
-    commit._write = write_in_halves
+    files.write = write_in_halves
     for name in ("fsync", "replace", "remove", "chmod"):
         setattr(os, name, mortal(getattr(os, name)))
-    table.set("Ada", {"scars+": 1})
+    work(table)
 
 
 @forks
@@ -66,9 +70,9 @@ def test_a_process_killed_at_each_moment_of_saving(after, tmp_path, monkeypatch)
         if after == "an edit":
             edit("t.yaml", "# hi", "# hello")
         if after == "a crash":
-            in_a_process(add_a_scar_but_die_at, 11).join()
+            in_a_process(die_at, 13).join()
             assert Path("t.yaml.2.tmp").exists() and len(journal()) == 2
-        (process := in_a_process(add_a_scar_but_die_at, moment)).join()
+        (process := in_a_process(die_at, moment)).join()
 
         seen.append(scars := table.sheets()["Ada"]["scars"])
         assert len(list(table.log())) == 1 + scars
@@ -82,6 +86,66 @@ def test_a_process_killed_at_each_moment_of_saving(after, tmp_path, monkeypatch)
             break
         assert process.exitcode == -signal.SIGKILL
     assert seen == sorted(seen) and seen.count(0) > 10 and seen.count(1) > 1
+
+
+def at_each_moment(tmp_path, monkeypatch, prepare, work):
+    """Gives the table after `work` has been killed at each moment in turn, and last after it has finished."""
+    rules = lay_table().resolve().with_name("keep.rules")
+    for moment in count():
+        (tmp_path / str(moment)).mkdir()
+        monkeypatch.chdir(tmp_path / str(moment))
+        prepare(table := Table.open(lay_table(f"rules: {rules}\nguard:\n  Ada: {{}}\ngate:\n  Keep:\n".encode())))
+        (process := in_a_process(die_at, moment, work)).join()
+        yield table
+        if process.exitcode == 0:
+            return
+
+
+@forks
+def test_a_move_waits_or_is_saved_whenever_its_answer_is_killed(tmp_path, monkeypatch):
+    def pause(table):
+        assert table.run("hold", dice=[3, 3]).id == 1
+
+    tables = at_each_moment(tmp_path, monkeypatch, pause, lambda table: table.answer(1, picks=["tired", "none"]))
+    seen = {(len(table.waiting()), len(list(table.log())), table.sheets()["Ada"]["strain"]) for table in tables}
+    assert seen == {(1, 0, 0), (0, 1, 2)}
+
+
+@forks
+def test_an_overrule_is_whole_whenever_it_is_killed(tmp_path, monkeypatch):
+    def miss(table):
+        table.run("hold", {"gate": "Keep"}, dice=[1, 1])
+
+    tables = at_each_moment(tmp_path, monkeypatch, miss, lambda table: table.overrule("strong"))
+    seen = {(*(step.outcome for step in table.log()), table.sheets()["Keep"]["damage"]) for table in tables}
+    assert seen == {("miss", 2), ("strong", 0)}
+
+
+def tire():
+    Table.open("t.yaml").answer(1, picks=["tired"], auto=True)
+
+
+@forks
+def test_of_four_answers_at_once_one_counts():
+    table = open_table()
+    table.run("hold", actor="Ada", dice=[3, 3])
+    answerers = [in_a_process(tire) for _ in range(4)]
+    for answerer in answerers:
+        answerer.join()
+    assert sorted(answerer.exitcode for answerer in answerers) == [0, 1, 1, 1]
+    assert table.sheets()["Ada"]["strain"] == 3
+
+
+@pytest.mark.parametrize("then", ["nothing", "an edit"])
+def test_a_temporary_file_that_comes_back_voids_nothing(then):
+    table = open_table()
+    add_a_scar(table)
+    Path("t.yaml.1.tmp").write_bytes(Path("t.yaml").read_bytes())
+    if then == "an edit":
+        edit("t.yaml", "the sergeant", "the captain")
+    assert (len(list(table.log())), table.warnings) == (1, [])
+    table.undo()
+    assert (table.sheets()["Ada"]["scars"], list(Path().glob("*.tmp"))) == (0, [])
 
 
 def add_scars(times):
@@ -105,14 +169,14 @@ def test_four_writers_at_once_lose_nothing():
 
 
 def test_an_editor_that_saves_in_mid_save_is_not_overwritten(monkeypatch):
-    table, write, edits = open_table(), commit._write, [("strain: 1", "strain: 2")]
+    table, write, edits = open_table(), files.write, [("strain: 1", "strain: 2")]
 
-    def write_while_edited(*arguments):
-        write(*arguments)
+    def write_while_edited(*arguments, **options):
+        write(*arguments, **options)
         while edits:
             edit("t.yaml", *edits.pop())
 
-    monkeypatch.setattr(commit, "_write", write_while_edited)
+    monkeypatch.setattr(files, "write", write_while_edited)
     result = table.run("hold", {"brace": True}, actor="Ada", auto=True, picks=["hurt"])
     assert table.sheets()["Ada"]["strain"] == 3
     assert [record["dice"] for record in journal()] == [result.rolls[0].dice]
@@ -120,17 +184,17 @@ def test_an_editor_that_saves_in_mid_save_is_not_overwritten(monkeypatch):
 
 @pytest.mark.parametrize("failing", range(2))
 def test_a_full_disk_leaves_all_as_it_was_and_gives_the_dice(failing, monkeypatch):
-    table, write, writes = open_table(), commit._write, count()
+    table, write, writes = open_table(), files.write, count()
     table.note("begun")
     before = {path: path.read_bytes() for path in Path().iterdir()}
 
-    def write_until_full(path, how, data, mode):
+    def write_until_full(path, data, *how, **options):
         is_full = next(writes) == failing
-        write(path, how, data[:9] if is_full else data, mode)
+        write(path, data[:9] if is_full else data, *how, **options)
         if is_full:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(commit, "_write", write_until_full)
+    monkeypatch.setattr(files, "write", write_until_full)
     with pytest.raises(MovebookError, match=r"t.yaml cannot be saved: the disk is full.*The dice were 6,5"):
         table.run("hold", actor="Ada", dice=[6, 5])
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

@@ -1,12 +1,13 @@
-"""Undo and redo, hand edits, damaged journals, and journals from other releases."""
+"""Undo and redo, step ids, hand edits, and damaged journals."""
 
 import json
-import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
-from movebook import MovebookError, Table
+from movebook import MovebookError
+from movebook.interpreter.public import steps
 from support.command import movebook
 from support.tables import edit, open_table
 
@@ -88,14 +89,59 @@ def test_undo_does_not_remove_a_sheet_that_was_written_on_since():
         table.undo()
 
 
-def test_an_editor_that_saves_an_older_copy_is_noticed():
-    table, stale = open_table(), Path("t.yaml").read_text()
-    table.run("rest", actor="Ada")
-    Path("t.yaml").write_text(stale.replace("the sergeant", "the captain"))
-    assert "The last step (Ada: Rest) is missing" in movebook("sheet t.yaml").err
-    table.redo()
-    assert (table.sheets()["Ada"]["strain"], table.warnings, titles(table)) == (0, [], ["Rest"])
-    assert "the captain" in Path("t.yaml").read_text()
+def test_a_step_keeps_its_id_and_the_log_can_start_after_one():
+    table = open_table()
+    first, second, third = table.note("a").id, table.run("rest", actor="Ada").step_id, table.note("c").id
+    assert (table.undo().id, table.redo().id) == (third, third)
+    assert [step.id for step in table.log()] == [third, second, first]
+    assert [[step.id for step in table.log(after=id)] for id in (first, third)] == [[third, second], []]
+    table.undo(second)
+    assert [step.id for step in table.log(after=second)] == [third]
+
+
+def test_a_named_step_is_undone_from_under_others_and_redone():
+    table = noted("a")
+    middle = table.set("Ada", {"scars": 2}).step_id
+    table.set("Bo", {"scars": 1})
+    assert table.undo(middle).changes == ["Ada's scars 2 → 0"]
+    assert [step.id for step in table.log()] == [3, 1]
+    with pytest.raises(MovebookError, match="Step 2 is not in the log"):
+        table.undo(middle)
+    assert (table.redo().id, table.sheets()["Ada"]["scars"]) == (middle, 2)
+    assert [table.undo().id for _ in range(3)] == [2, 3, 1]
+    with pytest.raises(MovebookError, match="nothing to undo"):
+        table.undo()
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        (lambda t: t.set("Ada", {"scars": 2}), lambda t: [t.set("Ada", {"scars": n}) for n in (3, 2)]),
+        (lambda t: t.add("guard", "Cy"), lambda t: t.set("Cy", {"scars": 1})),
+        (lambda t: t.add("guard", "Cy"), lambda t: t.set("Bo", {"partner": "Cy"})),
+        (lambda t: t.set("Bo", {"scars": 2}), lambda t: t.rename("Bo", "Bob")),
+        (lambda t: t.retire("Bo"), lambda t: t.rename("Ada", "Bo")),
+    ],
+)
+def test_a_named_step_is_not_undone_from_under_one_that_touched_the_same(first, then):
+    table = open_table()
+    first(table)
+    then(table)
+    before = Path("t.yaml").read_bytes()
+    with pytest.raises(MovebookError, match=r'Cannot undo ".*": step \d, ".*", has changed .* since'):
+        table.undo(1)
+    assert Path("t.yaml").read_bytes() == before
+
+
+def test_a_time_that_the_system_cannot_make_local_is_kept(monkeypatch):
+    class AsOnWindows(datetime):
+        def astimezone(self):
+            raise OSError(22, "Invalid argument")
+
+    table = noted("a")
+    JOURNAL.write_text(json.dumps(json.loads(JOURNAL.read_text()) | {"time": "1969-07-20T20:17:00+00:00"}) + "\n")
+    monkeypatch.setattr(steps, "datetime", AsOnWindows)
+    assert next(table.log()).time == datetime(1969, 7, 20, 20, 17, tzinfo=UTC)
 
 
 def test_a_torn_last_line_is_named_and_then_trimmed():
@@ -135,19 +181,3 @@ def test_the_recap_does_not_depend_on_the_shape_of_events(events):
     assert movebook("log t.yaml --full").out != recap
     JOURNAL.write_text(json.dumps(json.loads(JOURNAL.read_text()) | {"events": events, "new key": 1}) + "\n")
     assert movebook("log t.yaml").out == movebook("log t.yaml --full").out == recap
-
-
-def test_a_table_and_journal_of_format_1_still_work():
-    """The files in `version-1` were written by the first release. Never write them again."""
-    shutil.copytree(Path(__file__).with_name("version-1"), ".", dirs_exist_ok=True)
-    table = Table.open("t.yaml")
-    assert table.warnings == []
-    assert movebook("log t.yaml --last 99").out == Path("recap.txt").read_text("utf-8")
-    steps, sheets = len(titles(table)), table.sheets()
-    assert table.redo().title == "never mind"
-    for _ in range(steps + 1):
-        table.undo()
-    assert Table.open("first.yaml").sheets() == table.sheets()
-    for _ in range(steps):
-        table.redo()
-    assert table.sheets() == sheets

@@ -10,41 +10,46 @@ from movebook.interpreter.model.values import Ref, Value
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.world import World
 
-Misfits = dict[Ref, dict[int, Diagnostic]]
+OutOfRange = dict[Ref, dict[int, Diagnostic]]
 
 
 class _Values(tuple[Value, ...]):
-    misfits: dict[int, Diagnostic]
+    findings: dict[int, Diagnostic]
 
     def __getitem__(self, position: Any) -> Any:
-        if type(position) is int and position in self.misfits:
-            raise MovebookError(self.misfits[position])
+        if type(position) is int and position in self.findings:
+            raise MovebookError(self.findings[position])
         return super().__getitem__(position)
 
 
-class _WaryWorld(World):
-    misfits: Misfits
+class _GuardedWorld(World):
+    findings: OutOfRange
 
     def __getitem__(self, ref: Ref) -> Sheet:
         sheet = super().__getitem__(ref)
-        if ref not in self.misfits:
+        if ref not in self.findings:
             return sheet
         values = _Values(sheet.values)
-        values.misfits = self.misfits[ref]
+        values.findings = self.findings[ref]
         return sheet._replace(values=values)
 
 
 @contextmanager
-def wary_of(misfits: Misfits, machine: Machine) -> Iterator[None]:
-    if not misfits:
+def guarding(findings: OutOfRange, machine: Machine) -> Iterator[None]:
+    if not findings:
         yield
         return
-    plain, wary = machine.world, _WaryWorld(machine.program, ())
-    wary.sheets, wary.named, wary.unborn, wary.removed = plain.sheets, plain.named, plain.unborn, plain.removed
-    wary.misfits, machine.world = misfits, wary
+    plain, guarded = machine.world, _GuardedWorld(machine.program, ())
+    guarded.sheets, guarded.named, guarded.unborn, guarded.removed = (
+        plain.sheets,
+        plain.named,
+        plain.unborn,
+        plain.removed,
+    )
+    guarded.findings, machine.world = findings, guarded
     try:
         yield
     finally:
         machine.world = plain
-        for ref in misfits.keys() & plain.sheets.keys():
+        for ref in findings.keys() & plain.sheets.keys():
             plain.put(plain[ref]._replace(values=tuple(plain[ref].values)))

@@ -1,0 +1,208 @@
+"""Adds to a table's history: saves a step, takes one back, replaces one, and restores those that were lost.
+
+No rule is run here. Each function is one commit, under a lock that the caller holds, with a reading taken under it.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
+from movebook.interpreter.store.changes import (
+    Change,
+    described,
+    inverse,
+    keys_of,
+    overlap,
+    path_key,
+    subject,
+    value_text,
+)
+from movebook.interpreter.store.document import Document, Edit, named_members, reversed_edits
+from movebook.interpreter.store.journal import Record, Story
+from movebook.interpreter.store.lost_steps import Loss, named, recorded_loss
+from movebook.interpreter.store.table_file import Reading, TableFile, Version
+
+
+class Reversal(NamedTuple):
+    """The table as it would be without one record. `later` holds the steps that stand after that, latest first."""
+
+    record: Record
+    later: list[Record]
+    version: Version
+    changes: tuple[Change, ...]
+    edits: tuple[Edit, ...] | None
+
+
+def standing(file: TableFile, reading: Reading, *, after: int = 0, strict: bool = False) -> Iterator[Record]:
+    return file.journal.standing(reading.tail, reading.warnings, lost=reading.lost_ids, after=after, strict=strict)
+
+
+def find_step(file: TableFile, reading: Reading, id: int) -> tuple[Record, list[Record]]:
+    """A step that stands, and those after it."""
+    later: list[Record] = []
+    for record in standing(file, reading, after=id - 1):
+        if record.step_id == id:
+            return record, later
+        later.append(record)
+    raise fault("unknown-name", f"Step {id} is not in the log.", help="It may have been undone, overruled or rerolled.")
+
+
+def save(
+    file: TableFile, reading: Reading, story: Story, changes: Sequence[Change], replacing: Reversal | None = None
+) -> Record:
+    """Saves a new step, which may take another's place. Its `changes` then start from the table without that one."""
+    after, edits = file.patched(replacing.version if replacing else reading.version, changes)
+    record = Record(undo=reading.last.undo, story=story, changes=(*changes,), edits=(*edits,))
+    if replacing:
+        story = story._replace(pauses=replacing.record.story.pauses + story.pauses)
+        record = _without(replacing.record, record)._replace(story=story, taken_back=replacing.changes)
+    return file.commit(reading, record, after)
+
+
+def undo(file: TableFile, reading: Reading, id: int | None, keep_edits: bool) -> list[Record]:
+    if id is not None:
+        step, later = find_step(file, reading, id)
+    else:
+        latest, later = next(standing(file, reading, strict=True), None), []
+        if reading.loss and (latest is None or latest.id < reading.lost_ids[-1]):
+            # The last steps are out of the file already.
+            return [lost._replace(changes=(*inverse(lost.changes),)) for lost in reversed(accept_loss(file, reading))]
+        if latest is None:
+            raise fault("nothing-to-undo", "There is nothing to undo.")
+        step = latest
+    reversal = reversal_of(file, reading, step, later, "undo", keep_edits)
+    record = _reversing(reversal, "undo")._replace(undo=reading.last.undo, redo=reading.last.redo)
+    return [file.commit(reading, _without(step, record), reversal.version)]
+
+
+def redo(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]:
+    """Takes back whichever came last: an undo, or the saving of an older copy."""
+    last = reading.last
+    is_just_accepted = last.type == "accept" and last.after == reading.version.document.hash
+    if is_just_accepted or (reading.loss and reading.loss.found_at > (last.redo or 0)):
+        return restore(file, reading, keep_edits)
+    if last.redo is None:
+        help = "`redo --lost` puts back the steps that an older copy was saved over." if last.loss else ""
+        raise fault("nothing-to-redo", "There is nothing to redo.", help=help)
+    undoing = file.journal.find(last.redo, reading.tail)
+    reversal = reversal_of(file, reading, undoing, [], "redo", keep_edits)
+    record = _reversing(reversal, "redo")._replace(undo=last.undo, redo=undoing.under)
+    return [file.commit(reading, record, reversal.version)]
+
+
+def _reversing(reversal: Reversal, type: str) -> Record:
+    story = reversal.record.story._replace(step=reversal.record.step_id)
+    return Record(type=type, story=story, changes=reversal.changes, edits=reversal.edits)
+
+
+def _without(step: Record, record: Record) -> Record:
+    """Has the record take the step off the undo stack."""
+    return record._replace(undo=step.under) if record.undo == step.id else record._replace(drops=step.id)
+
+
+def reversal_of(
+    file: TableFile, reading: Reading, record: Record, later: list[Record], verb: str, keep_edits: bool = False
+) -> Reversal:
+    """Refuses if a later step or an edit by hand has touched what the record changed, unless told to leave those."""
+    version, changes = reading.version, inverse(record.changes)
+    if record.edits is not None and record.after == version.document.hash and not any(each.changes for each in later):
+        edits = reversed_edits(record.edits)
+        return Reversal(record, later, file.edited(version, edits), (*changes,), (*edits,))
+    ready, clashes = _sorted_out(version, changes, later, f'Cannot {verb} "{record.story.headline}"')
+    if clashes and not keep_edits:
+        advice = f"`{verb} --keep-edits` leaves what was edited, and does the rest."
+        raise _refusal(clashes, advice if verb in ("undo", "redo") else "Put that back first, or use `set`.")
+    after, edits = file.patched(version, ready)
+    if len(ready) < len(changes) and not keep_edits:
+        # The rest had been done by hand, so the edits are not the whole of it.
+        return Reversal(record, later, after, (*changes,), None)
+    return Reversal(record, later, after, (*ready,), (*edits,))
+
+
+def latest_loss(file: TableFile, reading: Reading) -> Loss | None:
+    """Whether or not it is still warned of."""
+    return reading.loss or recorded_loss(file.journal, reading.tail)
+
+
+def restore(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]:
+    """Puts back every step of the latest loss, or none. Gives each with those of its changes that were made."""
+    loss = latest_loss(file, reading)
+    if loss is None:
+        raise fault("nothing-to-redo", "No step is missing from this table.")
+    since = list(standing(file, reading, after=loss.found_at))
+    version, restored = reading.version, []
+    made: list[Change] = []
+    clashes: dict[tuple[str, ...], Diagnostic] = {}
+    for record in loss.records:
+        for changes in (record.taken_back, record.changes):
+            ready, found = _sorted_out(version, changes, since, f"Cannot put back {named(record)}")
+            version, _ = file.patched(version, ready)
+            made += ready
+            clashes = clashes | found | clashes
+        restored.append(record._replace(changes=(*ready,)))
+    if clashes and not keep_edits:
+        raise _refusal(clashes, "`redo --lost --keep-edits` leaves that as it is now, and puts back the rest.")
+    record = Record(type="restore", undo=reading.last.undo, redo=reading.last.redo, changes=(*made,), restored=loss.ids)
+    file.commit(reading, record, version, settled=loss)
+    reading.warnings[:] = [found for found in reading.warnings if found.code != "reverted"]
+    for record in loss.records:
+        for change in record.changes:
+            if keys_of(change.path) in clashes and change not in made:
+                message, help = f"Not put back: {described(change)}.", "Use `set` if it should still count."
+                reading.warnings.append(Diagnostic("edited", message, help=help, severity="warning"))
+    return restored
+
+
+def accept_loss(file: TableFile, reading: Reading) -> list[Record]:
+    """Ends the warning. The steps stay out of the table and the log, and can still be restored."""
+    if reading.loss is None:
+        raise fault("nothing-to-undo", "There is no warning of missing steps to end.")
+    record = Record(type="accept", undo=reading.last.undo, redo=reading.last.redo)
+    file.commit(reading, record, reading.version, settled=reading.loss)
+    return list(reading.loss.records)
+
+
+def _sorted_out(
+    version: Version, changes: Sequence[Change], later: list[Record], refusal: str
+) -> tuple[list[Change], dict[tuple[str, ...], Diagnostic]]:
+    """The changes that can be made, and why each of the others cannot. One that is made already is in neither."""
+    ready, clashes = [], {}
+    for change, backwards in zip(changes, inverse(changes), strict=True):
+        if step := next((step for step in later if any(overlap(change, other) for other in step.changes)), None):
+            cause = f'step {step.step_id}, "{step.story.headline}", has changed {subject(change.path)} since'
+        elif version.ledger.is_ready_for(change):
+            ready.append(change)
+            continue
+        elif version.ledger.is_ready_for(backwards):
+            continue
+        else:
+            cause = f"{subject(change.path)} {_how_edited(version, change)}"
+        place = _nearest(version.document, change.path)
+        clashes[keys_of(change.path)] = version.document.finding("edited", f"{refusal}: {cause}.", place)
+    return ready, clashes
+
+
+def _how_edited(version: Version, change: Change) -> str:
+    try:
+        now = version.ledger.at(change.path)
+    except KeyError:
+        return "is gone"
+    if change.is_of_sheet:
+        return "is gone" if now is None else "has been edited" if change.old else "has been added or edited"
+    return f"is now {value_text(now)}, not {value_text(change.old)}"
+
+
+def _refusal(clashes: dict[tuple[str, ...], Diagnostic], advice: str) -> MovebookError:
+    *others, last = clashes.values()
+    return MovebookError(*others, last._replace(help=f"Nothing has changed. {advice}"))
+
+
+def _nearest(document: Document, path: Sequence[str]) -> int:
+    """Where the path is written, or as much of it as there is."""
+    node, start = document.root, 0
+    for depth, key in enumerate(keys_of(path)):
+        member = next((each for each in named_members(node) if path_key(each.name, depth) == key), None)
+        if member is None:
+            break
+        node, start = member.value, member.start
+    return start

@@ -1,0 +1,177 @@
+"""Notices that an older copy of a table has been saved over some steps, as an editor left open during play will do.
+
+A table carries no mark of its age, so the journal is walked backwards, and the file is compared with the table as it
+was before each record. An untouched copy is known by its hash. One that was also edited is known by its values: many
+are as they were then, and few are as only later steps made them. An ordinary edit by hand soon shows too many of the
+second sort, which ends the walk.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.interpreter.store.changes import Change, Ledger, alike, described, inverse, keys_of
+from movebook.interpreter.store.document import Plain, field_key
+from movebook.interpreter.store.journal import Journal, Record, Tail
+from movebook.interpreter.store.places import Places
+
+# The edit may have been meant, so the warning ends once this many more steps have been played.
+REMINDERS = 5
+# The walk ends after this many changing records in a row at which the file looks more new than old.
+_PATIENCE = 100
+_NAMED_IN_A_WARNING = 10
+
+
+class Loss(NamedTuple):
+    """Records whose changes the file lacks, oldest first.
+
+    `found_at` is the id of the `edit` record that lists them, or that will. `earlier` is that of the loss before.
+    """
+
+    records: tuple[Record, ...]
+    found_at: int
+    earlier: int | None
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(record.id for record in self.records)
+
+
+def recorded_loss(journal: Journal, tail: Tail) -> Loss | None:
+    """The latest loss that has not been restored. If the journal is damaged there, that is told when it is read."""
+    if not tail.last or tail.last.loss is None or not (edit := journal.get(tail.last.loss, tail)):
+        return None
+    records = _records(journal, tail, edit.missing)
+    return Loss(records, edit.id, edit.under) if records else None
+
+
+def find_loss(journal: Journal, tail: Tail, ledger: Ledger, hash: str, known: Loss | None) -> Loss | None:
+    """For a file that is not as it was last saved. What it lacks joins the `known` loss."""
+    passed = _records_lacked(journal, tail, ledger, hash)
+    records: list[Record] = []
+    for record in reversed(passed):
+        for each in _records(journal, tail, record.restored) if record.restored else (record,):
+            if records and each.type != "step" and list(each.changes) == inverse(records[-1].effect):
+                records.pop()
+            else:
+                records.append(each)
+    if not records or not tail.last:
+        return known
+    if known:
+        return Loss(tuple(sorted([*known.records, *records], key=lambda each: each.id)), tail.next_id, known.earlier)
+    return Loss(tuple(records), tail.next_id, tail.last.loss)
+
+
+def _records(journal: Journal, tail: Tail, ids: tuple[int, ...]) -> tuple[Record, ...]:
+    return tuple(record for id in ids if (record := journal.get(id, tail)))
+
+
+def _records_lacked(journal: Journal, tail: Tail, ledger: Ledger, hash: str) -> list[Record]:
+    """Latest first."""
+    comparison = _Comparison(ledger)
+    passed: list[Record] = []
+    lost_before: set[int] = set()
+    best_score = best_length = doubts = 0
+    for record in islice(journal.latest_first(tail), limits.RECORDS_SEARCHED):
+        lost_before.update(record.missing)
+        if record.effect and record.id not in lost_before:
+            passed.append(record)
+            for change in reversed(record.effect):
+                comparison.go_back_over(change)
+            if comparison.score > best_score:
+                best_score, best_length = comparison.score, len(passed)
+            doubts = 0 if comparison.may_be_older else doubts + 1
+        if record.before == hash and record.id not in lost_before:
+            return passed if comparison.differs else []
+        if doubts > _PATIENCE:
+            break
+    return passed[:best_length]
+
+
+class _Comparison:
+    """For each value that the records so far have changed: whether the file has it as it is now, and as it was then."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._values: dict[tuple[str, ...], tuple[bool, bool]] = {}
+        self._counts: Counter[tuple[bool, bool]] = Counter()
+
+    def go_back_over(self, change: Change) -> None:
+        for path, old, new in _single_values(change):
+            key = keys_of(path)
+            if known := self._values.get(key):
+                self._counts[known] -= 1
+            self._values[key] = (known[0] if known else self._holds(path, new), self._holds(path, old))
+            self._counts[self._values[key]] += 1
+
+    @property
+    def score(self) -> int:
+        """A value that only the later steps explain counts double, since edits by hand often put things back to 0."""
+        return self._counts[False, True] - 2 * self._counts[True, False]
+
+    @property
+    def differs(self) -> int:
+        return self._counts[False, True] + self._counts[False, False]
+
+    @property
+    def may_be_older(self) -> bool:
+        return self.differs >= max(self._counts[True, False], 1)
+
+    def _holds(self, path: tuple[str, ...], value: Plain) -> bool:
+        try:
+            if len(path) % 2 == 0:
+                return (self._ledger.at(path) is not None) == value
+            if value == _DEFAULT:
+                fields = self._ledger.at(path[:-1])
+                return isinstance(fields, dict) and field_key(path[-1]) not in map(field_key, fields)
+            return alike(self._ledger.at(path), value)
+        except KeyError:
+            # What would hold it is gone.
+            return value is False and len(path) % 2 == 0
+
+
+# No field holds a mapping, so this can stand for whatever its default is.
+_DEFAULT: Plain = {}
+
+
+def _single_values(change: Change) -> Iterator[Change]:
+    """A change to a sheet or an entry, as whether it is there and then each of its fields."""
+    path, old, new = change
+    if not change.is_of_sheet:
+        yield change
+    elif change.renames:
+        if keys_of(path) != keys_of(renamed := (*path[:-1], str(new))):
+            yield from (Change(path, True, False), Change(renamed, False, True))
+    else:
+        yield Change(path, old is not None, new is not None)
+        olds, news = (side if isinstance(side, dict) else {} for side in (old, new))
+        for name in olds | news:
+            was, now = olds.get(name, _DEFAULT), news.get(name, _DEFAULT)
+            if isinstance(was, dict) and isinstance(now, dict):
+                for entry in was | now:
+                    yield from _single_values(Change((*path, name, entry), was.get(entry), now.get(entry)))
+            else:
+                yield Change((*path, name), was, now)
+
+
+def named(record: Record) -> str:
+    """A step as its player would know it. Every `set` has the same title, so it goes by what it did."""
+    story = record.story
+    changes = inverse(record.changes) if record.type == "undo" else record.changes
+    name = ", ".join(map(described, changes)) if story.kind == "set" and changes else story.headline
+    return f'the undoing of "{name}"' if record.type == "undo" else f'"{name}"'
+
+
+def warning_for(loss: Loss, places: Places) -> Diagnostic:
+    count, names = len(loss.records), list(map(named, loss.records[:_NAMED_IN_A_WARNING]))
+    if count > len(names):
+        names.append(f"and {count - len(names)} more, which `log --lost` lists")
+    message = f"{'A step is' if count == 1 else f'{count} steps are'} missing from this file: {'; '.join(names)}."
+    help = (
+        f"An editor may have saved an older copy over {'it' if count == 1 else 'them'}. "
+        f"`redo` puts {'it' if count == 1 else 'them'} back. If you meant this, `undo --lost` ends the warning."
+    )
+    return Diagnostic("reverted", message, Span(places.shown, 1, 1, 1), help, "warning")
