@@ -60,11 +60,7 @@ class MovesInPlay:
         answers = request.answers
         for pause in [pause for pause in self._moves.waiting if pause.key == key]:
             self._moves.remove(pause.mark)
-            if answers.dice or answers.seed is not None or time.time() - pause.time > _HOURS_THAT_DICE_ARE_KEPT * 3600:
-                continue
-            earlier = from_token(pause.token).answers
-            wind_back(earlier, 0)
-            if any(earlier.kept.values()):
+            if not answers.dice and answers.seed is None and (earlier := _dice_kept_by(pause)):
                 answers.kept, answers.rerolled = earlier.kept, earlier.rerolled
                 request = request._replace(mark=pause.mark)
                 message = "This move stopped for an answer earlier, so it goes on with the same dice."
@@ -224,6 +220,17 @@ class MovesInPlay:
             message = f'Cannot {verb} "{story.headline}": the sheets or rules that it used have changed since.'
             raise fault("stale", message, help=f"Nothing has changed. {advice}")
         return request, played
+
+
+def _dice_kept_by(pause: Pause) -> Answers | None:
+    if time.time() - pause.time > _HOURS_THAT_DICE_ARE_KEPT * 3600:
+        return None
+    try:
+        answers = from_token(pause.token).answers
+    except MovebookError:
+        return None
+    wind_back(answers, 0)
+    return answers if any(answers.kept.values()) else None
 
 
 def _marked(token: str) -> Request:

@@ -3,6 +3,7 @@
 import base64
 import json
 import pickle
+import time
 import zlib
 from pathlib import Path
 
@@ -110,6 +111,14 @@ def test_the_same_move_can_be_played_twice_with_the_same_dice():
     table = open_table()
     paused = [hold(table), hold(table)]
     assert [table.run("hold", auto=True, resume=needs.resume).step_id for needs in paused] == [1, 2]
+
+
+def test_a_move_still_waits_next_week_but_starting_it_again_throws_afresh(monkeypatch):
+    table, next_week = open_table(), time.time() + 7 * 24 * 3600
+    hold(table)
+    monkeypatch.setattr(time, "time", lambda: next_week)
+    assert table.waiting()[0].needs.dice == [3, 3]
+    assert table.run("hold", actor="Ada", dice=[]).kind == "dice"
 
 
 def test_moves_wait_side_by_side_and_can_be_abandoned():

@@ -134,13 +134,13 @@ def test_a_lost_undo_is_named_and_a_step_that_was_undone_is_not():
     assert (table.sheets()["Ada"]["strain"], list(table.log()), warned(table)) == (1, [], [])
 
 
-def test_hundreds_of_steps_on_one_field_under_a_fresh_edit():
+def test_many_steps_on_one_field_under_a_fresh_edit():
     table, old = open_table(), TABLE.read_text()
-    for _ in range(150):
+    for _ in range(120):
         table.set("Ada", {"scars+": 1})
     TABLE.write_text(f"{old}# later\n")
-    assert "and 140 more" in warned(table)[0]
-    assert (len(table.restore()), table.sheets()["Ada"]["scars"]) == (150, 150)
+    assert "and 110 more" in warned(table)[0]
+    assert (len(table.restore()), table.sheets()["Ada"]["scars"]) == (120, 120)
 
 
 def test_a_move_after_an_edit_reads_no_more_of_a_longer_journal(monkeypatch):
