@@ -1,4 +1,9 @@
-"""Text to a syntax tree, with one finding for each broken declaration."""
+"""Text to a syntax tree, with a finding for each broken line.
+
+The lexer splits a file into declarations, and each is parsed by itself, so that a mistake in one spoils no other. For
+each line, readings.py decides which words are keywords, and the tokens are then fed to Lark's LALR parser, which calls
+the builder. A declaration with a mistake is left out of the tree, and `mistakes` goes over it line by line.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -14,7 +19,7 @@ from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.lexer import Line, Token, scan_expression, split_declarations
 from movebook.grammar.names import title_key
 from movebook.grammar.nodes import Expression
-from movebook.grammar.readings import Reader, Stumble
+from movebook.grammar.readings import ParseError, Reader
 
 
 class _FedByHand(Lexer):
@@ -56,19 +61,18 @@ class Parser:
         index = 0
         while index < len(groups):
             try:
-                declarations[index] = cast(Declaration, self._feed(groups[index], "declaration"))
+                declarations[index] = cast(Declaration, self._feed(groups[index]))
                 index += 1
                 continue
-            except MovebookError as error:
-                finding, spoiled = error.diagnostics[0], range(index, index + 1)
-            except Stumble as stumble:
+            except (MovebookError, ParseError) as error:
                 # Only a broken file pays for importing these.
-                from movebook.grammar import mistakes
+                from movebook.grammar.mistakes.recovery import Recovery
 
-                briefly = len(diagnostics) >= limits.FULLY_EXPLAINED
-                finding, spoiled = mistakes.in_declaration(self._reader, groups, index, stumble, briefly)
+                to_explain = limits.FULLY_EXPLAINED - len(diagnostics)
+                findings, spoiled = Recovery(self._reader, self._feed, groups, index, to_explain).run(error)
+            # Lines that fell out of the declaration above spoil it too. If it was broken anyway, it has its findings.
             if spoiled.start == index or declarations.pop(spoiled.start, None) is not None:
-                diagnostics.append(finding)
+                diagnostics += findings
             unread.update(key for broken in spoiled for key in _keys(groups[broken]))
             index = spoiled.stop
         return File(file, tuple(declarations.values()), tuple(comments), tuple(diagnostics), frozenset(unread))
@@ -79,17 +83,17 @@ class Parser:
             raise fault("syntax", "There is nothing to work out here.", span)
         try:
             return cast(Expression, self._feed([line], "embedded"))
-        except Stumble as stumble:
-            from movebook.grammar import mistakes
+        except ParseError as error:
+            from movebook.grammar.mistakes.advice import explain_expression
 
-            raise MovebookError(mistakes.in_expression(self._reader, stumble, span)) from None
+            raise MovebookError(explain_expression(self._reader, error, span)) from None
 
     def tokens(self, lines: Sequence[Line], start: str = "declaration") -> Iterator[list[Token]]:
         """The tokens of each line of a sound declaration, layout included, each typed as the terminal that it is."""
         for tokens, terminals in self._reader.lines(lines, start):
             yield [Token(name, text, key, span) for name, (_, text, key, span) in zip(terminals, tokens, strict=True)]
 
-    def _feed(self, lines: Sequence[Line], start: str) -> object:
+    def _feed(self, lines: Sequence[Line], start: str = "declaration") -> object:
         state: Any = self._lark.parse_interactive(start=start).parser_state
         for tokens in self.tokens(lines, start):
             for token in tokens:

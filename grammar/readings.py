@@ -18,7 +18,7 @@ _REMEMBERED_LINES = 20_000
 _LIMIT_WORDS = frozenset(["more", "higher", "above", "over", "less", "lower", "below", "under"])
 
 
-class Stumble(Exception):
+class ParseError(Exception):
     """No reading gets through `line`. `token` is the furthest that any reached, and `expected` would have fitted there.
 
     Keywords and symbols are expected as they are typed, other terminals by their upper-case names.
@@ -57,7 +57,7 @@ class Reader:
         self._known: dict[tuple[Stack, tuple[Candidates, ...]], _Reading | _Stuck] = {}
 
     def lines(self, lines: Sequence[Line], start: str) -> Iterator[tuple[list[Token], tuple[str, ...]]]:
-        """Each line's tokens, layout included, and the terminal that each one is. Raises Stumble."""
+        """Each line's tokens, layout included, and the terminal that each one is. Raises ParseError."""
         stack: Stack = (self._starts[start],)
         for line, layout, tokens in with_layout(lines):
             terminals, stack = self.line(stack, line, layout, tokens)
@@ -72,7 +72,7 @@ class Reader:
                 self._known.clear()
             reading = self._known[stack, shape] = self._search(stack, shape)
         if isinstance(reading, _Stuck):
-            raise Stumble(line, tokens[reading.position], reading.expected, stack, layout)
+            raise ParseError(line, tokens[reading.position], reading.expected, stack, layout)
         return reading
 
     def _candidates(self, tokens: Sequence[Token], position: int) -> Candidates:

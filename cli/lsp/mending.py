@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from movebook.grammar.diagnostic import MovebookError
 from movebook.grammar.lexer import Line, scan_line, split_declarations
-from movebook.grammar.readings import Stumble
+from movebook.grammar.readings import ParseError
 from movebook.interpreter.load.sources import parser
 
 # Stands for a name or title that has not been typed yet.
@@ -28,11 +28,11 @@ _MOST_MENDS = 20
 _BRACES = re.compile("[{}]")
 
 
-def first_stumble(lines: Sequence[Line], start: str = "declaration") -> Stumble | None:
+def first_stumble(lines: Sequence[Line], start: str = "declaration") -> ParseError | None:
     try:
         for _ in parser().tokens(lines, start):
             pass
-    except Stumble as stumble:
+    except ParseError as stumble:
         return stumble
     return None
 
@@ -115,7 +115,7 @@ def _drop_misreadings(lines: list[Line]) -> None:
     return lines.clear()
 
 
-def _mend_for(lines: list[Line], stumble: Stumble) -> tuple[int, str | None]:
+def _mend_for(lines: list[Line], stumble: ParseError) -> tuple[int, str | None]:
     index, column = lines.index(stumble.line), stumble.token.span.column
     is_ahead = column == stumble.line.tokens[0].span.column
     if "INDENT" in stumble.expected:

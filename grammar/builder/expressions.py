@@ -50,6 +50,10 @@ def _range(span: Span, low: n.Literal, high: n.Literal) -> n.Range:
     first, last = int(low.value or 0), int(high.value or 0)
     if first > last:
         help = f"Put the lower number first: `{range_text(last, first)}`."
+        if last == 0 and (first > 9 or high.span.end - high.span.column > 1):
+            help = f"Percentile dice show 100 as `00`. Write `{range_text(min(first, 100), 100)}`."
+        elif last == 0:
+            help = f"If the 0 is a d10's ten, write `{first}-10`. If it is zero, write `0-{first}`."
         raise fault("syntax", "This range runs backwards.", span, help)
     return n.Range(span, first, last)
 

@@ -80,9 +80,12 @@ def _choose(manner: str) -> Build:
 
 
 def _exactly(span: Span, amount: Any) -> tuple[str, Any]:
+    asked = "Add a line `ask how_many: number {}..{}` above, and write `how_many` here."
     if ends := meant_as_range(amount):
-        help = f"Write `up to {ends[1]}` or `{ends[0]} or more`."
+        help = asked.format(*ends) if ends[0] else f"Write `up to {ends[1]}`."
         raise fault("syntax", "This would be a subtraction here, not a range.", span, help)
+    if type(amount) is n.Binary and amount.operator == "or":
+        raise fault("syntax", "A pick-list takes one number for how many.", span, asked.format("LEAST", "MOST"))
     return "exactly", amount
 
 

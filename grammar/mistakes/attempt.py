@@ -7,15 +7,15 @@ from typing import NamedTuple
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span
 from movebook.grammar.layout import with_line_end
 from movebook.grammar.lexer import Line, Token, scan_expression, scan_line
-from movebook.grammar.readings import Reader, Stumble
+from movebook.grammar.readings import ParseError, Reader
 
 _LONGEST_SHOWN = 100
 
 
-class Mend(NamedTuple):
-    """A corrected line. `start` and `end` index what was wrong in the author's.
+class Correction(NamedTuple):
+    """`text` is a whole corrected line. `start` and `end` index what was wrong in the author's line.
 
-    A `long_shot` can make almost anything read, so it is never combined with another guess.
+    A `last_resort`, such as joining words into one name, can make almost anything parse, so it only starts a chain.
     """
 
     message: str
@@ -23,21 +23,28 @@ class Mend(NamedTuple):
     start: int
     end: int
     note: str = ""
-    long_shot: bool = False
+    last_resort: bool = False
 
 
 class Attempt:
-    """`lines` is the whole declaration, or empty for a lone expression. Places are indexes into the line's text."""
+    """A failed attempt to parse a line. `at` and `end` index the token where it failed, in the line's text.
 
-    def __init__(self, reader: Reader, stumble: Stumble, lines: Sequence[Line]) -> None:
+    `lines` holds the lines that it is indented under, the line above, the line itself, and some of those below. It is
+    empty for a lone expression. `earlier` holds the last few lines above, as they were written.
+    """
+
+    def __init__(self, reader: Reader, error: ParseError, lines: Sequence[Line], earlier: Sequence[Line] = ()) -> None:
+        self.earlier = earlier
+        # The line as the finding tells the author to write it, once there is such a finding.
+        self.corrected: Correction | None = None
         self.reader = reader
-        self.stumble = stumble
+        self.error = error
         self.lines = lines
-        self.line = stumble.line
-        self.text = stumble.line.text
-        self.token = stumble.token
-        self.expected = stumble.expected
-        self.at, self.end = place(stumble.token)
+        self.line = error.line
+        self.text = error.line.text
+        self.token = error.token
+        self.expected = error.expected
+        self.at, self.end = place(error.token)
         self.before = [token for token in self.line.tokens if token.span.column <= self.at]
         self.after = [token for token in self.line.tokens[len(self.before) :] if token.text]
         self.is_heading = bool(lines) and lines[0].number == self.line.number
@@ -103,12 +110,14 @@ class Attempt:
         if not line.tokens:
             return None if text.strip() and self.lines else self
         try:
-            self.reader.line(self.stumble.stack, line, self.stumble.layout, with_line_end(line))
-        except Stumble as stumble:
-            return Attempt(self.reader, stumble, [line, *self.lines[1:2]] if self.is_heading else self.lines)
+            self.reader.line(self.error.stack, line, self.error.layout, with_line_end(line))
+        except ParseError as error:
+            lines = [line, *self.lines[1:2]] if self.is_heading else self.lines
+            return Attempt(self.reader, error, lines, self.earlier)
         return None
 
     def is_further_than(self, other: "Attempt") -> bool:
+        """Whether the parser got nearer to the end of the line this time."""
         left = len(self.after)
         return (
             self is not other
@@ -122,9 +131,10 @@ class Attempt:
     def span(self, start: int, end: int) -> Span:
         return self.token.span._replace(column=start + 1, end=max(end, start + 1) + 1)
 
-    def finding(self, mend: Mend, code: str = "syntax") -> Diagnostic:
-        help = f"Write `{shown(mend.text)}` instead. {mend.note}".rstrip()
-        return Diagnostic(code, mend.message, self.span(mend.start, mend.end), help)
+    def finding(self, correction: Correction) -> Diagnostic:
+        self.corrected = correction
+        help = f"Write `{shown(correction.text)}` instead. {correction.note}".rstrip()
+        return Diagnostic("syntax", correction.message, self.span(correction.start, correction.end), help)
 
 
 def place(token: Token) -> tuple[int, int]:
@@ -142,14 +152,14 @@ def shown(text: str) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:half].rstrip()} … {text[-half:].lstrip()}"
 
 
-def first_stumble(reader: Reader, lines: Sequence[Line], start: str = "declaration") -> Stumble | None:
+def first_error(reader: Reader, lines: Sequence[Line], start: str = "declaration") -> ParseError | None:
     try:
         for _ in reader.lines(lines, start):
             pass
-    except Stumble as stumble:
-        return stumble
+    except ParseError as error:
+        return error
     except MovebookError:
-        # A limit, further on, is not what is being asked about.
+        # The lines went past a limit, which is reported elsewhere.
         return None
     return None
 
@@ -158,5 +168,5 @@ def reads_under(reader: Reader, above: Sequence[Line], line: Line, indent: str) 
     """Whether the line would read with this indent, after the lines `above`."""
     heading = above[0].text if above else line.text
     moved = scan_line(indent + line.text.strip(), line.tokens[0].span.file, line.number, heading)
-    stumble = first_stumble(reader, [*above, moved])
-    return stumble is None or (stumble.line is moved and not stumble.token.text and "INDENT" in stumble.expected)
+    error = first_error(reader, [*above, moved])
+    return error is None or (error.line is moved and not error.token.text and "INDENT" in error.expected)

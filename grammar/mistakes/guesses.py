@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from movebook.grammar.lexer import RESERVED, Token
-from movebook.grammar.mistakes.attempt import Attempt, Mend, place, shown
+from movebook.grammar.mistakes.attempt import Attempt, Correction, place, shown
 from movebook.grammar.mistakes.forms import FORMS
 from movebook.grammar.mistakes.sentences import is_sentence
 
@@ -18,32 +18,45 @@ _CLOSERS = {"(": ")", "[": "]"}
 _LINKS = ("to", "from", "=", "of", "in", "on", ",", "+")
 _AFTER_A_TITLE = ("as", "with", "to", "before", "after", "whenever")
 _OWNERS = {"their", "your", "my", "his", "her", "its"}
-# Words with one of these among them are a phrase, and no name that was declared elsewhere.
+# Words with one of these among them are a phrase, and not a name with its underscores left out.
 _SMALL_WORDS = {*_OWNERS, "a", "an", "the", "this", "that", "at", "on", "for", "per"}
+_JOINING_WORDS = {"and", "or", "if", "when", "unless", "but", "not", "with", "each", "twice", "half", "pick"}
 _WORDS_IN_A_NAME = 4
 _BRACKET_NOTE = "For text that starts with a plain bracket, write `[[`."
+_UNTYPED = re.compile(r'ask +(?:(?P<who>[\w.]+ +for +)?(?P<name>[^\W\d]\w*) *:? *)?(?P<prompt>"\0*")$', re.IGNORECASE)
+_KINDS = [
+    (r"\bhow (?:many|much)\b", "number"),
+    (r"^\W*(?:\w+ )?whom?\b", "character"),
+    (r"^\W*(?:do|does|did|is|are|was|were|will|would|can|could|should|shall|has|have)\b(?!.* or (?!not\b))", "yes/no"),
+    (r"\b(?:what|which|where|when|why|how|who|whom|whose|or)\b|[^?]$", ""),
+    # One or two words, such as "Bonus?", mostly name what is wanted.
+    (r"\S+ +\S+ +\S", "yes/no"),
+]
+_OTHERS = "The kinds of answer are `number`, `text`, `yes/no`, `one of` some words, and a kind of sheet."
 
 
-def mends(attempt: Attempt) -> Iterator[Mend]:
+def corrections(attempt: Attempt) -> Iterator[Correction]:
     for guess in (_odd_character, _brackets, _quotes, _colon, _typo, _reserved, _split_name, _link):
-        yield from (mend._replace(long_shot=guess in (_split_name, _link)) for mend in guess(attempt))
+        yield from (correction._replace(last_resort=guess in (_split_name, _link)) for correction in guess(attempt))
 
 
-def _odd_character(attempt: Attempt) -> Iterator[Mend]:
+def _odd_character(attempt: Attempt) -> Iterator[Correction]:
     character, at, end = attempt.token.text, attempt.at, attempt.end
     if colour := _COLOUR_CODE.match(attempt.text, at):
         message = "A terminal's colour codes were copied along with this line."
-        yield Mend(message, _COLOUR_CODE.sub("", attempt.text), *colour.span())
+        yield Correction(message, _COLOUR_CODE.sub("", attempt.text), *colour.span())
     elif attempt.token.type == "symbol" and unicodedata.category(character[0])[0] == "C":
         message = f"There is an invisible character here (U+{ord(character):04X})."
-        yield Mend(message, attempt.spliced(at, end, ""), at, end, "Type this part of the line again to be rid of it.")
+        yield Correction(
+            message, attempt.spliced(at, end, ""), at, end, "Type this part of the line again to be rid of it."
+        )
     wide = re.sub("[！-～]+", lambda run: unicodedata.normalize("NFKC", run[0]), attempt.code)
     if wide != attempt.code:
         plain = "".join(old if new in '"\0' else new for old, new in zip(attempt.text, wide, strict=False))
-        yield Mend("Numbers and signs are typed at half width.", plain + attempt.text[len(wide) :], at, end)
+        yield Correction("Numbers and signs are typed at half width.", plain + attempt.text[len(wide) :], at, end)
 
 
-def _brackets(attempt: Attempt) -> Iterator[Mend]:
+def _brackets(attempt: Attempt) -> Iterator[Correction]:
     opened: list[Token] = []
     for token in attempt.before:
         if token.key in _CLOSERS:
@@ -53,18 +66,25 @@ def _brackets(attempt: Attempt) -> Iterator[Mend]:
     at, end, key = attempt.at, attempt.end, attempt.token.key
     if not opened:
         if key in _CLOSERS.values():
-            yield Mend(f"This `{key}` closes nothing.", attempt.spliced(at, end, ""), at, end)
+            note = "Or add the bracket that it was meant to close." if attempt.after[1:] else ""
+            yield Correction(f"This `{key}` closes nothing.", attempt.spliced(at, end, ""), at, end, note)
         return
     opener, closer = opened[-1].key, _CLOSERS[opened[-1].key]
     if key in (")", "]", "}") and key != closer:
-        yield Mend(f"A `{opener}` is closed by `{closer}`, not `{key}`.", attempt.spliced(at, end, closer), at, end)
+        yield Correction(
+            f"A `{opener}` is closed by `{closer}`, not `{key}`.", attempt.spliced(at, end, closer), at, end
+        )
     if attempt.code.count(opener) > attempt.code.count(closer):
         gap = place(attempt.before[-1])[1]
         note = _BRACKET_NOTE if attempt.tokens[0].type == "BULLET" and opener == "[" else ""
-        yield Mend(f"This `{opener}` is never closed.", attempt.spliced(gap, gap, closer), *place(opened[-1]), note)
+        if re.search("[-+].*[*/]", attempt.code[place(opened[-1])[0] : gap]):
+            note = f"Move the `{closer}` if the brackets should end sooner."
+        yield Correction(
+            f"This `{opener}` is never closed.", attempt.spliced(gap, gap, closer), *place(opened[-1]), note
+        )
 
 
-def _quotes(attempt: Attempt) -> Iterator[Mend]:
+def _quotes(attempt: Attempt) -> Iterator[Correction]:
     token = attempt.token
     if token.type == "symbol" and token.text in _SINGLE_QUOTES and "STRING" in attempt.expected:
         for closer in attempt.after[1:]:
@@ -82,7 +102,7 @@ def _quotes(attempt: Attempt) -> Iterator[Mend]:
         if end:
             inside = re.sub('"([^"]*)"', r"“\1”", attempt.text[start + 1 : end - 1])
             message = "The quote just before this ends the text. Quotes inside a text must be curly."
-            yield Mend(message, attempt.spliced(start + 1, end - 1, inside), attempt.at, attempt.end)
+            yield Correction(message, attempt.spliced(start + 1, end - 1, inside), attempt.at, attempt.end)
 
 
 def _likely_ends(tokens: list[Token]) -> list[int]:
@@ -91,30 +111,30 @@ def _likely_ends(tokens: list[Token]) -> list[int]:
     return [place(token)[1] for token in [*linked, *reversed(tokens)] if token.key != ":"]
 
 
-def _quoted(attempt: Attempt, message: str, start: int, end: int) -> Mend:
+def _quoted(attempt: Attempt, message: str, start: int, end: int) -> Correction:
     inside = attempt.text[start:end].strip(_QUOTES + _SINGLE_QUOTES)
-    return Mend(message, attempt.spliced(start, end, f'"{inside}"'), start, end)
+    return Correction(message, attempt.spliced(start, end, f'"{inside}"'), start, end)
 
 
-def _colon(attempt: Attempt) -> Iterator[Mend]:
+def _colon(attempt: Attempt) -> Iterator[Correction]:
     if not attempt.before:
         return
     gap = place(attempt.before[-1])[1]
     # In `on 7-9, choose 1`, the comma was read as the start of a second range.
     if attempt.tokens[0].key == "on" and attempt.after and attempt.token.key not in FORMS:
         for comma in [token for token in attempt.before if token.key == ","][::-1]:
-            yield Mend("A colon belongs here, not a comma.", attempt.spliced(*place(comma), ":"), *place(comma))
+            yield Correction("A colon belongs here, not a comma.", attempt.spliced(*place(comma), ":"), *place(comma))
     if ":" in attempt.expected and not attempt.after:
-        yield Mend("This line needs a colon at its end.", attempt.spliced(gap, gap, ":"), gap, gap)
+        yield Correction("This line needs a colon at its end.", attempt.spliced(gap, gap, ":"), gap, gap)
     elif ":" in attempt.expected and attempt.token.key in (",", ".", ";", "..", "="):
         message = f"A colon belongs here, not `{attempt.token.text}`."
-        yield Mend(message, attempt.spliced(gap, attempt.end, ":"), attempt.at, attempt.end)
+        yield Correction(message, attempt.spliced(gap, attempt.end, ":"), attempt.at, attempt.end)
     elif ":" in attempt.expected:
         message = f"A colon is missing before `{shown(attempt.token.text)}`."
-        yield Mend(message, attempt.spliced(gap, attempt.at, ": "), attempt.at, attempt.end)
+        yield Correction(message, attempt.spliced(gap, attempt.at, ": "), attempt.at, attempt.end)
 
 
-def _typo(attempt: Attempt) -> Iterator[Mend]:
+def _typo(attempt: Attempt) -> Iterator[Correction]:
     if is_sentence(attempt.statement):
         return
     keywords = [word for word in attempt.reader.keywords if word.isalpha()]
@@ -123,13 +143,16 @@ def _typo(attempt: Attempt) -> Iterator[Mend]:
             continue
         stuck = token is attempt.token
         known = [word for word in keywords if word != token.key and (not stuck or word in attempt.expected)]
+        if token.key in keywords:
+            # A real keyword is not a misspelling: `with` is the opposite of `without`.
+            known = [word for word in known if word.rstrip("s") == token.key.rstrip("s")]
         shuffled = [word for word in known if sorted(word) == sorted(token.key)]
         for word in [*shuffled, *get_close_matches(token.key, known, cutoff=0.65 if stuck else 0.72)]:
             message = f"`{token.text}` looks like a slip for `{word}`."
-            yield Mend(message, attempt.spliced(*place(token), word), *place(token))
+            yield Correction(message, attempt.spliced(*place(token), word), *place(token))
 
 
-def _reserved(attempt: Attempt) -> Iterator[Mend]:
+def _reserved(attempt: Attempt) -> Iterator[Correction]:
     token = attempt.token
     following = attempt.after[1].key if len(attempt.after) > 1 else ""
     if "NAME" not in attempt.expected or ("STRING" in attempt.expected and "(" in attempt.expected):
@@ -142,15 +165,15 @@ def _reserved(attempt: Attempt) -> Iterator[Mend]:
         return
     message = f"`{token.text}` cannot be a name, because {reason}."
     renamed = attempt.spliced(attempt.at, attempt.end, f"my_{token.text}")
-    yield Mend(message, renamed, attempt.at, attempt.end, "Any other word will do.")
+    yield Correction(message, renamed, attempt.at, attempt.end, "Any other word will do.")
 
 
-def _split_name(attempt: Attempt) -> Iterator[Mend]:
+def _split_name(attempt: Attempt) -> Iterator[Correction]:
     """A name in several words, or with a hyphen or quotes."""
     token = attempt.token
     if token.type == "STRING" and "NAME" in attempt.expected and attempt.before:
         name = "_".join(re.findall(r"\w+", token.text))
-        yield Mend("This is a name, so it takes no quotes.", attempt.spliced(*place(token), name), *place(token))
+        yield Correction("This is a name, so it takes no quotes.", attempt.spliced(*place(token), name), *place(token))
     if not attempt.before or attempt.before[-1].type != "word" or is_sentence(attempt.statement):
         return
     first = attempt.before[-1]
@@ -162,7 +185,7 @@ def _split_name(attempt: Attempt) -> Iterator[Mend]:
             yield _quoted(attempt, "Text with spaces in it goes in double quotes.", start, end)
     for end in [word.end() for word in re.finditer(r"\w+", attempt.code) if word.end() > attempt.at][:_WORDS_IN_A_NAME]:
         words = attempt.code[start:end]
-        if not re.fullmatch(r"\w+(?:(?: +|[-'’])[^\W\d]\w*)+", words) or {"and", "or", "if"} & set(words.split()):
+        if not re.fullmatch(r"\w+(?:(?: +|[-'’])[^\W\d]\w*)+", words) or _JOINING_WORDS & set(words.lower().split()):
             return
         is_used = {"(", "."} <= attempt.expected
         if is_used and _SMALL_WORDS & set(words.lower().split()):
@@ -172,26 +195,57 @@ def _split_name(attempt: Attempt) -> Iterator[Mend]:
         note = _BRACKET_NOTE if attempt.tokens[0].type == "BULLET" else ""
         if is_used and len(parts := words.split()) == 2:
             note = f"But if `{parts[0]}` is a kind of sheet, its field is `the {'.'.join(parts)}`."
-        yield Mend(message, attempt.spliced(start, end, name), start, end, note)
+        yield Correction(message, attempt.spliced(start, end, name), start, end, note)
 
 
-def _link(attempt: Attempt) -> Iterator[Mend]:
+def _link(attempt: Attempt) -> Iterator[Correction]:
     """A small word or sign that is missing, or is the wrong one."""
     if not attempt.before or not attempt.after or is_sentence(attempt.statement):
         return
     token, gap = attempt.token, place(attempt.before[-1])[1]
     for link in _LINKS:
-        joins_values = link in ("of", "in") and "named" in attempt.expected
-        is_sign = link == "+" and "*" not in attempt.expected
-        if link not in attempt.expected or joins_values or is_sign or link == attempt.before[-1].key:
+        if link not in attempt.expected or link == attempt.before[-1].key or _changes_meaning(attempt, link):
             continue
-        if token.key in (*_LINKS, "into", "by") or (token.key, link) == (":", "="):
+        if token.key in (*_LINKS, "into") or (token.key, link) == (":", "="):
             message = f"`{link}` belongs here, not `{token.text}`."
-            yield Mend(message, attempt.spliced(gap, attempt.end, _spaced(link)), attempt.at, attempt.end)
+            yield Correction(message, attempt.spliced(gap, attempt.end, _spaced(link)), attempt.at, attempt.end)
         else:
             message = f"{'A comma' if link == ',' else f'`{link}`'} is missing before `{shown(token.text)}`."
-            yield Mend(message, attempt.spliced(gap, attempt.at, f"{_spaced(link)} "), attempt.at, attempt.end)
+            yield Correction(message, attempt.spliced(gap, attempt.at, f"{_spaced(link)} "), attempt.at, attempt.end)
+
+
+def _changes_meaning(attempt: Attempt, link: str) -> bool:
+    """Whether putting this link in would say something that the author may not have meant."""
+    last, token = attempt.before[-1], attempt.token
+    touches = last.span.end == token.span.column
+    if link == "+":
+        # Only in `2d6 nerve`. `2nerve` may be a product, and `3d6r1` is some other notation.
+        return last.type != "THROW" or token.type == "NUMBER" or token.key == "("
+    if token.key in ("+", "-", "by", "from"):
+        # `set coin by 2` does not set it to 2, and `1-6` is not `1, -6`.
+        return link != "," or touches
+    joins_values = link in ("of", "in") and "named" in attempt.expected
+    return joins_values or ".." in attempt.expected or (touches and token.type == "word")
 
 
 def _spaced(link: str) -> str:
     return link if link == "," else f" {link}"
+
+
+def kind_of_answer(attempt: Attempt) -> Iterator[Correction]:
+    """For an `ask` with a prompt and no kind of answer. The prompt's wording shows which kind is meant."""
+    match = _UNTYPED.match(attempt.code, attempt.start)
+    if not match:
+        return
+    prompt = attempt.text[slice(*match.span("prompt"))]
+    wording = prompt[1:-1].strip()
+    name = match["name"] or "answer"
+    kind = next((kind for pattern, kind in _KINDS if re.search(pattern, wording, re.IGNORECASE)), None)
+    kind = kind or ("number" if match["name"] else "text" if kind == "" else "yes/no")
+    notes = {"yes/no": f"Then test it with `if {name}:`. ", "character": "For `character`, put your game's word. "}
+    corrected = attempt.spliced(*match.span(), f"ask {match['who'] or ''}{name}: {kind} {prompt}")
+    if match["name"]:
+        message, (start, end) = f"`{name}` needs to say what it holds.", match.span("name")
+    else:
+        message, (start, end) = "A question needs a name, and the kind of answer it takes.", match.span("prompt")
+    yield Correction(message, corrected, start, end, notes.get(kind, "") + _OTHERS)

@@ -1,12 +1,15 @@
-"""A rulebook's ways of putting things that take more than one corrected line to say."""
+"""A rulebook's ways of putting things that no one corrected line can say. Each gets an explanation instead."""
 
 import re
 from itertools import takewhile
 
 from movebook.grammar.diagnostic import Diagnostic
+from movebook.grammar.mistakes import results, sentences
 from movebook.grammar.mistakes.attempt import Attempt, shown, whole
 
-_BARE_CHOOSE = re.compile(r"(?:^|:)\s*((?:[\w.]+ +chooses|choose) +(?:up to +)?\w+(?: or more)?) *[:.]?\s*$", re.I)
+_BARE_CHOOSE = re.compile(
+    r"(?:^|[:,])[\s*]*((?:[\w.]+ +chooses|choose) +(?:up to +)?\w+(?: or more)?) *[:.]?\s*$", re.I
+)
 _AFTER_A_RESULT = re.compile(
     r'rule +"\0*" +(?P<it>(?:after|on|when(?:ever)?(?: you (?:roll|get))?) +(?:an?|any|every|each) +'
     r"(?:(?P<range>\d+(?:[-+]|-\d+)?)|(?P<band>\w+(?: \w+)?))) *(?::|$|in\b|for\b)",
@@ -14,7 +17,40 @@ _AFTER_A_RESULT = re.compile(
 )
 _ONCE = re.compile(r"\bonce +(?:per|an?|each|every) +(\w+)", re.I)
 _GIVEN_TO = re.compile(r"give +(?:[-+] ?\d+ +(?:\w+ +)?to +)?(?:(?:an?|the|your) +)?([^\W\d][\w.]*)", re.I)
-_LATER_BONUS = re.compile(r'give\b[^"]*?([-+]) ?(\d+)|(?:take|get|gain)s? +([-+])(\d+) .*\bnext\b', re.I)
+_LATER_BONUS = re.compile(
+    r'(?:you +)?(?:give|take|get|gain)s?\b[^"\d]*?([-+]?) ?(\d+)(?: .*)?\b(next|forward|ongoing)\b'
+    r'|give\b[^"]*?([-+]) ?(\d+)(?:$| +(?:to|on)\b)',
+    re.I,
+)
+_EXPLODING = re.compile(r"\b(\d*)d(\d{1,5})!+(?!=)", re.I)
+# A pattern, what is wrong, and what to write.
+_NOT_IN_THE_LANGUAGE = [
+    (
+        r"\b(\d+)dF\b",
+        "These dice need to be declared first.",
+        r"At the left edge, write `die fate: -1, -1, 0, 0, 1, 1`. Then here, write `\1 fate dice`.",
+    ),
+    (
+        r"[-+] ?\d+d\b",
+        "Extra dice go into the number of dice that are thrown.",
+        "For one more die, write `(nerve + 1)d6`, or `roll pool(nerve + 1)` if your roll takes a number of dice.",
+    ),
+    (
+        r"\bwith (?:dis)?advantage\b",
+        r"Movebook has no `\g<0>`.",
+        "Throw an extra die and keep the best or the worst: `highest(3d6, 2)`, or `lowest(2d20)`.",
+    ),
+    (
+        r"(?<=die )\w+ *: *(\d+) *(?:-|\.\.|to) *(\d+)$",
+        "A die lists each of its faces.",
+        r"Write every number from \1 to \2, with commas between them.",
+    ),
+    (
+        r"(?<![*\d] )(?<![*\w.])\d+(?:\.\d+| ?%(?! *\w*[\d:]))",
+        r"Numbers are whole here, so `\g<0>` cannot be used.",
+        "For a part of something, divide: `coin / 2` rounds down. For a chance, write `if d100 <= 30:`.",
+    ),
+]
 
 
 def shared_list(attempt: Attempt) -> Diagnostic | None:
@@ -27,7 +63,9 @@ def shared_list(attempt: Attempt) -> Diagnostic | None:
     between = list(takewhile(lambda other: other.tokens[0].type != "BULLET", below))
     if len(between) == len(below) or not any(_BARE_CHOOSE.search(other.text) for other in between):
         return None
-    fixed = shown(f"{line.text[: choose.end(1)]} from options")
+    written = line.text[: choose.end(1)].strip()
+    heading, length = results.opens(written) or ("", 0)
+    fixed = shown(f"{heading} {written[length:]} from options")
     help = (
         f"To share one list, write `{fixed}`, and end each other `choose` the same way. "
         "Then put a line `list options:` above the options, and indent them under it."
@@ -36,9 +74,30 @@ def shared_list(attempt: Attempt) -> Diagnostic | None:
 
 
 def explain(attempt: Attempt) -> Diagnostic | None:
-    if not attempt.lines:
+    ways = (_after_a_result, _once, _later_bonus, _reroll, _on_yes) if attempt.lines else ()
+    return next(filter(None, (way(attempt) for way in (*ways, _exploding_dice, _not_in_the_language))), None)
+
+
+def _exploding_dice(attempt: Attempt) -> Diagnostic | None:
+    match = _EXPLODING.search(attempt.code, 0, attempt.end + 1)
+    if not match:
         return None
-    return _after_a_result(attempt) or _once(attempt) or _later_bonus(attempt) or _reroll(attempt) or _on_yes(attempt)
+    amount, sides = match[1] or "1", int(match[2])
+    faces = ", ".join(map(str, range(1, sides + 1))) if sides <= 20 else f"1, 2, 3, …, {sides}"
+    help = (
+        f"At the left edge, write `die exploding_d{sides}: {faces}, again on {sides}`. "
+        f"Then here, write `{amount} exploding_d{sides} {'die' if amount == '1' else 'dice'}`."
+    )
+    message = "A die that is thrown again on its top face needs to be declared first."
+    return Diagnostic("syntax", message, attempt.span(*match.span()), help)
+
+
+def _not_in_the_language(attempt: Attempt) -> Diagnostic | None:
+    for pattern, message, help in () if sentences.may_be_prose(attempt.statement) else _NOT_IN_THE_LANGUAGE:
+        match = re.search(pattern, attempt.code, re.I)
+        if match and match.start() <= attempt.at < match.end():
+            return Diagnostic("syntax", match.expand(message), attempt.span(*match.span()), match.expand(help))
+    return None
 
 
 def _after_a_result(attempt: Attempt) -> Diagnostic | None:
@@ -75,14 +134,17 @@ def _later_bonus(attempt: Attempt) -> Diagnostic | None:
     match = _LATER_BONUS.match(attempt.code, attempt.start)
     if not match:
         return None
-    sign, amount = match[1] or match[3], match[2] or match[4]
-    change = f"add {amount} to total" if sign == "+" else f"subtract {amount} from total"
+    sign, amount = match[1] or match[4], match[2] or match[5]
+    if not sign and match[3].lower() == "next":
+        return None
+    change = f"subtract {amount} from total" if sign == "-" else f"add {amount} to total"
+    ending = '`, and `clear "Title"` where it ends' if (match[3] or "").lower() == "ongoing" else " for 1 use`"
     who = _GIVEN_TO.match(attempt.statement)
     to = f" to {shown(who[1])}" if who and who[1].lower() not in ("you", "yourself", "on", "to") else ""
     help = (
         f'At the left edge, write `lasting rule "Title" after roll basic: {change}`, '
         "with your roll's name for `basic`. "
-        f'Then here, write `give "Title"{to} for 1 use`.'
+        f'Then here, write `give "Title"{to}{ending}.'
     )
     span = attempt.span(attempt.start, attempt.start + len(attempt.statement))
     return Diagnostic("syntax", "A change to a later roll is a lasting rule, which `give` hands out.", span, help)
@@ -105,7 +167,7 @@ def _reroll(attempt: Attempt) -> Diagnostic | None:
 
 def _on_yes(attempt: Attempt) -> Diagnostic | None:
     match = re.match(r"(?:on +(?:an? +)?)?(yes|no) *:", attempt.code[attempt.start :], re.I)
-    asks = [line for line in attempt.lines if line.number < attempt.line.number and line.tokens[0].key == "ask"]
+    asks = [line for line in attempt.earlier if line.tokens[0].key == "ask"]
     named = re.search(r"(\w+) *:", asks[-1].text) if asks else None
     if not match or not named:
         return None

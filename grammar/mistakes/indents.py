@@ -1,11 +1,19 @@
-"""Indents that are ragged, mixed, missing or too deep."""
+"""Indents that are ragged, mixed, missing or too deep.
+
+A line that has lost all of its indent looks like a declaration of its own. One mistake should give one finding, so
+such lines are counted in with the declaration that they came from.
+"""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.lexer import Line
 from movebook.grammar.mistakes import places, sentences
 from movebook.grammar.mistakes.attempt import Attempt, reads_under, shown, whole
+from movebook.grammar.mistakes.forms import FORMS
+
+Groups = Sequence[Sequence[Line]]
 
 _FIRST_LINES = {
     "sheet": "nerve: number",
@@ -14,6 +22,8 @@ _FIRST_LINES = {
     "example": 'play "Title"',
     **dict.fromkeys(["choose", "chooses", "offer", "offers", "spend", "list", "option"], "- An option."),
 }
+_VALID_AT_ANY_INDENT = frozenset(["let", "ask", "list", "set", "remove"])
+_OFTEN_MISSPELT = ["move", "sheet", "rule", "example", "procedure", "amend", "extends", "ruleset", "words"]
 
 
 def explain(attempt: Attempt) -> Diagnostic | None:
@@ -97,7 +107,7 @@ def _too_deep(attempt: Attempt, above: Line) -> Diagnostic:
     if found := places.when_as_condition(above):
         return found
     if line.tokens[0].type == "BULLET" and not above.blocks:
-        return places.options_outside_a_list(line)
+        return places.options_outside_a_list(attempt)
     wrapped = sentences.wrapped(above, line)
     if wrapped and not reads_under(attempt.reader, _before(attempt), line, above.indent):
         return wrapped
@@ -120,3 +130,76 @@ def _before(attempt: Attempt) -> list[Line]:
 
 def _is_prose_or_option(line: Line) -> bool:
     return line.tokens[0].type == "BULLET" or sentences.may_be_prose(line.text.strip())
+
+
+# ---------------------------------------------------------------- lines at the left edge
+
+
+def lost_indent(attempt: Attempt, groups: Groups, index: int) -> tuple[Diagnostic, range] | None:
+    """The finding, and the groups of lines that it accounts for, if a line at the left edge belongs in a block."""
+    lines = groups[index]
+    if attempt.line is lines[-1] and attempt.token.type in ("DEDENT", "$END") and "INDENT" in attempt.expected:
+        below = groups[index + 1][0] if index + 1 < len(groups) else None
+        unfinished = lines[-1].tokens[-1].key == ":"
+        if unfinished and below and not _is_heading(below) and (_is_next(lines, below) or not _may_stand_alone(below)):
+            return not_indented(lines[-1], below), range(index, extent(groups, index + 1, True))
+    first = lines[0]
+    cut_off = attempt.is_heading or (attempt.token.type == "INDENT" and attempt.above is first)
+    if not index or not cut_off or _is_heading(first) or not groups[index - 1][0].blocks:
+        return None
+    previous = groups[index - 1]
+    if attempt.is_heading and _may_stand_alone(first):
+        return None
+    finding = _belongs_to(attempt, previous)
+    if finding is None and attempt.is_heading:
+        finding = sentences.wrapped(previous[-1], first)
+    return (finding, range(index - 1, extent(groups, index, True))) if finding else None
+
+
+def extent(groups: Groups, index: int, unindented: bool = False) -> int:
+    """Just past the last group that is best taken as a part of the broken one at `index`."""
+    stop = index + 1
+    for following in range(index + 1, len(groups)):
+        line = groups[following][0]
+        adjacent = _is_next(groups[following - 1], line)
+        if _is_heading(line):
+            break
+        if _may_stand_alone(line) and not (unindented and adjacent):
+            # A `let` or `ask` here may be meant. It counts as a stray only if a certain one comes soon after.
+            if following - stop > 8:
+                break
+        elif adjacent or line.tokens[0].key in FORMS:
+            stop = following + 1
+        else:
+            break
+    return stop
+
+
+def _belongs_to(attempt: Attempt, previous: Sequence[Line]) -> Diagnostic | None:
+    line = attempt.lines[0]
+    levels = open_lines(previous)[1:]
+    alike = [other for other in levels if other.tokens[0].key == line.tokens[0].key]
+    for partner in [*alike[-1:], *levels[:1], *levels[-1:]]:
+        if reads_under(attempt.reader, previous, line, partner.indent):
+            message = f"This line belongs to `{shown(previous[0].text)}` but has lost its indent."
+            help = f"Start it with {described(partner.indent)}, like line {partner.number}."
+            return Diagnostic("syntax", message, whole(line), help)
+    return None
+
+
+def _is_heading(line: Line) -> bool:
+    if places.opens_declaration(line):
+        return True
+    first = line.tokens[0]
+    if first.type != "word" or first.key in FORMS or len(line.tokens) < 2:
+        return False
+    titled = line.tokens[1].type == "STRING"
+    return titled or (line.tokens[-1].key == ":" and bool(get_close_matches(first.key, _OFTEN_MISSPELT, cutoff=0.72)))
+
+
+def _may_stand_alone(line: Line) -> bool:
+    return line.tokens[0].key in _VALID_AT_ANY_INDENT
+
+
+def _is_next(lines: Sequence[Line], line: Line) -> bool:
+    return lines[-1].number + 1 == line.number

@@ -4,6 +4,7 @@ import re
 
 from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.lexer import Line, scan_line
+from movebook.grammar.mistakes import sentences
 from movebook.grammar.mistakes.attempt import Attempt, reads_under, shown, whole
 from movebook.grammar.mistakes.forms import FORMS
 
@@ -36,6 +37,11 @@ def opens_declaration(line: Line) -> bool:
     return first.key in _OPENERS and second.key != ":"
 
 
+def is_option(line: Line) -> bool:
+    """Whether it starts with a bullet or a number, as an item of a list does."""
+    return line.tokens[0].type == "BULLET" or bool(re.match(r"\s*\d+[.)] ", line.text))
+
+
 def indented_declaration(attempt: Attempt) -> Diagnostic | None:
     line = attempt.line
     closing = attempt.token.type in ("DEDENT", "$END")
@@ -57,8 +63,8 @@ def needless_line(attempt: Attempt) -> Diagnostic | None:
 
 def explain(attempt: Attempt) -> Diagnostic | None:
     line, first = attempt.line, attempt.tokens[0]
-    if (first.type == "BULLET" or re.match(r"\s*\d+[.)] ", line.text)) and attempt.token is first:
-        return _decoration(line, attempt.is_heading) or options_outside_a_list(line)
+    if (first.type == "BULLET" or is_option(line)) and attempt.token is first:
+        return _decoration(line, attempt.is_heading) or options_outside_a_list(attempt)
     second = _SECOND_STATEMENT.search(attempt.code, attempt.start)
     if second and attempt.retry(attempt.text[: second.start()]) is None:
         help = f"Put `{shown(attempt.text[second.end() :])}` on a line of its own."
@@ -77,10 +83,13 @@ def explain(attempt: Attempt) -> Diagnostic | None:
     return None
 
 
-def options_outside_a_list(line: Line) -> Diagnostic:
-    help = (
-        f"Put `choose 1:` above the options and indent them under it. If it is only text, write `> {shown(line.text)}`"
-    )
+def options_outside_a_list(attempt: Attempt) -> Diagnostic:
+    line, as_text = attempt.line, shown(attempt.spliced(attempt.start, attempt.start, "> "))
+    help = "Put `choose 1:` above the options and indent them under it. "
+    if sentences.states_a_rule(attempt.statement):
+        help += f"If it is not an option, leave out the `{attempt.tokens[0].text}`."
+    else:
+        help += f"If it is only text, write `{as_text}`"
     return Diagnostic("syntax", "This option is not in a pick-list.", whole(line), help)
 
 

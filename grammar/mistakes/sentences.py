@@ -1,17 +1,30 @@
-"""Text that has no `>`, and text that has run on to a second line."""
+"""Text that has no `>`, and text that has run on to a second line.
+
+A `>` makes any line parse, and makes it do nothing. So it is never advised for words that state a rule, such as
+"take 2 strain" or "On a 10+": their author is told how to write the rule, and that `>` would only print it.
+"""
 
 import re
 from collections.abc import Iterator
 
 from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.lexer import Line
-from movebook.grammar.mistakes.attempt import Attempt, Mend, shown, whole
+from movebook.grammar.mistakes import results
+from movebook.grammar.mistakes.attempt import Attempt, Correction, shown, whole
 from movebook.grammar.mistakes.forms import FORMS
 
 _ENDS_SENTENCE = re.compile(r"[^\W\d][\"”’)]?[.!?…。]+[\"”’)]?$")
 _LOOKS_LIKE_CODE = re.compile(
     r"[=_<>]|\w\(|\+ |\bchooses\b.*:$|^(?:on (?:an? )?)?\d+[-–−+]|^ask [\w .]{1,60}:|^\W *\[", re.IGNORECASE
 )
+_INSTRUCTION = re.compile(
+    r"\b(?:add|subtract|gain|get|take|lose|mark|clear|spend|pay|suffer|hold|heal|deal|earn|recover)s? +[-+−]? ?\d"
+    r"|\b(?:choose|pick|select)s? +(?:up to +)?(?:\d|(?:one|two|three)(?: *[.:]|$| +(?:of|from|option|or more)))"
+    r"|\broll *(?:[-+]|\d*d\d)|(?<!\w)[-+−]\d+ +(?:forward|ongoing)\b",
+    re.IGNORECASE,
+)
+_CONDITIONAL = re.compile(r"(?:if|unless|otherwise)\b", re.IGNORECASE)
+_ALWAYS_SHOWN = "To show it only sometimes, put it under an `on` or `if` line."
 # A line this long was probably broken by an editor or a mail program.
 _WRAPPING_WIDTH = 50
 _WORDS_IN_AN_INSTRUCTION = 6
@@ -27,21 +40,54 @@ def may_be_prose(text: str) -> bool:
     return plain or is_sentence(text)
 
 
-def _sounds_like_an_instruction(text: str) -> bool:
-    return text[:1].islower() and len(text.split()) <= _WORDS_IN_AN_INSTRUCTION and not is_sentence(text)
+def may_run_on(text: str) -> bool:
+    """Whether a line can be the rest of the sentence above it."""
+    return may_be_prose(text) and not (results.opens(text) or (text[0].isupper() and states_a_rule(text)))
 
 
-def mends(attempt: Attempt) -> Iterator[Mend]:
+def states_a_rule(text: str) -> bool:
+    return bool(_INSTRUCTION.search(text) or results.mentioned_in(text))
+
+
+def _is_terse(text: str) -> bool:
+    """Whether it is a few words in lower case, as an instruction would be."""
+    return text[:1].islower() and len(text.split()) <= _WORDS_IN_AN_INSTRUCTION and not _ENDS_SENTENCE.search(text)
+
+
+def corrections(attempt: Attempt) -> Iterator[Correction]:
     if attempt.lines and may_be_prose(attempt.statement):
         start = attempt.start
         end = start + len(attempt.statement)
-        yield Mend("Text to show starts with `>`.", attempt.spliced(start, start, "> "), start, end)
-        if "BULLET" in attempt.expected:
-            yield Mend("An option starts with `-`.", attempt.spliced(start, start, "- "), start, end)
+        if not states_a_rule(attempt.statement):
+            note = _ALWAYS_SHOWN if _CONDITIONAL.match(attempt.statement) else ""
+            yield Correction("Text to show starts with `>`.", attempt.spliced(start, start, "> "), start, end, note)
+        if "BULLET" in attempt.expected and attempt.tokens == attempt.line.tokens:
+            yield Correction("An option starts with `-`.", attempt.spliced(start, start, "- "), start, end)
+
+
+def _made_into_text(attempt: Attempt, corrected: str) -> str:
+    """The words that a correction puts after a `>`, unless their author had put them there or in quotes."""
+    found = re.search(r"(?:^|:)\s*> *(.+)", corrected)
+    return found[1] if found and not re.search(rf'[>"“]\s*{re.escape(found[1])}', attempt.text) else ""
+
+
+def hides_code(attempt: Attempt, corrected: str) -> bool:
+    """Whether a correction parses only because it has made text of what was meant to run."""
+    text = _made_into_text(attempt, corrected)
+    return not attempt.text.rstrip().endswith(text) or states_a_rule(text) or (":" in text and not is_sentence(text))
+
+
+def caution(attempt: Attempt, corrected: str) -> str:
+    """A note for a correction that takes text for an instruction, or the other way round, and may be mistaken."""
+    if _is_terse(text := _made_into_text(attempt, corrected)):
+        return f"That only prints the words: `{shown(text)}` is not an instruction that Movebook knows."
+    if is_sentence(attempt.statement) and attempt.tokens[0].key not in FORMS and not re.search("[>#]|^ *-", corrected):
+        return "To only print the words, put `>` in front of them."
+    return ""
 
 
 def plainly_wrapped(attempt: Attempt) -> Diagnostic | None:
-    """The second half of a sentence, which is not to be taken for a statement with a slip in it."""
+    """The second half of a sentence, which is not to be taken for a statement with a mistake in it."""
     above, text = attempt.above, attempt.text.strip()
     if above is None or _ENDS_SENTENCE.search(above.text.rstrip()[-20:]) or re.search(r"\d|:$", text):
         return None
@@ -59,9 +105,9 @@ def explain(attempt: Attempt) -> Diagnostic | None:
             return found
     if found := _unknown_instruction(attempt):
         return found
-    for mend in mends(attempt):
-        if attempt.retry(mend.text) is None:
-            return attempt.finding(mend)
+    for correction in corrections(attempt):
+        if attempt.retry(correction.text) is None:
+            return attempt.finding(correction)
     if len(attempt.lines) == 1 and line.tokens[-1].key != ":" and may_be_prose(attempt.text.strip()):
         help = f"To keep it as a note, write `# {shown(attempt.text)}` instead."
         return Diagnostic("syntax", "This text is not part of any move or rule.", whole(line), help)
@@ -70,29 +116,22 @@ def explain(attempt: Attempt) -> Diagnostic | None:
 
 def _unknown_instruction(attempt: Attempt) -> Diagnostic | None:
     start, statement = attempt.start, attempt.statement
-    is_unknown = may_be_prose(statement) and _sounds_like_an_instruction(statement)
-    if is_unknown and attempt.retry(attempt.spliced(start, start, "> ")) is None:
-        help = (
-            "Instructions start with words such as `add`, `subtract`, `set`, `clear`, `roll`, `ask` and `choose`. "
-            f"`> {shown(statement)}` would only print the words, and change nothing."
-        )
-        message = f"`{shown(statement)}` is not an instruction that Movebook knows."
-        return Diagnostic("syntax", message, attempt.span(start, start + len(statement)), help)
-    return None
-
-
-def caution(attempt: Attempt, corrected: str) -> str:
-    """A note for a correction that has made text of what may be an instruction."""
-    text = corrected.partition(": > ")[2]
-    if ">" in attempt.code or not _sounds_like_an_instruction(text):
-        return ""
-    return f"That only prints the words: `{shown(text)}` is not an instruction that Movebook knows."
+    is_unknown = may_be_prose(statement) and (_is_terse(statement) or states_a_rule(statement))
+    if not is_unknown or attempt.retry(attempt.spliced(start, start, "> ")):
+        return None
+    message = f"`{shown(statement)}` is not an instruction that Movebook knows."
+    help = "Instructions start with words such as `add`, `subtract`, `set`, `clear`, `roll`, `ask` and `choose`."
+    if heading := results.mentioned_in(statement):
+        message = "Each result of the roll needs a line of its own."
+        help = f"Start that line with `{heading}`, and put what happens after the colon."
+    help += f" `> {shown(statement)}` would only print the words, and change nothing."
+    return Diagnostic("syntax", message, attempt.span(start, start + len(statement)), help)
 
 
 def wrapped(above: Line, line: Line) -> Diagnostic | None:
     """The finding for `line` if it can be the rest of the prose `above`."""
     text = line.text.strip()
-    if above.tokens[-1].type != "PROSE" or above.number + 1 != line.number or not may_be_prose(text):
+    if above.tokens[-1].type != "PROSE" or above.number + 1 != line.number or not may_run_on(text):
         return None
     joined = f"`{shown(f'{above.text.rstrip()} {text}')}`"
     opener = above.tokens[-2].key

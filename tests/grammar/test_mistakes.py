@@ -35,14 +35,13 @@ def test_a_mistake_gives_one_finding_that_shows_the_fix(parser, name):
     assert found.line not in [other.line for other in parser.parse("\n".join(lines), "a.rules").diagnostics]
 
 
-def test_findings_as_the_author_sees_them(parser, snapshot):
-    report = []
-    for name, case in MISTAKES.items():
-        (found,) = parser.parse(source_of(case), "a.rules").diagnostics
-        lines = [f"| {line}" for line in source_of(case).replace("\x1b", "␛").split("\n")]
-        lines.insert(found.line, " " * (found.column + 1) + "^" * (found.span.end - found.column))
-        report.append("\n".join([f"== {name}", *lines, f"{found.code}: {found.message}", found.help]))
-    assert "\n\n".join(report) == snapshot
+@pytest.mark.parametrize("name", MISTAKES)
+def test_wording(parser, snapshot, name):
+    source = source_of(MISTAKES[name])
+    (found,) = parser.parse(source, "a.rules").diagnostics
+    line = source.replace("\x1b", "␛").split("\n")[found.line - 1]
+    marked = f"{line[: found.column - 1]}⟦{line[found.column - 1 : found.span.end - 1]}⟧{line[found.span.end - 1 :]}"
+    assert f"{marked.strip()} ⇒ {found.message} {found.help}" == snapshot
 
 
 @pytest.mark.parametrize("line", ["choose two:\n    - One.", "on 7 to 9: stop", "on 10 or more: stop", "roll+nerve"])

@@ -256,7 +256,8 @@ def _sheets_of_kind(scope: Scope, node: n.Every | n.The, expected: Type | None) 
         values = tuple(word.text if words.form == "words" else word.number for word in words.words)
         return Typed(c.Const(node.span, values), list_of(words))
     if key not in scope.resolver.program.kinds:
-        return scope.unknown("kind of sheet", node.kind, book.names("sheet"))
+        help = "Only the number goes between `choose` and its colon." if key in ("following", "list", "options") else ""
+        return scope.unknown("kind of sheet", node.kind, book.names("sheet"), help)
     if isinstance(node, n.Every):
         return Typed(c.Every(node.span, key), list_of(sheet_of(key)))
     scope.does("shared", "you")

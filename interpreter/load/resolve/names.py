@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.grammar.names import NUMBER_WORDS, listed, nearest
+from movebook.grammar.printer import expression_text, quoted
 from movebook.interpreter.load.resolve.fitting import common, fit, mismatch
 from movebook.interpreter.load.resolve.scope import EXPRESSIONS, Binding, Scope, Typed, checks
 from movebook.interpreter.model import code as c
@@ -31,6 +32,8 @@ _OUT_OF_PLACE = {
     "true": "Write `yes`.",
     "false": "Write `no`.",
     "roll": "For the number rolled, write `total`. To keep a roll under a name: `let first = roll basic(1)`.",
+    **dict.fromkeys(("more", "higher"), "For `is 3 or more`, write `>= 3`."),
+    **dict.fromkeys(("less", "lower", "fewer"), "For `is 3 or less`, write `<= 3`."),
 }
 _FOR_THE_ACTOR = ("i", "me", "my", "self", "your", "player", "pc")
 _FOR_THE_TOTAL = ("result", "score", "rolled", "dice")
@@ -150,6 +153,8 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         return Typed(c.Const(span, NUMBER_WORDS.index(key)), NUMBER)
     if key in _OUT_OF_PLACE:
         return scope.report("unknown-name", f"`{text}` means nothing here.", span, _OUT_OF_PLACE[key])
+    if key == "picked" or key in scope.lists or book.find(n.PickList, key):
+        return scope.report("unknown-name", f"`{text}` is not a value.", span, _how_to_count_picks(scope))
     if key in scope.declared:
         return scope.unknown("", name, (), "It was declared inside a loop, and ends with each pass.")
     if key in scope.resolver.every_band:
@@ -166,6 +171,16 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         return scope.unknown("", name, (), "For the number rolled, write `total`.")
     help = f"{_IF_NOTHING_IS_NEAR} To have it asked for, add a line `ask {text}: number` above."
     return scope.unknown("", name, words_wanted or _names_in_view(scope), "" if words_wanted else help)
+
+
+def _how_to_count_picks(scope: Scope) -> str:
+    options = scope.unit.lists[-1].options if scope.unit.lists else ()
+    labels = [option.label for option in options]
+    advice = "`picked(label)` is how often one option was picked."
+    if not labels or any(map(str.isdecimal, labels)):
+        advice += " Give each option a label, as in `- [first] Its text`."
+        labels = ["first", "second"]
+    return f"{advice} For how many in all, write `({' + '.join(f'picked({label})' for label in labels)})`."
 
 
 def on_another_sheet(scope: Scope, name: n.Name) -> str:
@@ -275,9 +290,27 @@ def _part(scope: Scope, node: n.Expression, owner: Typed, name: n.Name, span: Sp
             return Typed(c.Gather(span, owner.code, name.key), type if type.form == "list" else list_of(type))
         if scope.loose is not None:
             return Typed(c.Operation(span, "named", (owner.code, c.Const(name.span, name.text))), item)
-        help = f'For the entry of that name, write `named "{name.text}"`.'
-        return scope.unknown(f"field of {describe(item)}", name, field_names(scope, item.name), help)
+        known = () if is_in_view(scope, name) else field_names(scope, item.name)
+        return scope.unknown(f"field of {describe(item)}", name, known, _how_to_reach_entry(scope, node, item, name))
     return Typed(mismatch(scope, node, owner.type, "a sheet", f"Only a sheet has fields such as `{name.text}`."), ANY)
+
+
+def _how_to_reach_entry(scope: Scope, entries: n.Expression, item: Type, name: n.Name) -> str:
+    """For `bonds.ally`, where `ally` may be an entry's own name, or a value that holds the name."""
+    fields = list(field_names(scope, item.name))
+
+    def entry(called: str) -> str:
+        found = f"{expression_text(entries)} named {called}"
+        return f"`({found}).{fields[0]}`" if len(fields) == 1 else f"`({found})`"
+
+    if is_in_view(scope, name):
+        is_sheet = scope.expression(name).type.form == "sheet"
+        return f"For the entry that `{name.text}` names, write {entry(f'{name.text}.name' if is_sheet else name.text)}."
+    kind = scope.resolver.program.kinds[scope.kind].name
+    return (
+        f"If `{name.text}` stands for someone, add a line `ask {name.text}: {kind}` above, and write "
+        f"{entry(f'{name.text}.name')}. If it is the entry's own name, write {entry(quoted(name.text))}."
+    )
 
 
 @checks(EXPRESSIONS, n.Member)

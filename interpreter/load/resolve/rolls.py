@@ -144,6 +144,9 @@ def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
     unsure = RollView(scope.resolver.every_band, certain=False)
     mark = len(scope.trail)
     found = len(scope.resolver.diagnostics)
+    if isinstance(what, n.Binary) and what.operator in ("or", "is", "<", "<=", ">", ">="):
+        scope.report("type-mismatch", "A roll gives a number, not a yes or no.", node.span, _how_to_roll_a_test(what))
+        return None, unsure
     if what is None or node.is_default:
         roll = next((each for each in book.all(d.RollDefinition) if each.default), None)
         arguments = [Typed(_sum(scope, what, node.actor), NUMBER)] if what else []
@@ -167,9 +170,7 @@ def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
         if len(scope.resolver.diagnostics) > found or book.unread:
             return None, unsure
         if "throws" not in scope.trail[mark:]:
-            text = expression_text(what)
-            help = f"Write `roll + {text}` for the default roll, or name the dice: `roll 2d6 + {text}`."
-            scope.report("type-mismatch", "This roll throws no dice.", node.span, help)
+            scope.report("type-mismatch", "This roll throws no dice.", node.span, _how_to_throw(scope, what))
             return None, unsure
         for band in node.without:
             scope.unknown("band of plain dice", band, ())
@@ -183,6 +184,25 @@ def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
         wrong_count(scope, name, str(len(roll.parameters)), len(arguments), f"It is declared as `roll {signature}`.")
         return None, unsure
     return _named_roll(scope, node, roll, arguments)
+
+
+def _how_to_throw(scope: Scope, what: n.Expression) -> str:
+    text = expression_text(what)
+    if thrown := scope.thrown_in(what):
+        return (
+            f"`{thrown[0].text}` comes from dice that were thrown above, so compare `{text}` in an `if`. "
+            f"Or, for `on` blocks, declare `roll NAME:` at the left edge, move the `let` lines under it, "
+            f"end it with `total {text}`, and here write `roll NAME`."
+        )
+    return f"Write `roll + {text}` for the default roll, or name the dice: `roll 2d6 + {text}`."
+
+
+def _how_to_roll_a_test(test: n.Binary) -> str:
+    """For `roll +cool or +hard` and `roll d20 < skill`, which give a yes or no where a total is needed."""
+    left, right = (expression_text(side).removeprefix("+") for side in (test.left, test.right))
+    if test.operator == "or":
+        return f"For the better of two, write `max({left}, {right})`. For a choice, `ask` for it on a line above."
+    return f"Write `roll {expression_text(test.left)}`, and under it `if total {test.operator} {right}:`."
 
 
 def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, arguments: list[Typed]) -> tuple[c.Roll, RollView]:

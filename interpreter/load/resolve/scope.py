@@ -86,6 +86,9 @@ class Scope:
     keeps_dice: bool = False
     # In examples, names that stand for themselves.
     loose: dict[str, str] | None = None
+    # The `let`s that hold dice, or something worked out from dice.
+    thrown: set[str] = field(default_factory=set)
+    # Every effect so far, in order. A check notes its length, to learn afterwards what one expression did.
     trail: list[str] = field(default_factory=list)
 
     def expression(self, node: n.Expression, expected: Type | None = None) -> Typed:
@@ -140,6 +143,12 @@ class Scope:
         kept = {key: now for key, old in outer.items() if (now := self.locals[key]).slot == old.slot}
         slots += [binding.slot for key, binding in self.locals.items() if key not in kept]
         self.locals = outer | kept
+
+    def thrown_in(self, node: n.Expression) -> list[n.Name]:
+        """The names in an expression whose values come from dice that were thrown above."""
+        return (
+            [name for name in n.walk(node) if type(name) is n.Name and name.key in self.thrown] if self.thrown else []
+        )
 
     def is_shipped(self, span: Span) -> bool:
         """Whether this is in a shipped ruleset, which an author cannot edit."""

@@ -19,7 +19,10 @@ def _say(scope: Scope, node: n.Say) -> c.Say | None:
 @checks(STATEMENTS, n.Let)
 def _let(scope: Scope, node: n.Let) -> c.Let:
     if node.value:
+        mark = len(scope.trail)
         value, type = scope.expression(node.value)
+        if "throws" in scope.trail[mark:] or scope.thrown_in(node.value):
+            scope.thrown.add(node.name.key)
         if type.form in ("secret", "offer"):
             mismatch(scope, node.value, type, "a plain value", "A secret or an offer keeps the name it was given.")
         return c.Let(node.span, scope.declare(node.name, type).slot, node.name.text, value)
