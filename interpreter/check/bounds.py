@@ -20,11 +20,11 @@ from movebook.grammar.nodes import walk
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check import pools
 from movebook.interpreter.check.numbers import Numbers
-from movebook.interpreter.check.outline import Place, Write
+from movebook.interpreter.check.outline import Guard, Place, Write
 from movebook.interpreter.check.pools import IMPOSSIBLE, UNKNOWN, Pool, single
 from movebook.interpreter.check.survey import Slot, Survey
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.program import Band, Unit
 from movebook.interpreter.model.reach import is_question
 from movebook.interpreter.model.types import Type
 
@@ -40,9 +40,9 @@ COMPARISONS = {
     ">=": ns.between(0, None),
 }
 _ZERO = ns.exactly(0)
-_COUNTS = ns.between(0, None)
 _MOST_STEPS = 2_000
 _MOST_RULES = 50
+_MOST_WRITES = 200
 _MOST_THROWS = 130
 _MOST_FACES = 100
 
@@ -52,37 +52,50 @@ class _OutOfSteps(Exception):
 
 
 class Bounds:
-    def __init__(self, survey: Survey, overestimate: bool) -> None:
+    """`applies` says which of the rules that change a roll are counted. By default, those that every move has."""
+
+    def __init__(self, survey: Survey, overestimate: bool, applies: Callable[[Unit], bool] | None = None) -> None:
         self.survey = survey
         self.overestimate = overestimate
+        self._applies = applies or (lambda rule: rule.within is None)
         # The result for a value that cannot be worked out: anything when overestimating, and otherwise nothing.
         self._unfollowed = UNKNOWN if overestimate else IMPOSSIBLE
         self._steps = 0
         self._open: set[object] = set()
         self._throws_read: Counter[tuple[Slot, c.Throw]] = Counter()
-        self._scores: dict[tuple[int, tuple[Pool, ...]], Numbers] = {}
+        self._scores: dict[tuple[int, tuple[Pool, ...], str], Numbers] = {}
 
     def of(self, node: c.Expression, place: Place) -> Numbers:
         return self._by_cases(lambda known: self._pool(node, place, known).sum, {})
 
-    def scores(self, roll: c.Roll, place: Place) -> Numbers:
-        """The numbers that this roll's bands may be asked to judge."""
+    def scores(self, roll: c.Roll, place: Place, band: Band | None = None) -> Numbers:
+        """The numbers that this roll's bands may be asked to judge. With a band, those at which its `if` may hold."""
         if roll.unit is None:
             return self.of(roll.arguments[0], place)
-        arguments = tuple([self._argument(node, place) for node in roll.arguments])
-        return self.scores_of(self.survey.units[roll.unit], arguments)
+        arguments = tuple([self.rough(node, place) for node in roll.arguments])
+        return self.scores_of(self.survey.units[roll.unit], arguments, band)
 
-    def scores_of(self, roll: Unit, arguments: tuple[Pool, ...] | None = None) -> Numbers:
+    def scores_of(self, roll: Unit, arguments: tuple[Pool, ...] | None = None, band: Band | None = None) -> Numbers:
         """With no arguments given, for any."""
         arguments = (UNKNOWN,) * len(roll.parameters) if arguments is None else arguments
-        if (roll.id, arguments) not in self._scores:
+        key = (roll.id, arguments, band.key if band else "")
+        if key not in self._scores:
             end = self.survey.outline(roll.id).end
             score = (roll.scoring and roll.scoring.judge) or c.Local(roll.span, "total", "total")
+            if band and band.condition:
+                score = c.Conditional(roll.span, band.condition, score, c.Const(roll.span, None))
             given = {Slot(roll.id, f"#{name}"): pool for name, pool in zip(roll.parameters, arguments, strict=False)}
-            self._scores[roll.id, arguments] = self._by_cases(lambda known: self._pool(score, end, known).sum, given)
-        return self._scores[roll.id, arguments]
+            self._scores[key] = self._by_cases(lambda known: self._pool(score, end, known).sum, given)
+        return self._scores[key]
 
-    def _argument(self, node: c.Expression, place: Place) -> Pool:
+    def may_hold(self, condition: c.Expression, roll: Unit, totals: Numbers) -> bool:
+        """Whether a condition in a roll's definition can be true when its total is one of these."""
+        test = c.Conditional(roll.span, condition, c.Const(roll.span, 1), c.Const(roll.span, None))
+        end, given = self.survey.outline(roll.id).end, {Slot(roll.id, "total"): single(totals)}
+        return bool(self._by_cases(lambda known: self._pool(test, end, known).sum, given))
+
+    def rough(self, node: c.Expression, place: Place) -> Pool:
+        """Quicker than `of`, since no throw is tried one result at a time."""
         self._start()
         try:
             return self._pool(node, place, {})
@@ -162,7 +175,7 @@ class Bounds:
                 passed = zip(unit.parameters, node.arguments, strict=False)
                 return self._result(unit, {Slot(unit.id, f"#{n}"): self._pool(a, place, known) for n, a in passed})
             case c.Picked():
-                return single(_COUNTS if self.overestimate else ns.between(0, 1))
+                return single(ns.COUNTS if self.overestimate else ns.between(0, 1))
             case c.Total(roll=c.LatestRoll()) if (
                 host := self.survey.hosts.get(place.unit.id)
             ) and not self.overestimate:
@@ -180,7 +193,9 @@ class Bounds:
         name, operands = node.name, node.operands
         if name in _ARITHMETIC:
             return single(_ARITHMETIC[name](*(self._pool(each, place, known).sum for each in operands)))
-        if name in ("list", "join"):
+        if name == "list":
+            return pools.joined([single(self._pool(each, place, known).sum) for each in operands])
+        if name == "join":
             return pools.joined([self._pool(each, place, known) for each in operands])
         if name in ("highest", "lowest") and isinstance(items := operands[0], c.Operation) and items.name == "list":
             values = [self._pool(each, place, known).sum for each in items.operands] or [_ZERO]
@@ -214,6 +229,8 @@ class Bounds:
 
     def _truths(self, node: c.Expression, place: Place, known: Known) -> set[bool]:
         self._step()
+        if isinstance(node, c.InBand) and isinstance(node.roll, c.LatestRoll) and node.operator == "is":
+            return self._matches(node.band, place, known)
         if isinstance(node, c.Operation) and node.name == "not":
             return {not truth for truth in self._truths(node.operands[0], place, known)}
         if isinstance(node, c.Operation) and node.name in ("and", "or"):
@@ -231,12 +248,16 @@ class Bounds:
     def _local(self, slot: Slot, place: Place, known: Known) -> Pool:
         if slot in known:
             return known[slot]
+        if slot.name == "it":
+            return self._item(place, known)
         outside = self.survey.changed_from_outside.get(slot, ())
         if self.overestimate and outside:
             return UNKNOWN
-        if len(outside) > _MOST_RULES:
-            raise _OutOfSteps
         outline = self.survey.outline(slot.unit)
+        if len(outside) > _MOST_RULES or len(outline.writes.get(slot.name, ())) > _MOST_WRITES:
+            raise _OutOfSteps
+        # A rule may read a move's name at any point in the move, so no line is sure to have run by then.
+        is_in_order = slot.unit == place.unit.id or not self.overestimate
         if slot.unit != place.unit.id:
             place = outline.end
         if (slot, place.order) in self._open:
@@ -246,15 +267,26 @@ class Bounds:
         for node, written in outline.writes.get(slot.name, ()):
             self._step()
             if written.order < place.order:
-                value = self._after(node, written, slot, value, known, written.always_precedes(place))
+                value = self._after(node, written, slot, value, known, is_in_order and written.always_precedes(place))
             elif self.overestimate and written.repeats and place.repeats and not isinstance(node, c.Let | c.Ask):
                 value = UNKNOWN
         for node, written in outside:
             rule = written.unit
-            if rule.sort == "rule" and (rule.within is None or outline.unit.sort == "move"):
+            if rule.sort != "rule" or not (outline.unit.sort == "move" or self._applies(rule)):
+                continue
+            if isinstance(node, c.Change) and isinstance(node.target, c.Total):
+                value = self._total_after(node, written, slot, value, known)
+            else:
                 value = self._after(node, written, slot, value, known, not written.guard and not rule.lasting)
         self._open.remove((slot, place.order))
         return value
+
+    def _item(self, place: Place, known: Known) -> Pool:
+        """What `it` can be, in the innermost `where`."""
+        for guard in place.guards():
+            if isinstance(guard.test, c.Where):
+                return single(self._pool(guard.test.items, place._replace(guard=guard.outer), known).faces)
+        return UNKNOWN
 
     def _at_start(self, slot: Slot, unit: Unit, known: Known) -> Pool:
         if not slot.name:
@@ -280,14 +312,54 @@ class Bounds:
         elif place.repeats and self.overestimate:
             new = UNKNOWN
         else:
-            new = self._pool(node.value, place, {**known, slot: old})
-            # A change made on a test of the old value is there to keep it within some bounds.
-            corrects = not self.overestimate and not surely and _tests(place, node.target)
-            if node.how != "set":
-                change = new.sum if node.how == "add" else ns.minus(_ZERO, new.sum)
-                new = old if corrects else pools.joined([old, single(change)])
-            surely |= corrects and node.how == "set" and place.unit.id == slot.unit
+            # A change under a test of the old value, as in `if n > 2: set n to 2`, is taken to keep it within bounds.
+            clamps = not (self.overestimate or surely) and any(_reads(each, node.target) for each in place.guards())
+            new = old if clamps and node.how != "set" else self._changed(node, place, slot, old, known)
+            surely |= clamps and node.how == "set" and place.unit.id == slot.unit
         return new if surely else pools.either(old, new)
+
+    def _changed(self, node: c.Change, place: Place, slot: Slot, old: Pool, known: Known) -> Pool:
+        new = self._pool(node.value, place, {**known, slot: old})
+        if node.how == "set":
+            return new
+        return single((ns.plus if node.how == "add" else ns.minus)(old.sum, new.sum))
+
+    def _total_after(self, node: c.Change, place: Place, slot: Slot, old: Pool, known: Known) -> Pool:
+        """A roll's total once a rule may have changed it. Each range that the rule tells apart is tried by itself."""
+        guards, scoring = list(place.guards()), self.survey.units[slot.unit].scoring
+        parts = [part for guard in guards if not hasattr(guard.test, "body") for part in walk(guard.test)]
+        cuts = [ns.exactly(part.value) for part in parts if isinstance(part, c.Const) and type(part.value) is int]
+        ranged = [*(scoring.bands.values() if scoring else ()), *(p for p in parts if isinstance(p, c.Selector))]
+        cases = []
+        for piece in ns.cut(old.sum, [*cuts, *map(range_of, ranged)]):
+            now = {**known, slot: single(piece)}
+            cases.append((piece, [self._guard_truths(guard, place, now) for guard in guards]))
+        # A test of the roll that no total settles, such as one of its dice, is taken to keep the total within bounds.
+        for number, guard in enumerate(guards):
+            if _reads(guard, node.target) and all(len(truths[number]) > 1 for _, truths in cases):
+                return old
+        changed = ns.union(*(piece for piece, truths in cases if all(True in each for each in truths)))
+        kept = ns.union(*(piece for piece, truths in cases if place.unit.lasting or any(False in t for t in truths)))
+        new = self._changed(node, place, slot, single(changed), known).sum if changed else ns.NOTHING
+        return single(ns.union(kept, new))
+
+    def _guard_truths(self, guard: Guard, place: Place, known: Known) -> set[bool]:
+        if isinstance(guard.test, c.Reader):
+            matches = [self._matches(each.band or each, place, known) for each in guard.test.selectors]
+            return {True} if {True} in matches else set().union(*matches)
+        return {truth == guard.holds for truth in self._truths(guard.test, place, known)}
+
+    def _matches(self, band: str | c.Selector, place: Place, known: Known) -> set[bool]:
+        """In a rule after a roll whose total is known, whether the roll is in this band or range."""
+        host = self.survey.hosts.get(place.unit.id)
+        if not (host and host.scoring and Slot(host.id, "total") in known) or host.scoring.judge or place.roll.rolls:
+            return {True, False}
+        ends = host.scoring.bands.get(band) if isinstance(band, str) else band
+        totals = known[Slot(host.id, "total")].sum
+        if ends and not ns.overlap(totals, range_of(ends)):
+            return {False}
+        is_sure = ends and not ns.without(totals, range_of(ends)) and not (isinstance(ends, Band) and ends.condition)
+        return {True} if is_sure else {True, False}
 
     def _declared(self, node: c.Let | c.Ask | c.ForEach | c.Each, place: Place, slot: Slot, known: Known) -> Pool:
         if isinstance(node, c.Ask):
@@ -312,7 +384,7 @@ class Bounds:
         return pools.either(*values) if values else self._unfollowed
 
     def _declared_range(self, shape: c.Shape, place: Place, known: Known) -> Pool:
-        if shape.type.form != "number":
+        if shape.type.form != "number" or (shape.optional and self.overestimate):
             return UNKNOWN
         if shape.type.words:
             return single(_word_values(shape.type))
@@ -337,18 +409,16 @@ class Bounds:
         return pools.either(*found) if found else self._unfollowed
 
 
+def range_of(band: Band | c.Selector) -> Numbers:
+    return ns.between(band.low, band.high)
+
+
 def words_of(survey: Survey, node: c.Expression, place: Place) -> list[str]:
     """The keys of the words that a question or a field may hold, or none if that is not plain."""
-    types: list[Type] = []
     if isinstance(node, c.Shared):
         types = [survey.units[node.unit].result]
-    elif isinstance(node, c.Field) and isinstance(node.key, str):
-        types = [kind.fields[node.key].shape.type for kind in survey.program.kinds.values() if node.key in kind.fields]
-    elif isinstance(node, c.Local):
-        slot = survey.slot_of(node, place.unit)
-        writes = survey.outline(slot.unit).writes.get(slot.name, ())
-        if not any(isinstance(write, c.Let) for write, _ in writes):
-            types = [write.shape.type for write, _ in writes if isinstance(write, c.Ask)]
+    else:
+        types = [each.shape.type for each in survey.declarations(node, place)]
     return [word.key for type in types if type.form == "words" for word in type.words]
 
 
@@ -356,15 +426,15 @@ def _word_values(words: Type) -> Numbers:
     return ns.exactly(*(word.number for word in words.words if word.number is not None))
 
 
-def _tests(place: Place, target: c.Target) -> bool:
-    """Whether the way to this place tests the target, or the roll."""
-    for guard in place.guards():
-        if isinstance(guard.test, c.Reader):
-            return True
-        for node in () if hasattr(guard.test, "body") else walk(guard.test):
-            if isinstance(node, c.LatestRoll | c.Shared):
+def _reads(guard: Guard, target: c.Target) -> bool:
+    """Whether this guard tests the target, or the roll."""
+    for node in () if hasattr(guard.test, "body") else walk(guard.test):
+        match node, target:
+            case (c.Reader() | c.LatestRoll(), _) | (c.Local(home="host"), c.Total()):
                 return True
-            if isinstance(node, c.Local) and isinstance(target, c.Local) and node.slot == target.slot:
+            case (c.Local(slot=read), c.Local(slot=changed)) if read == changed:
+                return True
+            case (c.Shared(unit=one), c.Shared(unit=other)) if one == other:
                 return True
     return False
 

@@ -11,11 +11,12 @@ from types import ModuleType
 from movebook.interpreter.check.page import Page
 
 ERRORS = ("band-overlap", "cycle")
-WARNINGS = ("band-gap", "unreachable-band", "impossible-choice", "comment-in-prose", "wrapped-option")
+WARNINGS = ("band-gap", "unreachable-band", "impossible-choice", "comment-in-prose", "wrapped-option", "label-in-text")
 # These wait until there are no errors, since a line that could not be read may be the one that puts them right.
 LATE_WARNINGS = (
     "option-never-offered", "label-never-offered", "maybe-no-value", "unused", "unused-gain", "unreachable-threshold",
-    "repeat-as-label", "untested-answer", "unfilled-braces",
+    "repeat-as-label", "untested-answer", "unfilled-braces", "two-outcomes", "constant-test", "unknown-title",
+    "rule-in-prose", "never-runs",
 )  # fmt: skip
 
 

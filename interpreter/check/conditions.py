@@ -6,11 +6,12 @@ can never hold" is safe to report. Without it, nothing is assumed to change, so 
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import islice
 
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.bounds import COMPARISONS, Bounds, words_of
+from movebook.interpreter.check.bounds import COMPARISONS, Bounds, range_of, words_of
 from movebook.interpreter.check.logic import Claim, Within, all_of, any_of, negated
 from movebook.interpreter.check.numbers import Numbers
 from movebook.interpreter.check.outline import Guard, LastRoll, Place
@@ -19,12 +20,7 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band
 
 _YES, _YES_OR_NO = ns.exactly(1), ns.between(0, 1)
-_COUNTS = ns.between(0, None)
 _MIRRORED = {"is": "is", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-
-
-def range_of(band: Band | c.Selector) -> Numbers:
-    return ns.between(band.low, band.high)
 
 
 class Conditions:
@@ -59,6 +55,16 @@ class Conditions:
         first = units[0]
         is_one_kind = first and all(unit and unit.key == first.key for unit in units)
         return first.scoring.bands if is_one_kind and first and first.scoring else {}
+
+    def may_be_outcome(self, band: Band, place: Place) -> bool:
+        """False if narrower bands cover the whole of this one, as `7-9` and `10+` do `7+`."""
+        rolls = [roll for roll, _ in place.roll.rolls]
+        host = self.survey.hosts.get(place.unit.id)
+        units = (place.unit.id, host.id if host else None, *(roll.unit for roll in rolls))
+        if any(roll.without for roll in rolls) or self.survey.outcome_may_change(*units):
+            return True
+        narrower = [other for other in self.bands(place).values() if not other.condition and _outranks(other, band)]
+        return bool(ns.without(range_of(band), ns.union(*map(range_of, narrower))))
 
     @cached_property
     def _bands_with(self) -> dict[str, dict[str, Band]]:
@@ -102,9 +108,9 @@ class Conditions:
 
     # ------------------------------------------------------------ conditions
 
-    def reached(self, place: Place) -> Claim:
-        """That the way to this place is taken, unless the unit has ended by then."""
-        return all_of(*(self._guard(guard, place) for guard in place.guards()))
+    def reached(self, place: Place, most: int | None = None) -> Claim:
+        """That every guard on the way to this place holds, or the nearest `most` of them. Early exits are ignored."""
+        return all_of(*(self._guard(guard, place) for guard in islice(place.guards(), most)))
 
     def _guard(self, guard: Guard, place: Place) -> Claim:
         if guard not in self._guards:
@@ -122,7 +128,7 @@ class Conditions:
 
     def picked(self, option: c.Option) -> Claim:
         subject = ("picked", option.span if option.key.isdecimal() else option.key)
-        return Within(subject, ns.between(1, None), _COUNTS)
+        return Within(subject, ns.between(1, None), ns.COUNTS)
 
     def holds(self, node: c.Expression, place: Place, whole: c.Expression | None = None) -> Claim:
         """`whole` is the condition that the node is a part of."""
@@ -155,10 +161,10 @@ class Conditions:
             return None
         numbers = ns.plus(COMPARISONS[operator], ns.exactly(value))
         if isinstance(left, c.Picked) and not self.overestimate:
-            return Within(("picked", left.label), numbers, _COUNTS)
+            return Within(("picked", left.label), numbers, ns.COUNTS)
         if isinstance(left, c.Total) and isinstance(left.roll, c.LatestRoll) and self._total_is_score(place):
             return self.scored(numbers, place)
-        # A name is bounded where it is read, so only one that stands for a field or a question is followed here.
+        # A `let` may have other bounds at another test of it, so only a field or a question gets a range here.
         domain = self.bounds.of(left, place) if self._is_declared(left, place) else ns.EVERYTHING
         return Within(self._subject(left, whole), numbers, domain or ns.EVERYTHING)
 

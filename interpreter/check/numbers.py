@@ -15,6 +15,7 @@ Numbers: TypeAlias = tuple[tuple[float, float], ...]
 
 NOTHING: Numbers = ()
 EVERYTHING: Numbers = ((-inf, inf),)
+COUNTS: Numbers = ((0, inf),)
 _MOST_PAIRS = 2_500
 _MOST_EXACT_DICE = 30
 _MOST_NAMED = 8

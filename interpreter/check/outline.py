@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.program import Band, Unit
 
 Write: TypeAlias = c.Let | c.Ask | c.Change | c.AddEntry | c.Choose | c.ForEach | c.Each | c.Reroll
 
@@ -62,6 +62,15 @@ class Place(NamedTuple):
         )
 
 
+class Test(NamedTuple):
+    """A whole condition, and the node that it belongs to. For an `else if`, `earlier` holds the conditions above."""
+
+    condition: c.Expression
+    owner: c.Branch | c.Refuse | c.Repeat | c.Option | c.Conditional | c.Where | Band
+    earlier: tuple[c.Expression, ...] = ()
+
+
+_MOST_EARLIER_TESTS = 12
 # A LastRoll with more candidates than this keeps the first few, and is no longer `certain`.
 _MOST_ROLLS = 16
 
@@ -84,6 +93,9 @@ class Outline:
         self.lists: list[tuple[c.Choose, Place]] = []
         self.exits: list[tuple[c.Leave | c.Refuse, Place]] = []
         self.labels: list[tuple[c.Picked, Place]] = []
+        self.tests: list[tuple[Test, Place]] = []
+        self.operations: list[tuple[c.Operation, Place]] = []
+        self.texts: list[tuple[c.Say, Place]] = []
         self.reads: list[tuple[c.Local, Place]] = []
         # `writes` has, by slot, each line that gives one of the unit's own names a value. `changes` has all others.
         self.writes: dict[str, list[tuple[Write, Place]]] = defaultdict(list)
@@ -96,7 +108,9 @@ class Outline:
         self._guard: Guard | None = None
         self._parts(unit.body)
         if unit.scoring:
-            self._visit((unit.scoring.judge, *(band.condition for band in unit.scoring.bands.values())))
+            self._visit(unit.scoring.judge)
+            for band in unit.scoring.bands.values():
+                self._test(band)
             self._parts(unit.scoring.ons)
         self._visit(unit.threshold)
         self.end = self._here()
@@ -124,6 +138,12 @@ class Outline:
         self._visit(node)
         self._guard = outer
 
+    def _test(self, owner: Any, earlier: tuple[c.Branch, ...] = ()) -> None:
+        if owner.condition:
+            above = tuple(branch.condition for branch in earlier if branch.condition)
+            self.tests.append((Test(owner.condition, owner, above), self._here()))
+            self._visit(owner.condition)
+
     # ------------------------------------------------------------ expressions
 
     def _local(self, node: c.Local) -> None:
@@ -138,6 +158,7 @@ class Outline:
         self._parts(node)
 
     def _operation(self, node: c.Operation) -> None:
+        self.operations.append((node, self._here()))
         if node.name in ("and", "or"):
             self._visit(node.operands[0])
             self._under(node.operands[0], node.operands[1], node.name == "and")
@@ -145,13 +166,16 @@ class Outline:
             self._parts(node.operands)
 
     def _conditional(self, node: c.Conditional) -> None:
-        self._visit(node.condition)
+        self._test(node)
         self._under(node.condition, node.then)
         self._under(node.condition, node.otherwise, False)
 
     def _where(self, node: c.Where) -> None:
+        outer = self._guard
         self._visit(node.items)
-        self._under(node, node.condition, repeats=True)
+        self._enter(node, repeats=True)
+        self._test(node)
+        self._guard = outer
 
     def _roll(self, node: c.Roll) -> None:
         self._parts((node.actor, node.arguments))
@@ -212,10 +236,10 @@ class Outline:
     def _if(self, node: c.If) -> None:
         outer, before = self._guard, self.latest
         afters = [before] if node.branches[-1].condition else []
-        for branch in node.branches:
+        for number, branch in enumerate(node.branches):
             self.latest = before
             if branch.condition:
-                self._visit(branch.condition)
+                self._test(branch, node.branches[max(number - _MOST_EARLIER_TESTS, 0) : number])
                 self._under(branch.condition, branch.body)
             else:
                 self._parts(branch.body)
@@ -229,7 +253,7 @@ class Outline:
         outer, before = self._guard, self.latest
         if isinstance(node, c.Repeat):
             self._enter(node, repeats=True)
-            self._visit(node.condition)
+            self._test(node)
             self._enter(node.condition)
         else:
             self._visit(node.items)
@@ -246,7 +270,7 @@ class Outline:
 
     def _refuse(self, node: c.Refuse) -> None:
         outer = self._guard
-        self._visit(node.condition)
+        self._test(node)
         self._enter(node.condition)
         self._visit(node.reason)
         self.exits.append((node, self._here()))
@@ -265,7 +289,7 @@ class Outline:
         place = self._here()
         self.lists.append((node, place))
         for option in node.options:
-            self._visit(option.condition)
+            self._test(option)
             if option.condition:
                 self._enter(option.condition)
             self._parts((option.text.parts, option.costs))
@@ -278,6 +302,7 @@ class Outline:
 
     def _say(self, node: c.Say) -> None:
         self._parts(node.text.parts)
+        self.texts.append((node, self._here()))
 
 
 WALKS: dict[type, Callable[[Outline, Any], None]] = {

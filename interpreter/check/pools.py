@@ -21,7 +21,7 @@ class Pool(NamedTuple):
     shown: tuple[int, ...] | None = None
 
 
-UNKNOWN = Pool(ns.EVERYTHING, ns.EVERYTHING, ns.between(0, None))
+UNKNOWN = Pool(ns.EVERYTHING, ns.EVERYTHING, ns.COUNTS)
 IMPOSSIBLE = Pool(ns.NOTHING, ns.NOTHING, ns.NOTHING)
 
 

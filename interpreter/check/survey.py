@@ -1,17 +1,19 @@
 """What the lints know of a ruleset. Each part is worked out when a lint first asks for it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, Span, errors_in
-from movebook.grammar.lexer import indent_of, scan_line
+from movebook.grammar.lexer import Token, indent_of, scan_line
 from movebook.grammar.names import title_key
 from movebook.interpreter.check.outline import LastRoll, Outline, Place
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.program import Field, Unit
+from movebook.interpreter.model.reach import is_question
 
 
 class Slot(NamedTuple):
@@ -63,6 +65,18 @@ class Survey:
                     found[node.unit].append((node, place))
         return found
 
+    def uses_of(self, roll: Unit) -> list[tuple[c.Roll, Place]]:
+        return [(node, place) for node, place in self.callers.get(roll.id, ()) if isinstance(node, c.Roll)]
+
+    @cached_property
+    def readers(self) -> dict[int | None, list[tuple[c.On, Place]]]:
+        """The `on` blocks that may read each named roll, its own among them."""
+        found = defaultdict(list)
+        for on, place in (each for outline in self.outlines for each in outline.ons):
+            for unit in {roll.unit for roll, _ in place.roll.rolls} or {place.unit.id}:
+                found[unit].append((on, place))
+        return found
+
     @cached_property
     def hosts(self) -> dict[int, Unit]:
         """The move, roll, procedure or value that each `before` or `after` rule is attached to."""
@@ -75,6 +89,29 @@ class Survey:
         if name.home == "move" and unit.within:
             return Slot(self.program.moves[unit.within], name.slot)
         return Slot(unit.id, name.slot)
+
+    def declarations(self, node: c.Expression, place: Place) -> list[Field | c.Ask]:
+        """The fields or questions that a name may stand for. Empty if it may be anything else."""
+        if isinstance(node, c.Field) and isinstance(node.key, str):
+            kinds = self.program.kinds
+            owners = [kinds[place.unit.kind]] if isinstance(node.owner, c.You) else kinds.values()
+            if not any(node.key in kind.derived for kind in owners):
+                return [kind.fields[node.key] for kind in owners if node.key in kind.fields]
+        elif isinstance(node, c.Shared) and is_question(self.units[node.unit]):
+            return [line for line in self.units[node.unit].body if isinstance(line, c.Ask)]
+        elif isinstance(node, c.Local):
+            return self._questions.get(self.slot_of(node, place.unit), [])
+        return []
+
+    @cached_property
+    def _questions(self) -> dict[Slot, list[Field | c.Ask]]:
+        """For each name that only `ask` lines declare, those lines."""
+        return {
+            Slot(outline.unit.id, name): [write for write, _ in writes if isinstance(write, c.Ask)]
+            for outline in self.outlines
+            for name, writes in outline.writes.items()
+            if all(isinstance(write, c.Ask | c.Change) for write, _ in writes)
+        }
 
     @cached_property
     def slots_read(self) -> set[tuple[int, str]]:
@@ -123,6 +160,21 @@ class Survey:
         if file not in self._lines:
             self._lines[file] = self.book.files[file].text.split("\n")
         return self._lines[file]
+
+    def text(self, span: Span) -> str:
+        return self.lines(span.file)[span.line - 1][span.column - 1 : span.end - 1]
+
+    def prose_lines(self, mark: str) -> Iterator[list[Token]]:
+        """The tokens of each line of the linted files that ends in prose and has this pattern somewhere in it."""
+        pattern = re.compile(mark)
+        for file in self.book.files.values():
+            # Read as in a move, `-1, 0  # blank` in a `die` would be an option. A line with a comment has no prose.
+            comments = {comment.span.line for comment in file.comments}
+            for number, line in enumerate(self.lines(file.name), 1) if file.is_root else ():
+                if pattern.search(line) and number not in comments:
+                    tokens = scan_line(line, file.name, number, "move").tokens
+                    if tokens and tokens[-1].type == "PROSE":
+                        yield tokens
 
     def is_own(self, span: Span) -> bool:
         """Whether it is in the ruleset being linted, not in one of its bases."""

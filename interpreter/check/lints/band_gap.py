@@ -1,12 +1,14 @@
 """Finds totals that can be rolled and that have no band, or no `on` block."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.conditions import Conditions, range_of
+from movebook.interpreter.check.bounds import Bounds, range_of
+from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold, negated, tests_in
 from movebook.interpreter.check.numbers import Numbers
 from movebook.interpreter.check.outline import Place
@@ -25,6 +27,9 @@ PAGE = Page(
     A number with no declared range can be anything, so a roll that adds one needs open ends such as `6-` and `10+`. A
     band with an `if` covers nothing, since its condition may fail. A roll's own `on` blocks count, and so do those of
     a move that has a procedure make the roll. A roll with no `on` blocks is left alone.
+
+    A rule can also take a roll past its bands, by adding to the total or by changing the dice. The roll would then have
+    no outcome at all.
     """,
     bad="""
     move "Pick a Lock":
@@ -43,6 +48,7 @@ PAGE = Page(
 )
 
 _MOST_CALLS = 200
+_MOST_RULES = 20
 
 
 class _Use(NamedTuple):
@@ -58,7 +64,7 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
     conditions = Conditions(survey, overestimate=False)
     for outline in survey.error_free:
         if outline.unit.scoring:
-            yield from _in_definition(conditions, outline.unit, outline.unit.scoring)
+            yield from _in_definition(survey, outline.unit, outline.unit.scoring)
         for roll, place in outline.rolls:
             yield from _at_roll(conditions, roll, place)
 
@@ -68,19 +74,72 @@ def _banded(scoring: Scoring, without: frozenset[str] = frozenset()) -> Numbers:
     return ns.union(*map(range_of, bands))
 
 
-def _in_definition(conditions: Conditions, roll: Unit, scoring: Scoring) -> Iterator[Diagnostic]:
-    survey, bounds, banded = conditions.survey, conditions.bounds, _banded(scoring)
+def _in_definition(survey: Survey, roll: Unit, scoring: Scoring) -> Iterator[Diagnostic]:
+    """Totals with no band. Each is reported at the roll, unless it takes a line of the linted files to get there."""
+    banded = _banded(scoring)
     if banded == ns.EVERYTHING or all(band.flag for band in scoring.bands.values()):
         return
-    scores = bounds.scores_of(roll)
-    if uses := [(node, place) for node, place in survey.callers.get(roll.id, ()) if isinstance(node, c.Roll)]:
-        scores = ns.union(ns.overlap(scores, ns.hull(banded)), *(bounds.scores(*use) for use in uses))
-    if gap := ns.without(scores, banded):
+    uses = survey.uses_of(roll)
+    causes = _own_rules(survey, roll)
+
+    @cache
+    def gap_with(rules: int, move: str | None = None, own_uses: bool = True) -> Numbers:
+        """With the first so many of the linted files' rules, in one move or in any."""
+        later = list(causes)[rules:]
+        bounds = Bounds(survey, False, lambda rule: rule.within in (None, move) and rule.id not in later)
+        if not uses:
+            return ns.without(bounds.scores_of(roll), banded)
+        here = [use for use in uses if move in (None, use[1].unit.key) or use[1].unit.sort != "move"]
+        scores = [bounds.scores(*use) for use in here if own_uses or not survey.is_own(use[0].span)]
+        return ns.without(ns.union(ns.overlap(bounds.scores_of(roll), ns.hull(banded)), *scores), banded)
+
+    if gap := ns.overlap(gap_with(0), gap_with(len(causes))):
         help = f"Widen a band, or add one: `band NAME {range_text(*ns.as_range(gap[0]))}`."
         if any(band.condition and ns.overlap(range_of(band), gap) for band in scoring.bands.values() if not band.flag):
             help += " A band with `if` is not enough, since its condition may fail."
-        message = f"`{roll.name}` has no band for {_totals(gap, scoring)}."
-        yield survey.at_amendment(PAGE.finding(message, roll.span, help), ("roll", roll.key))
+        finding = PAGE.finding(f"`{roll.name}` has no band for {_totals(gap, scoring)}.", roll.span, help)
+        settings = [("value", survey.units[link].key) for link in sorted(roll.links)]
+        finding = survey.at_amendment(finding, *settings, ("roll", roll.key))
+        if finding.span and not survey.is_own(finding.span) and (new := ns.without(gap, gap_with(0, own_uses=False))):
+            bounds = Bounds(survey, False)
+            spans = (use[0].span for use in uses if survey.is_own(use[0].span) and ns.overlap(bounds.scores(*use), new))
+            help = (
+                f"Keep what it is given within bounds, with `min` or `max`, or add a band in `amend roll {roll.name}:`."
+            )
+            finding = finding._replace(span=next(spans, roll.span), help=help)
+        yield finding
+    for number, (rule, span) in enumerate(causes.items()):
+        move = survey.units[rule].within
+        gap = ns.overlap(ns.without(gap_with(number + 1, move), gap_with(number, move)), gap_with(len(causes), move))
+        if gap:
+            message = (
+                f"After this, `{roll.name}` can have {_totals(gap, scoring)}, which is in no band and has no outcome."
+            )
+            yield PAGE.finding(message, span, _clamp_advice(roll, rule, gap, scoring))
+
+
+def _own_rules(survey: Survey, roll: Unit) -> dict[int, Span]:
+    """The linted files' rules that change a roll's total or its names, each with the first line that does."""
+    found: dict[int, Span] = {}
+    for rule in (*roll.before, *roll.after):
+        for node, place in survey.outline(rule).changes if survey.is_own(survey.units[rule].span) else ():
+            is_name = isinstance(node.target, c.Local) and survey.slot_of(node.target, place.unit).unit == roll.id
+            if (is_name or isinstance(node.target, c.Total)) and len(found) < _MOST_RULES:
+                found.setdefault(rule, node.span)
+    return found
+
+
+def _clamp_advice(roll: Unit, rule: int, gap: Numbers, scoring: Scoring) -> str:
+    widen = f"give those totals a band, in `amend roll {roll.name}:`."
+    total = "total"
+    for low, high in ns.hull(_banded(scoring)):
+        total = f"max({total}, {low})" if gap[0][0] < low else total
+        total = f"min({total}, {high})" if gap[-1][1] > high else total
+    if total == "total" or scoring.judge:
+        return f"Change the rule, or {widen}"
+    if rule in roll.after:
+        return f"Add a line `set total to {total}` below this one. Or {widen}"
+    return f'Add `rule "In bounds" after roll {roll.name}: set total to {total}`. Or {widen}'
 
 
 def _at_roll(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Diagnostic]:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.grammar.lexer import scan_line
+from movebook.grammar.diagnostic import Diagnostic
 from movebook.interpreter.check.page import Page
 from movebook.interpreter.check.survey import Survey
 
@@ -32,14 +31,8 @@ _COMMENT = re.compile(r"(?:(?<=\s\s)|(?<=\t)|(?<=[.!?…]\s))#(?!\s*\d)|(?<=\s)#
 
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
-    for file in survey.book.files.values():
-        if not file.is_root or "#" not in file.text:
-            continue
-        comments = {comment.span.line for comment in file.comments}
-        for number, line in enumerate(survey.lines(file.name), 1):
-            if "#" in line and number not in comments:
-                prose = scan_line(line, file.name, number, "move").tokens[-1:]
-                if prose and prose[0].type == "PROSE" and (match := _COMMENT.search(prose[0].text)):
-                    span = Span(file.name, number, prose[0].span.column + match.start(), prose[0].span.end)
-                    message = "This looks like a comment, but in text it is shown to the players."
-                    yield PAGE.finding(message, span, "Move it to a line of its own, above this one.")
+    for *_, prose in survey.prose_lines("#"):
+        if match := _COMMENT.search(prose.text):
+            span = prose.span._replace(column=prose.span.column + match.start())
+            message = "This looks like a comment, but in text it is shown to the players."
+            yield PAGE.finding(message, span, "Move it to a line of its own, above this one.")

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.nodes import PickList, walk
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.conditions import Conditions, range_of
+from movebook.interpreter.check.bounds import range_of
+from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import Claim, all_of, can_hold, negated, tests_in
 from movebook.interpreter.check.outline import Place
 from movebook.interpreter.check.page import Page

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.conditions import Conditions, range_of
+from movebook.interpreter.check.bounds import range_of
+from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold
 from movebook.interpreter.check.numbers import Numbers
 from movebook.interpreter.check.outline import Outline, Place
@@ -62,6 +63,7 @@ def _findings_by_span(conditions: Conditions, outline: Outline) -> Iterator[tupl
     for on, place in outline.ons:
         for selector in on.reader.selectors:
             finding = _finding_for(conditions, selector, place) if place.roll.certain else None
+            finding = finding or (_never_the_outcome(conditions, selector, place) if on.reader.only else None)
             yield selector.span, finding and survey.at_amendment(finding, (unit.sort, unit.key))
 
 
@@ -87,6 +89,15 @@ def _finding_for(conditions: Conditions, selector: c.Selector, place: Place) -> 
             help = "If it should stand by itself, move it left, to line up with the block above."
             return PAGE.finding(message, selector.span, help)
     return None
+
+
+def _never_the_outcome(conditions: Conditions, selector: c.Selector, place: Place) -> Diagnostic | None:
+    bands = conditions.bands(place)
+    band = bands.get(selector.band or "")
+    if not band or conditions.may_be_outcome(band, place):
+        return None
+    message = f"This block never runs: `only` asks for the outcome, and a narrower band always beats `{band.name}`."
+    return PAGE.finding(message, selector.span, "Leave out `only`, or name the narrower band that you mean.")
 
 
 def _out_of_range(name: str, span: Span, scores: Numbers) -> Diagnostic:

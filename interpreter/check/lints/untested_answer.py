@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from movebook.grammar.diagnostic import Diagnostic
-from movebook.grammar.nodes import walk
+from movebook.interpreter.check.outline import Test
 from movebook.interpreter.check.page import Page
 from movebook.interpreter.check.survey import Survey
 from movebook.interpreter.model import code as c
@@ -34,16 +34,15 @@ PAGE = Page(
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
     for outline in survey.error_free:
-        if not any(isinstance(write, c.Ask) for writes in outline.writes.values() for write, _ in writes):
-            continue
+        writes = (write for each in outline.writes.values() for write in each if isinstance(write[0], c.Ask))
         asks: list[c.Ask] = []
-        for node in walk(outline.unit.body):
+        for node, _ in sorted([*writes, *outline.tests], key=lambda each: each[1].order):
             if isinstance(node, c.Ask):
                 asks.append(node)
-            elif asks and isinstance(node, c.Branch | c.Refuse):
+            elif asks and isinstance(node, Test) and isinstance(node.owner, c.Branch | c.Refuse):
                 test = node.condition
                 # A `refuse` with no `if` is given a condition that nobody wrote.
-                if isinstance(test, c.Const) and isinstance(test.value, bool) and test.span != node.span:
+                if isinstance(test, c.Const) and isinstance(test.value, bool) and test.span != node.owner.span:
                     yield _finding(test, asks)
 
 

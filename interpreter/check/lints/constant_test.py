@@ -1,0 +1,187 @@
+"""Finds tests that come out the same way whatever happens in play."""
+
+from collections.abc import Iterator
+
+from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.names import fold, suggest
+from movebook.grammar.nodes import walk
+from movebook.interpreter.check import numbers as ns
+from movebook.interpreter.check.bounds import COMPARISONS
+from movebook.interpreter.check.conditions import Conditions, expression_key
+from movebook.interpreter.check.logic import can_hold, negated
+from movebook.interpreter.check.outline import Outline, Place, Test
+from movebook.interpreter.check.page import Page
+from movebook.interpreter.check.survey import Slot, Survey, true_of_every_use
+from movebook.interpreter.model import code as c
+
+PAGE = Page(
+    "constant-test",
+    "warning",
+    "A test always holds, or never does.",
+    """
+    What stands under it then runs every time, or not at all. The usual causes are these. Empty text is `""` and a
+    number starts at 0, and neither is `none`. A number is outside the range of its field or its dice. Something is
+    compared with itself. `and` is written for `or`, or the other way round. An `else if` comes after a wider test that
+    has already taken its cases. A `where` does not look at `it`, the item being tested.
+
+    A setting, or anything else that a player can supply or a rule can change, is taken to be able to have any value.
+    """,
+    bad="""
+    sheet character:
+      mark: text
+
+    move "Search":
+      if mark is not none: > They find the mark.
+    """,
+    good="""
+    sheet character:
+      mark: text
+
+    move "Search":
+      if mark is not "": > They find the mark.
+    """,
+)
+
+# Whether a comparison holds, why it cannot do otherwise, and what to write instead.
+_Verdict = tuple[bool, str, str]
+# Each `else if` is one more guard on those below it, so following them all would be quadratic.
+_MOST_GUARDS = 12
+_EMPTY = {"text": '""', "number": "0", "yes/no": "no"}
+
+
+def check(survey: Survey) -> Iterator[Diagnostic]:
+    conditions = Conditions(survey, overestimate=True)
+    return true_of_every_use(each for outline in survey.error_free for each in _findings_by_span(conditions, outline))
+
+
+def _findings_by_span(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Diagnostic | None]]:
+    survey = conditions.survey
+    # `is not` is a `not` around an `is`, and the two share a span.
+    negations = {node.span for node, _ in outline.operations if node.name == "not"}
+    found: dict[Span, Diagnostic | None] = {}
+    for node, place in outline.operations:
+        if node.name in (*COMPARISONS, "is none") and survey.is_own(node.span):
+            found[node.span] = None
+            if verdict := _comparison(conditions, node, place, "is not" if node.span in negations else "is"):
+                holds, reason, help = verdict
+                how_often = "always" if holds != (node.span in negations) else "never"
+                found[node.span] = PAGE.finding(f"This {how_often} holds: {reason}.", node.span, help)
+    lines = {span.line for span, finding in found.items() if finding}
+    for test, place in outline.tests:
+        span = test.condition.span
+        if not survey.is_own(span) or isinstance(test.condition, c.Const):
+            continue
+        way, claim = conditions.reached(place, _MOST_GUARDS), conditions.holds(test.condition, place)
+        if isinstance(test.owner, c.Option) and can_hold(way, claim) is False:
+            # option-never-offered reports this one.
+            found.update({node.span: None for node in walk(test.condition) if isinstance(node, c.Operation)})
+        elif span.line not in lines:
+            found[span] = _whole(conditions, test, place) or _ignores_item(survey, test, place)
+    yield from found.items()
+
+
+def _comparison(conditions: Conditions, node: c.Operation, place: Place, verb: str) -> _Verdict | None:
+    survey = conditions.survey
+    if node.name == "is none":
+        return _with_none(survey, node.operands[0], place, verb)
+    left, right = node.operands
+    if expression_key(left) == expression_key(right):
+        help = "Change one side. A field by itself is the acting sheet's; another sheet's is written `foe.FIELD`."
+        if any(isinstance(part, c.Local) and part.slot == "it" for part in walk(left)):
+            help = (
+                "Inside two `where`s, `it` is always the inner item. Give the outer one a name with `for each`, as in "
+                "`let alike = count(LIST where it is x) for each x in LIST`, and then test `highest(alike)`."
+            )
+        return node.name in ("is", "<=", ">="), "both sides are the same thing", help
+    if isinstance(left, c.Const):
+        left, right = right, left
+    if isinstance(left, c.LatestRoll) and isinstance(right, c.Const) and isinstance(right.value, str):
+        return _with_outcome(conditions, right.value, place)
+    first, second = (conditions.bounds.rough(side, place).sum for side in node.operands)
+    # A name with just one value is a switch that its author may turn.
+    if ns.size(first) == 1 == ns.size(second) or not (difference := ns.minus(first, second)):
+        return None
+    holding = ns.overlap(difference, COMPARISONS[node.name])
+    if holding not in (difference, ns.NOTHING):
+        return None
+    sides = [each for each in zip(node.operands, (first, second), strict=True) if not isinstance(each[0], c.Const)]
+    reason = " and ".join(f"`{survey.text(side.span)}` can only be {ns.spelled(numbers)}" for side, numbers in sides)
+    return bool(holding), reason, "Check the number and the comparison, or widen the range."
+
+
+def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _Verdict | None:
+    declared = survey.declarations(node, place)
+    if not declared or any(each.shape.optional or each.shape.type.form in ("list", "dice", "any") for each in declared):
+        return None
+    for ask in (each for each in declared if isinstance(each, c.Ask)):
+        if ask.among or not isinstance(ask.fallback, c.Const | None):
+            return None
+    if isinstance(node, c.Local | c.Shared):
+        slot = survey.slot_of(node, place.unit) if isinstance(node, c.Local) else Slot(node.unit, "")
+        if slot in survey.changed_from_outside or len(survey.outline(slot.unit).writes.get(slot.name, ())) > len(
+            declared
+        ):
+            return None
+    name, type = survey.text(node.span), declared[0].shape.type
+    allow = "ask it with `usually none`" if isinstance(declared[0], c.Ask) else "declare the field with `= none`"
+    help = f"If it should be able to, {allow}."
+    if type.form in _EMPTY and not type.words:
+        help = f"Write `{name} {verb} {_EMPTY[type.form]}`, or {allow}."
+    return False, f"`{name}` cannot be `none`", help
+
+
+def _with_outcome(conditions: Conditions, text: str, place: Place) -> _Verdict | None:
+    bands = conditions.bands(place)
+    band = bands.get(fold(text))
+    is_known = bands and (place.roll.certain or not place.roll.rolls)
+    if not is_known or (band and not band.flag and conditions.may_be_outcome(band, place)):
+        return None
+    if band:
+        return False, f'the outcome is never "{text}"', f"A band or a flag is a test by itself: `{band.name}`."
+    return False, f'this roll has no band "{text}"', suggest(text, [each.name for each in bands.values()], '"')
+
+
+def _whole(conditions: Conditions, test: Test, place: Place) -> Diagnostic | None:
+    """A condition whose parts can each go either way, but not all together."""
+    condition = test.condition
+    claim = conditions.holds(condition, place)
+    names = {node.name for node in walk(condition) if isinstance(node, c.Operation)}
+    if "and" in names and can_hold(claim) is False:
+        message = "This never holds: its parts cannot all be true at once."
+        return PAGE.finding(message, condition.span, "If either is enough, write `or` in place of `and`.")
+    if "or" in names and can_hold(negated(claim)) is False:
+        message = "This always holds: whatever happens, one of its parts is true."
+        return PAGE.finding(message, condition.span, "If it should be neither, write `and` in place of `or`.")
+    if not can_hold(claim):
+        return None
+    for earlier in test.earlier:
+        # Nothing changes between the tests of one `if`, so they are read as parts of a single condition.
+        if can_hold(claim, negated(conditions.holds(earlier, place, condition))) is False:
+            message = "This never holds: whenever it would, a test above it has been taken instead."
+            help = "Put the narrower test first, or, if both blocks should run, start this line with a plain `if`."
+            return PAGE.finding(message, condition.span, help, ("This one is taken.", earlier.span))
+    way = conditions.reached(place, _MOST_GUARDS)
+    if can_hold(way, claim) is False and can_hold(way):
+        message = "This never holds: the lines around it have ruled that out."
+        return PAGE.finding(message, condition.span, "If it should stand by itself, move it left, out of their block.")
+    return None
+
+
+def _ignores_item(survey: Survey, test: Test, place: Place) -> Diagnostic | None:
+    if not isinstance(test.owner, c.Where):
+        return None
+    items, parts = test.owner.items, list(walk(test.condition))
+    if any(isinstance(part, c.Local) and part.slot == "it" for part in parts):
+        return None
+    kinds = [each.shape.type.element.name for each in survey.declarations(items, place)]
+    kind = survey.program.kinds.get(items.kind if isinstance(items, c.Every) else next(iter(kinds), ""))
+    for part in parts:
+        if isinstance(part, c.Field) and isinstance(part.owner, c.You) and kind and part.key in kind.fields:
+            wanted = f"it.{survey.text(part.span).rpartition('.')[2]}"
+        elif isinstance(part, c.Local) and expression_key(part) == expression_key(items):
+            wanted = "it"
+        else:
+            continue
+        message = "This does not look at the item, so `where` keeps all of them or none."
+        return PAGE.finding(message, test.condition.span, f"Write `{wanted}` in place of `{survey.text(part.span)}`.")
+    return None
