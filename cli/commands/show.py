@@ -14,7 +14,7 @@ from movebook.interpreter.model.reach import find_move
 @arguments.rules_argument
 @click.argument("move", required=False)
 def command(rules: str, move: str | None) -> None:
-    """Show a move as it now stands, house rules applied, with its inputs.
+    """Show a move as it now stands, house rules applied: the players' card, its rule text and its inputs.
 
     With no MOVE, show the sheets, rolls, settings and rules that there are to build on.
     """

@@ -1,4 +1,4 @@
-"""What the name under the cursor is: a move with its odds, or the declaration of anything else."""
+"""What the name under the cursor is: a move with its card and odds, or the declaration of anything else."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from movebook.cli.lsp.declared import Declared, declared_by, declared_in
 from movebook.cli.lsp.definition import Mention, base_file, declaration_of, mention_at
 from movebook.cli.lsp.mending import BLANK
 from movebook.cli.lsp.workspace import Document, Workspace, path_of
-from movebook.cli.render.moves import bearing_on, definition_lines
+from movebook.cli.render.moves import bearing_on, card_lines, definition_lines
 from movebook.cli.render.odds import odds_lines
 from movebook.cli.render.terminal import Line, as_text
 from movebook.grammar import declarations as d
@@ -36,7 +36,10 @@ def hover(workspace: Workspace, document: Document, line: int, column: int, mark
     parts = [part for part in _parts(workspace, document, mention) if part[1]] if mention else []
     if not mention or not parts:
         return None
-    texts = [(language, as_text(_shortened(lines)).replace(BLANK, "…")) for language, lines in parts]
+    texts = [
+        (language, as_text(_shortened(lines), _WIDTH if language == _PLAIN else None).replace(BLANK, "…"))
+        for language, lines in parts
+    ]
     if markdown:
         content = types.MarkupContent(types.MarkupKind.Markdown, "\n".join(_fenced(*text) for text in texts))
     else:
@@ -60,7 +63,11 @@ def _parts(workspace: Workspace, document: Document, mention: Mention) -> list[_
         return [(_RULES, [Line(book.files[place.file].text.split("\n")[place.line - 1].strip())])]
     if isinstance(declared.node, d.Move) and declared.name.key in analysis.program.moves:
         odds = _odds(workspace, document, analysis.program, declared.node)
-        return [(_PLAIN, odds), (_RULES, _move(analysis.program, declared.node))]
+        return [
+            (_PLAIN, card_lines(book, declared.node)),
+            (_PLAIN, odds),
+            (_RULES, _move(analysis.program, declared.node)),
+        ]
     return [(_RULES, _declaration(book, declared))]
 
 

@@ -1,4 +1,4 @@
-"""A move as it now stands: its text, the lists and rules that bear on it, and its inputs."""
+"""A move as it now stands: its card, its text, the lists and rules that bear on it, and its inputs."""
 
 from movebook.cli.render.terminal import Line
 from movebook.grammar import declarations as d
@@ -51,9 +51,23 @@ def bearing_on(program: Program, move: Unit) -> list[d.Definition]:
     return [*shown[1:], *dict.fromkeys(touched)]
 
 
+def card_lines(book: Book, definition: d.Definition) -> list[Line]:
+    """A definition as players read it. Marks are in square brackets, and rule text is in backticks."""
+    # Imported here, because the shell loads this module before its first prompt.
+    from movebook.interpreter.views.cards.definitions import card
+    from movebook.interpreter.views.cards.index import Index
+    from movebook.interpreter.views.cards.rows import as_lines
+
+    made = card(Index(book), definition)
+    if made is None:
+        return []
+    return [Line(made.title, "title"), *(Line(text, indent=2 + 2 * depth) for depth, text in as_lines(made.items))]
+
+
 def move_lines(program: Program, move: Unit) -> list[Line]:
-    book = program.book
-    lines = definition_lines(book, book.definitions["move"][move.key])
+    book, definition = program.book, program.book.definitions["move"][move.key]
+    card = card_lines(book, definition)
+    lines = [*card, *([Line()] if card else []), *definition_lines(book, definition)]
     for definition in bearing_on(program, move):
         lines += [Line(), *definition_lines(book, definition)]
     units = reach(program, move)

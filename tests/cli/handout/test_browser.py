@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from movebook import load
 from support.command import movebook
 
 _FLAGS = [
@@ -66,10 +67,12 @@ def page_of(rules):
     return f"{rules}.html"
 
 
-@pytest.mark.parametrize("game", ["blades-in-the-dark", "city-of-mist"])
-def test_a_game_prints_on_two_pages(browser, game):
-    browser.run(page_of(game), "--no-pdf-header-footer", "--print-to-pdf=out.pdf")
-    assert len(re.findall(rb"/Type\s*/Page\b", Path("out.pdf").read_bytes())) == 2
+def test_a_printed_page_has_every_move(browser):
+    if shutil.which("pdftotext") is None:
+        pytest.skip("There is no `pdftotext` on PATH.")
+    browser.run(page_of("ironsworn"), "--no-pdf-header-footer", "--print-to-pdf=out.pdf")
+    printed = subprocess.run(["pdftotext", "-raw", "out.pdf", "-"], capture_output=True, check=True, text=True).stdout
+    assert [move for move in load("ironsworn").moves if move not in printed.splitlines()] == []
 
 
 def test_nothing_scrolls_sideways_on_a_phone(browser, write):

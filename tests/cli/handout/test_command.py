@@ -4,24 +4,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from movebook import load
-from movebook.interpreter.load.locations import shipped_games, shipped_house_rules
 from support.command import movebook
-
-
-@pytest.mark.parametrize("rules", [*shipped_games(), *shipped_house_rules()])
-def test_every_shipped_ruleset_has_all_its_moves_and_credits_and_no_code(rules):
-    ran = movebook(["handout", rules])
-    assert ran.code == 0, ran.err
-    page, loaded = ran.out.replace("\\", ""), load(rules)
-    assert [text for text in (*(f"### {move}\n" for move in loaded.moves), *loaded.credits) if text not in page] == []
-    assert re.findall(r"\w+_\w+|[{}]|[<>]=|\w\(|[\x00-\x09\ufffd]", page) == []
-    assert rules not in shipped_games() or "◆" not in page
-
-
-@pytest.mark.parametrize("rules", shipped_games())
-def test_the_full_page_says_no_less(rules):
-    assert len(movebook(f"handout {rules} --full").out) >= len(movebook(f"handout {rules}").out) > 0
 
 
 def test_the_ending_picks_the_format(handout):
@@ -44,6 +27,41 @@ def test_it_replaces_a_handout_but_no_other_file(handout, write):
     assert movebook(f"handout game.rules -o {write('My notes', 'notes.md')}").code == 2
     assert Path("notes.md").read_text() == "My notes"
     assert movebook("handout game.rules -o notes.md --force").code == 0
+
+
+def test_it_lists_the_lines_that_it_printed_as_rule_text(write):
+    write('move "A":\n  > Yes.\n  let sixes = count(3d6 where it is 6)\n  > {sixes} of them.\n')
+    for flags in ("", "-o a.html"):
+        ran = movebook(f"handout a.rules {flags}")
+        assert (ran.code, "a.rules:3" in ran.out) == (0, False)
+        assert ran.err.splitlines()[1:] == ["  a.rules:3  let sixes = count(3d6 where it is 6)"]
+
+
+def test_it_lists_the_comments_that_no_longer_count(write):
+    write('# handout: Nothing happens.\nmove "A":\n  > Calm.\n', "game.rules")
+    assert movebook("handout game.rules").err == ""
+    ran = movebook(["handout", write('extends "game.rules"\namend move "A": > Storm.')])
+    assert "were not used" in ran.err
+    assert 'game.rules:2  move "A":' in ran.err
+
+
+@pytest.mark.parametrize(
+    ("lines", "subtitle"),
+    [
+        ('extends "plain-2d6", "luck"', "A tiny game of three stats"),
+        ('extends "luck", "advantage"', "A tiny game of three stats"),
+        ('extends "blades-srd", "ambush"', "The published Blades rules"),
+        ('extends "dungeon-world", "luck"', "Fantasy adventure"),
+        ('about "Our own way."\nextends "plain-2d6", "luck"', "Our own way."),
+    ],
+)
+def test_the_subtitle_is_the_files_own_or_else_the_games(write, lines, subtitle):
+    assert movebook(["handout", write(lines)]).out.splitlines()[2].startswith(subtitle)
+
+
+def test_a_table_with_house_rules_keeps_its_games_subtitle(write):
+    table = write("rules: [city-of-mist, grit]\n", "table.yaml")
+    assert movebook(["handout", table]).out.splitlines()[2].startswith("Detectives with legends")
 
 
 def test_broken_rules_write_nothing(write):

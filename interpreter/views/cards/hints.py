@@ -1,0 +1,182 @@
+"""The author's `# handout:` comments, and whether each still holds.
+
+A comment describes its line, the block under it, and all that they use: procedures, lists, values and rolls, at any
+depth. Once a later file changes any of those, the comment may be false, so it no longer counts. It does not describe
+what speaks for itself on another card: a move, a list or a question that has a comment of its own, or anything that
+it names in braces.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold
+from movebook.interpreter.load.sources import read_sources
+from movebook.interpreter.model.book import SORTS, Book, SourceFile
+
+HIDE = "hide"
+PROSE_ONLY = "prose only"
+SLOT = re.compile(r"\{(\w+)\}")
+_HINT = re.compile(r"#\s*handout\s*:\s*(.+)", re.IGNORECASE)
+
+# A sort and a key. Worked-out fields share their names with values.
+_Name = tuple[str, str]
+
+
+def files_in_order(book: Book) -> list[tuple[SourceFile, d.File]]:
+    """The files that a book was made from, each with its tree, in the order that they apply."""
+    files = {file.path: file for file in book.files.values()}
+    root = next(file for file in files.values() if file.is_root)
+    sources = read_sources(root.path, unsaved={path: file.text for path, file in files.items()})
+    trees = [(sources.files[tree.name].path, tree) for layer in sources.layers for tree in layer.files]
+    return [(files[path], tree) for path, tree in trees if path in files]
+
+
+def names_used(book: Book, node: object) -> Iterator[_Name]:
+    """What a line and its block may refer to, other than moves and rules. A name counts whatever it turns out to be."""
+    for each in n.walk(node):
+        match each:
+            case n.Name():
+                yield "value", each.key
+            case n.Do() | n.Call():
+                yield from (("procedure", each.name.key), ("roll", each.name.key))
+            case n.Roll() if each.is_default:
+                yield from (("roll", roll.name.key) for roll in book.all(d.RollDefinition) if roll.default)
+            case n.Roll(what=n.Name(key=key)):
+                yield "roll", key
+            case n.Choose(source=n.Name(key=key)):
+                yield "list", key
+            case n.Throw(die=n.Name(key=key)):
+                yield "die", key
+            case n.NamedType(name=name) | n.Every(kind=name) | n.OneOf(words=(n.Word(name=name),)):
+                yield "words", name.key
+
+
+class Hints:
+    """With `ignored`, there are none. `outdated` gathers the lines whose comment was found not to count."""
+
+    def __init__(self, book: Book, ignored: bool) -> None:
+        self.book = book
+        self.outdated: dict[Span, None] = {}
+        self.source_lines = {name: file.text.split("\n") for name, file in book.files.items()}
+        self._written = {} if ignored else _read(book)
+
+    def file_of(self, definition: d.Definition) -> str:
+        """The file that holds a definition's comment."""
+        return self._place(definition).file
+
+    def at(self, node: Any, within: d.Definition) -> str | None:
+        """The comment on a line of a definition, or on the definition itself."""
+        span = self._place(node) if node is within else node.span
+        hint = self._written.get(span[:2])
+        # What `prose only` leaves out is judged a line at a time.
+        if hint is None or hint == PROSE_ONLY or self.holds(span.file, node, within, hint):
+            return hint
+        self.outdated[span] = None
+        return None
+
+    def has_comment(self, definition: d.Definition) -> bool:
+        """Whether or not it still counts."""
+        return self._place(definition)[:2] in self._written
+
+    def _place(self, definition: d.Definition) -> Span:
+        """A comment over a later `set` or `amend` takes the place of the definition's own."""
+        sort = SORTS[type(definition)]
+        for change in reversed(self.book.changes.get((sort, definition.name.key), [])):
+            lines, head = self.source_lines[change.file], change.line
+            while head > 1 and (_indent(lines[head - 1]) or not _is_code(lines[head - 1])):
+                head -= 1
+            opening = lines[head - 1].lower().split()[:2]
+            is_about_it = opening == ["amend", sort] if head < change.line else opening[0] in ("set", "replace")
+            if is_about_it and (change.file, head) in self._written:
+                return change._replace(line=head)
+            if opening[0] == "replace":
+                break
+        return definition.span
+
+    def holds(self, file: str, node: Any, within: d.Definition, hint: str = "") -> bool:
+        """Whether a line is still as the author of that file knew it."""
+        if not self.book.changes:
+            return True
+        own = {(SORTS[type(line)], line.name.key): line for line in _named_lines(within)}
+        seen = {(sort, fold(name)) for name in SLOT.findall(hint) for sort in self.book.definitions}
+        described = [(node, within)]
+        for line, holder in described:
+            if any(self._order[source] > self._order[file] for source in self._files_behind(line, holder)):
+                return False
+            new = [name for name in dict.fromkeys(names_used(self.book, line)) if name not in seen]
+            seen.update(new)
+            for name in new:
+                described += [(own[name], within)] if name in own else []
+                described += self._declared.get(name, [])
+        return True
+
+    def _files_behind(self, node: Any, within: d.Definition) -> set[str]:
+        """The files that wrote a line and its block, or took something out of it."""
+        spans = [each.span for each in n.walk(node) if hasattr(each, "span")]
+        changes = self.book.changes.get((SORTS[type(within)], within.name.key), [])
+        if changes and (node is within or self._has_lost_a_line(node)):
+            spans += changes
+        return {span.file for span in spans}
+
+    def _has_lost_a_line(self, node: Any) -> bool:
+        """Whether the file has a line in this block that the tree no longer has."""
+        kept = {each.span.line for each in n.walk(node) if hasattr(each, "span")}
+        first, *rest = self.source_lines[node.span.file][node.span.line - 1 :]
+        for number, line in enumerate(rest, node.span.line + 1):
+            if _is_code(line):
+                if _indent(line) <= _indent(first):
+                    break
+                if number not in kept:
+                    return True
+        return False
+
+    @cached_property
+    def _order(self) -> dict[str, int]:
+        places = {file.name: place for place, (file, _) in enumerate(files_in_order(self.book))}
+        return {name: places.get(name, len(places)) for name in self.book.files}
+
+    @cached_property
+    def _declared(self) -> dict[_Name, list[tuple[Any, d.Definition]]]:
+        """What each name may stand for, with the definition that holds it."""
+        found: dict[_Name, list[tuple[Any, d.Definition]]] = defaultdict(list)
+        for sort, definitions in self.book.definitions.items():
+            for key, each in definitions.items():
+                if isinstance(each, d.Sheet):
+                    for line in _named_lines(each):
+                        found["value", line.name.key].append((line, each))
+                elif not (isinstance(each, n.PickList | n.Ask) and self.has_comment(each)):
+                    found[sort, key].append((each, each))
+        return found
+
+
+def _named_lines(definition: d.Definition) -> list[n.Let | n.Ask | n.PickList]:
+    inner = (line for line in n.lines_in(definition) if line is not definition)
+    return [line for line in inner if isinstance(line, n.Let | n.Ask | n.PickList)]
+
+
+def _is_code(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith("#")
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs()) - len(line.expandtabs().lstrip())
+
+
+def _read(book: Book) -> dict[tuple[str, int], str]:
+    """By file and line. A comment is about its own line, or about the first line after a run of comments."""
+    written: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for file in book.files.values():
+        about: dict[int, int] = {}
+        for comment in reversed(file.comments):
+            line = comment.span.line
+            about[line] = about.get(line + 1, line + 1) if comment.alone else line
+            if found := _HINT.match(comment.text):
+                written[file.name, about[line]].insert(0, found[1].strip())
+    hints = {place: " ".join(parts) for place, parts in written.items()}
+    return {place: hint.lower() if hint.lower() in (HIDE, PROSE_ONLY) else hint for place, hint in hints.items()}

@@ -1,0 +1,114 @@
+"""What a card is made of: plain data, which `dataclasses.asdict` turns into JSON."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from movebook.grammar import declarations as d
+from movebook.grammar.diagnostic import Span
+from movebook.interpreter.model.book import SORTS
+
+Kind = Literal[
+    "trigger",  # when a move or a rule applies
+    "prose",  # the author's words, or a short note of ours
+    "question",
+    "roll",
+    "band",
+    "picks",
+    "option",
+    "condition",  # an `if` or a loop, over what it governs
+    "refusal",  # over its reasons
+    "effect",  # a short mark, such as "+2 coins"
+    "rule",  # a line that only its own text can tell
+    "entry",  # a field, a word, or a band of a roll
+    "reference",  # the rules that bear on this one
+]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of text. A `slot` is filled in during play, and `rule` is rule text. `link` is the id of a card."""
+
+    text: str
+    style: Literal["", "strong", "slot", "rule", "note", "house"] = ""
+    link: str = ""
+
+
+Text = tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Item:
+    """One line of the rules, at `span`.
+
+    `house_rule` names where it comes from, if its parent is from elsewhere. With `is_hint`, the text is the author's
+    `# handout:` comment, which stands for the line and its block.
+    """
+
+    kind: Kind
+    text: Text
+    span: Span
+    children: "tuple[Item, ...]" = ()
+    house_rule: str = ""
+    is_hint: bool = False
+
+    @property
+    def is_quoted(self) -> bool:
+        return any(piece.style == "rule" for piece in self.text)
+
+
+@dataclass
+class Card:
+    """`added_by` and `changed_by` name house rules. `refers_to` holds the ids of the cards needed to follow it."""
+
+    id: str
+    title: str
+    items: list[Item]
+    added_by: str = ""
+    changed_by: list[str] = field(default_factory=list)
+    refers_to: list[str] = field(default_factory=list)
+
+
+def card_id(definition: d.Definition) -> str:
+    return f"{SORTS[type(definition)]}-{definition.name.key}"
+
+
+def text(*parts: str | Piece | Text) -> Text:
+    """Runs strings, pieces and other texts together."""
+    pieces: list[Piece] = []
+    for part in parts:
+        pieces += part if isinstance(part, tuple) else [Piece(part) if isinstance(part, str) else part]
+    return tuple(piece for piece in pieces if piece.text)
+
+
+def joined(parts: Iterable[Text], between: str = ", ", last: str = "") -> Text:
+    *head, tail = [part for part in parts if part] or [()]
+    pieces = [piece for part in head for piece in (*part, Piece(between))]
+    return text(*pieces[:-1], last or between, tail) if head else tail
+
+
+def note(remarks: list[Text]) -> Text:
+    """Small print in brackets, to follow a sentence."""
+    pieces = text(" (", joined(remarks, "; "), ")") if any(remarks) else ()
+    return tuple(piece if piece.style else replace(piece, style="note") for piece in pieces)
+
+
+def plain(pieces: Text) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def capitalised(pieces: Text) -> Text:
+    if not pieces or pieces[0].style == "rule":
+        return pieces
+    return (replace(pieces[0], text=capital(pieces[0].text)), *pieces[1:])
+
+
+def items_in(items: Iterable[Item]) -> Iterator[Item]:
+    """The items and all under them, in reading order."""
+    for item in items:
+        yield item
+        yield from items_in(item.children)

@@ -1,0 +1,300 @@
+"""Names, values, conditions and prose, as a card sets them.
+
+Each plain form has one reading, which follows it word for word. An expression with any other form in it is quoted
+whole, as rule text.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold
+from movebook.grammar.printer import expression_text, printed, range_text
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.views.cards.hints import SLOT, names_used
+from movebook.interpreter.views.cards.index import Index
+from movebook.interpreter.views.cards.model import Piece, Text, card_id, joined, plain, text
+from movebook.interpreter.views.wording import possessive, shown
+
+_ARITHMETIC = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+_COMPARISONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "is": "=", "is not": "≠"}
+_LINKED = ("value", "words", "list", "procedure", "roll", "die")
+_OF_A_LIST = {
+    "count": "the number of ",
+    "sum": "the sum of ",
+    "first": "the first of ",
+    "last": "the last of ",
+    "highest": "the highest of ",
+    "lowest": "the lowest of ",
+    "max": "the highest of ",
+    "min": "the lowest of ",
+}
+
+
+class _NotPlain(Exception):
+    pass
+
+
+def totals(low: int | None, high: int | None) -> str:
+    return typeset(range_text(low, high))
+
+
+def typeset(written: str) -> str:
+    """A number or a range as rules spell it, set for reading: `6-` is "6 or less"."""
+    words = re.sub("-$", " or less", written).replace("..", " to ")
+    return re.sub(r"(?<=\d)-", "–", words).replace("-", "−")
+
+
+def with_names(node: Any, change: Callable[[n.Name], Any]) -> Any:
+    """The same tree with each name changed. The title of a move or a rule is not a name."""
+    if isinstance(node, n.Name):
+        return change(node)
+    if not isinstance(node, tuple) or isinstance(node, Span):
+        return node
+    parts = [part if part is getattr(node, "title", ...) else with_names(part, change) for part in node]
+    return tuple(parts) if type(node) is tuple else type(node)(*parts)
+
+
+def _other_kind(book: Book, definition: d.Definition) -> n.Name | None:
+    """The kind of sheet that `you` is in a move or a rule, unless it is the kind that players play."""
+    match definition:
+        case d.Rule(trigger=d.Whenever(field=n.Member(owner=n.Name() as kind))):
+            pass
+        case d.Rule(kind=n.Name() as kind) | d.Move(kind=n.Name() as kind) | d.Sheet(name=kind):
+            pass
+        case _:
+            return None
+    return None if kind.key == next(iter(book.definitions["sheet"]), "") else kind
+
+
+class Phrasing:
+    """For the lines of one definition. It notes the names that it sets, and the cards that they lead to."""
+
+    def __init__(self, index: Index, definition: d.Definition) -> None:
+        self.index, self.book = index, index.book
+        self.mentioned: set[str] = set()
+        self.refers_to: dict[str, None] = {}
+        self._lines = list(n.lines_in(definition))
+        self.other_kind = _other_kind(self.book, definition)
+        # The names that it declares, which hide those of the book.
+        self._own = {("value", name.key) for name in getattr(definition, "parameters", ())}
+        for line in self._lines[1:]:
+            match line:
+                case n.Let(name=name) | n.Ask(name=name) | n.ForEach(name=name) | n.Add(name=n.Name() as name):
+                    self._own.add(("value", name.key))
+                case n.PickList(name=name) | n.Choose(kept_as=n.Name() as name):
+                    self._own.add(("list", name.key))
+
+    def shown(self, name: n.Name) -> str:
+        return shown(self.book, name.text)
+
+    def link(self, sort: str, name: n.Name) -> Piece:
+        """The name of another definition, which leads to its card."""
+        found = None if self._is_own(sort, name.key) else self.book.definitions[sort].get(name.key)
+        spelled = found.name if found else name
+        if found:
+            self.refers_to[card_id(found)] = None
+        words = spelled.text if sort in ("move", "rule") else self.shown(spelled)
+        return Piece(words, link=card_id(found) if found else "")
+
+    def quoted(self, node: Any) -> Text:
+        """The rule's own text for an expression, or for a line that has no block."""
+        self.mentioned |= {each.key for each in n.walk(node) if isinstance(each, n.Name)}
+        used = (f"{sort}-{key}" for sort, key in names_used(self.book, node) if not self._is_own(sort, key))
+        self.refers_to |= dict.fromkeys(each for each in used if each in self.index.definitions)
+        node = with_names(node, lambda name: name._replace(text=self.shown(name)))
+        written = expression_text(node) if isinstance(node, n.Expression) else next(printed(node)).text
+        return (Piece(written, "rule"),)
+
+    def prose(self, prose: n.Prose) -> Text:
+        return text(*(part if isinstance(part, str) else self.slot(part) for part in prose.parts))
+
+    def hint(self, written: str, span: Span, arguments: dict[str, n.Expression]) -> Text:
+        """A `# handout:` comment. Braces round a parameter give its value, and round any other name its card."""
+        parts: list[str | Piece | Text] = []
+        for place, part in enumerate(SLOT.split(written)):
+            name = n.Name(span, part, fold(part))
+            sorts = [sort for sort in _LINKED if name.key in self.book.definitions[sort]]
+            if place % 2 == 0:
+                parts.append(part)
+            elif name.key in arguments:
+                parts.append(self.slot(arguments[name.key]))
+            elif sorts:
+                parts.append(self._name(name) if sorts[0] == "value" else self.link(sorts[0], name))
+            else:
+                parts.append(f"{{{part}}}")
+        return text(*parts)
+
+    def slot(self, node: n.Expression) -> Text:
+        """What stands in prose for a value that is filled in during play."""
+        pieces = self.value(node)
+        if self.number(node) is not None or isinstance(node, n.Literal):
+            return text(node.value) if isinstance(node, n.Literal) and isinstance(node.value, str) else pieces
+        return pieces if pieces[0].style == "rule" or plain(pieces) == "you" else (Piece(plain(pieces), "slot"),)
+
+    def value(self, node: n.Expression) -> Text:
+        return self._or_quoted(self._value, node)
+
+    def person(self, node: n.Expression) -> Text:
+        """Who answers or picks."""
+        is_bare = isinstance(node, n.Name) and self._is_own("value", node.key)
+        return text("the " * is_bare, self.value(node))
+
+    def operand(self, node: n.Expression) -> Text:
+        """A value in the middle of other words, bracketed if its end would be unclear."""
+        return self._or_quoted(self._operand, node)
+
+    def condition(self, node: n.Expression) -> Text:
+        return self._or_quoted(self._condition, node)
+
+    def number(self, node: n.Expression) -> int | None:
+        """The number that it always is: one that is written out, or a setting that no rule adjusts."""
+        match node:
+            case n.Literal(value=value) if type(value) is int:
+                return value
+            case n.Unary(operator="-", operand=n.Literal(value=value)) if type(value) is int:
+                return -value
+            case n.Name(key=key) if not self._is_own("value", key) and key not in self.index.adjusted:
+                setting = self.book.find(n.Let, key)
+                if setting and isinstance(setting.value, n.Literal | n.Unary):
+                    return self.number(setting.value)
+        return None
+
+    def _is_own(self, sort: str, key: str) -> bool:
+        return (sort, key) in self._own or (sort == "value" and key in self.index.fields)
+
+    def _or_quoted(self, reading: Callable[[n.Expression], Text], node: n.Expression) -> Text:
+        try:
+            return reading(node)
+        except _NotPlain:
+            return self.quoted(node)
+
+    def _name(self, name: n.Name) -> Text:
+        self.mentioned.add(name.key)
+        if (number := self.number(name)) is not None:
+            setting = self.book.definitions["value"][name.key]
+            return (Piece(typeset(str(number)), "house" if self.index.added_to(setting.span, name.span) else ""),)
+        if name.key == "you":
+            return text("the ", self.shown(self.other_kind)) if self.other_kind else text("you")
+        if name.key in self.book.roles and not self._is_own("value", name.key):
+            # A role of two letters is a pair of initials.
+            return text("the ", self.shown(name).upper() if len(self.shown(name)) <= 2 else self.shown(name))
+        return text(self.link("value", name))
+
+    def _value(self, node: n.Expression) -> Text:
+        match node:
+            case n.Name():
+                return self._name(node)
+            case n.Literal(value=str(words)):
+                return text(f"“{words}”")
+            case n.Literal():
+                return text(typeset(expression_text(node)))
+            case n.Throw(amount=None | n.Literal(), die=int()):
+                return text(expression_text(node))
+            case n.Throw(amount=n.Literal(value=amount), die=n.Name() as die):
+                return text(f"{amount} ", self.link("die", die), " die" if amount == 1 else " dice")
+            case n.Unary(operator="+" | "-"):
+                return text(_ARITHMETIC[node.operator], self._operand(node.operand))
+            case n.Binary(operator="/"):
+                return text("(", self._operand(node.left), " ÷ ", self._operand(node.right), ", rounded down)")
+            case n.Binary(operator="+" | "-" | "*"):
+                return text(self._operand(node.left), f" {_ARITHMETIC[node.operator]} ", self._operand(node.right))
+            case n.Binary() | n.Unary():
+                return text("whether ", self._condition(node))
+            case n.Conditional():
+                return text(
+                    self._value(node.then), " if ", self._condition(node.condition), ", otherwise ",
+                    self._value(node.otherwise),
+                )  # fmt: skip
+            case n.Bracketed(inner=n.Name() | n.The() | n.Binary(operator="/")):
+                return self._value(node.inner)
+            case n.Bracketed():
+                return text("(", self._value(node.inner), ")")
+            case n.Member(owner=n.Name() | n.The() | n.Member() | n.Bracketed(inner=n.The())):
+                return text(possessive(plain(self._value(node.owner))), " ", self.shown(node.name))
+            case n.ListOf() if node.items:
+                return joined(map(self._operand, node.items), last=" and ")
+            case n.The():
+                return text("the ", self.shown(node.kind))
+            case n.Every():
+                return text("every ", self.link("words", node.kind))
+            case n.ThisMove():
+                return text("this move")
+            case n.Call():
+                return self._call(node)
+        raise _NotPlain
+
+    def _operand(self, node: n.Expression) -> Text:
+        is_open = isinstance(node, n.Conditional | n.ListOf) or (isinstance(node, n.Call) and len(node.arguments) > 1)
+        return text("(", self._value(node), ")") if is_open else self._value(node)
+
+    def _call(self, node: n.Call) -> Text:
+        if self.book.find(d.Procedure, node.name.key):
+            if node.arguments:
+                raise _NotPlain
+            return text(self.link("procedure", node.name))
+        match node.name.key, node.arguments:
+            case (key, (n.Name() | n.Member() | n.Throw() | n.Call(arguments=()) as items,)) if key in _OF_A_LIST:
+                return text(_OF_A_LIST[key], self._value(items))
+            case ("highest" | "lowest" as end, (n.Name() | n.Throw() as items, n.Literal(value=amount))):
+                return text(f"the {end} {amount} of ", self._value(items))
+            case ("max" | "min" as end, (_, _, *more)):
+                word = {"max": ("higher", "highest"), "min": ("lower", "lowest")}[end][bool(more)]
+                return text(f"the {word} of ", joined(map(self._term, node.arguments), last=" and "))
+        raise _NotPlain
+
+    def _term(self, node: n.Expression) -> Text:
+        is_sum = isinstance(node, n.Binary) and node.operator != "/"
+        return text("(", self._value(node), ")") if is_sum else self._operand(node)
+
+    def _condition(self, node: n.Expression) -> Text:
+        match node:
+            case n.Binary(operator="and" | "or"):
+                sides = (self._side(side, node.operator) for side in (node.left, node.right))
+                return joined(sides, f" {node.operator} ")
+            case n.Unary(operator="not", operand=n.Call(name=n.Name(key="picked"), arguments=(n.Name() as label,))):
+                return text(self._option(label), " is not picked")
+            case n.Call(name=n.Name(key="picked"), arguments=(n.Name() as label,)):
+                return text(self._option(label), " is picked")
+            case n.Unary(operator="not", operand=n.Binary() as inner):
+                return text("not (", self._condition(inner), ")")
+            case n.Unary(operator="not"):
+                return text("not ", self._condition(node.operand))
+            case n.Bracketed():
+                return text("(", self._condition(node.inner), ")")
+            case n.Binary(operator="in" | "not in"):
+                return self._membership(node)
+            case n.Binary():
+                return self._comparison(node)
+        return self._value(node)
+
+    def _side(self, node: n.Expression, operator: str) -> Text:
+        is_other = isinstance(node, n.Binary) and node.operator in ("and", "or") and node.operator != operator
+        return text("(", self._condition(node), ")") if is_other else self._condition(node)
+
+    def _option(self, label: n.Name) -> Text:
+        """Players know an option by its words, never by its label."""
+        named = self.index.options[label.key]
+        options = [option for option in named if any(option is line for line in self._lines)] or named
+        if len(options) != 1 or not all(isinstance(part, str) for part in options[0].text.parts):
+            raise _NotPlain
+        return text(f"“{plain(self.prose(options[0].text)).rstrip('.')}”")
+
+    def _membership(self, node: n.Binary) -> Text:
+        verb = " is among " if node.operator == "in" else " is not among "
+        if isinstance(node.right, n.ListOf) and node.right.items:
+            verb = " is " if node.operator == "in" else " is none of "
+            return text(self._operand(node.left), verb, joined(map(self._operand, node.right.items), last=" or "))
+        if isinstance(node.right, n.Name) and node.right.key == "lasting" and not self._is_own("value", "lasting"):
+            return text("you have " if node.operator == "in" else "you do not have ", self._operand(node.left))
+        return text(self._operand(node.left), verb, self._operand(node.right))
+
+    def _comparison(self, node: n.Binary) -> Text:
+        if node.operator not in _COMPARISONS:
+            raise _NotPlain
+        is_word = node.operator in ("is", "is not") and self.number(node.right) is None
+        sign = node.operator if is_word else _COMPARISONS[node.operator]
+        return text(self._operand(node.left), f" {sign} ", self._operand(node.right))

@@ -1,0 +1,338 @@
+"""The lines of a definition as the items of its card."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import Any, assert_never
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.names import title_key
+from movebook.interpreter.views.cards.hints import HIDE, PROSE_ONLY
+from movebook.interpreter.views.cards.index import Index
+from movebook.interpreter.views.cards.model import Item, Kind, Piece, Text, capital, joined, note, plain, text
+from movebook.interpreter.views.cards.phrasing import Phrasing, totals, with_names
+from movebook.interpreter.views.cards.questions import question
+from movebook.interpreter.views.wording import signed
+
+_Change = n.Set | n.Add | n.Subtract | n.Pay | n.Remove | n.Clear | n.Shift
+# What `# handout: prose only` keeps: the author's words, and the structure that they stand in.
+_STRUCTURE = n.Say | n.Roll | n.On | n.Choose | n.PickList | n.Option | n.If | n.Branch | n.ForEach | n.Repeat
+
+
+class Statements:
+    """Reads the lines of one definition. `named` holds the names that the card mentions, which questions must give."""
+
+    def __init__(self, index: Index, definition: d.Definition, named: set[str]) -> None:
+        self.index, self.definition, self.named = index, definition, named
+        self.words = Phrasing(index, definition)
+        # The file whose `prose only` is in force.
+        is_prose_only = index.hints.at(definition, definition) == PROSE_ONLY
+        self._prose_only = index.hints.file_of(definition) if is_prose_only else ""
+
+    def block(self, lines: tuple[Any, ...], parent: Any) -> tuple[Item, ...]:
+        items: list[Item] = []
+        for before, line in pairwise((None, *lines)):
+            if isinstance(line, n.If):
+                just_asked = isinstance(before, n.Ask) and items and items[-1].kind == "question"
+                items += self._branches(
+                    line, parent, before.name.key if just_asked and items[-1].span == before.span else ""
+                )
+            else:
+                items += self.line(line, parent, self._statement)
+        return tuple(items)
+
+    def line(self, node: Any, parent: Any, read: Callable[[Any], Item | None]) -> list[Item]:
+        """The author's comment on a line if there is one, or else what `read` makes of it."""
+        # In `on a miss: stop`, a comment is about the line as a whole.
+        hint = None if node.span[:2] == parent.span[:2] else self.index.hints.at(node, self.definition)
+        if hint == HIDE or (hint is None and self._is_left_out(node)):
+            return []
+        if hint is None or hint == PROSE_ONLY:
+            outer, self._prose_only = self._prose_only, node.span.file if hint else self._prose_only
+            item = read(node)
+            self._prose_only = outer
+        else:
+            item = self._hint(node, self.words.hint(hint, node.span, {}))
+        if item is None:
+            return []
+        return [replace(item, house_rule=item.house_rule or self.index.added_to(node.span, parent.span))]
+
+    def _hint(self, node: Any, hint: Text) -> Item:
+        """A comment that is a sentence is set as prose, and any other as a mark. A band keeps its heading."""
+        if isinstance(node, n.Option):
+            return Item("option", hint, node.span, is_hint=True)
+        is_sentence = plain(hint).rstrip("\"'”’)").endswith((".", "!", "?", ":", "…"))
+        item = Item("prose" if is_sentence else "effect", hint, node.span, is_hint=True)
+        return Item("band", self._band(node), node.span, (item,)) if isinstance(node, n.On) else item
+
+    def _is_left_out(self, node: Any) -> bool:
+        if not self._prose_only or isinstance(node, _STRUCTURE | n.Refuse):
+            return False
+        return self.index.hints.holds(self._prose_only, node, self.definition)
+
+    def _statement(self, node: n.Statement | n.Option) -> Item | None:
+        words, span = self.words, node.span
+        match node:
+            case n.Say():
+                return Item("prose", joined(map(words.prose, node.lines), " "), span)
+            case n.Ask():
+                return question(words, node, node.name.key in self.named)
+            case n.Roll():
+                return Item("roll", text(self._roll(node), "."), span)
+            case n.On():
+                return self._over("band", partial(self._band, node), node)
+            case n.Choose():
+                return Item("picks", self._picks(node), span, self.block(node.options, node))
+            case n.PickList():
+                heading = Piece(f"{capital(words.shown(node.name))}:", "strong")
+                return Item("condition", text(heading), span, self.block(node.options, node))
+            case n.Option():
+                return Item("option", self._option(node), span, self.block(node.body, node))
+            case n.If():
+                raise AssertionError("`block` reads an `if` a branch at a time.")
+            case n.ForEach(name=name, items=items):
+                return self._over(
+                    "condition", lambda: text(f"for each {words.shown(name)} in ", words.value(items), ":"), node
+                )
+            case n.Repeat(condition=test):
+                return self._over("condition", lambda: text("repeat while ", words.condition(test), ":"), node)
+            case n.Refuse():
+                lead = (
+                    text("not allowed if ", words.condition(node.condition)) if node.condition else text("not allowed")
+                )
+                return Item("refusal", text(lead, ":" if node.reasons else "."), span, self.block(node.reasons, node))
+            case n.Let(value=None):
+                return Item("condition", text(f"to find {words.shown(node.name)}:"), span, self.block(node.body, node))
+            case n.Let(value=value):
+                return self._mark(node, words.shown(node.name), " = ", words.value(value) if value else ())
+            case n.Set() | n.Add() | n.Subtract() | n.Pay() | n.Remove() | n.Clear() | n.Shift():
+                return self._mark(node, self._change(node))
+            case n.Reroll():
+                return self._mark(
+                    node, "reroll ", words.quoted(node) if node.condition else words.value(node.few or node.target)
+                )
+            case n.Do():
+                return self._call(node)
+            case n.Play():
+                actor = text(" as ", words.value(node.actor)) if node.actor else ()
+                given = self._given([(each.name, each.value) for each in node.bindings])
+                return self._mark(node, "go to ", words.link("move", node.title), actor, given)
+            case n.Give():
+                uses = (
+                    text(" for ", words.operand(node.uses), " use", "s" * (words.number(node.uses) != 1))
+                    if node.uses
+                    else ()
+                )
+                until = f" until the end of the {words.shown(node.until)}" if node.until else ""
+                return self._mark(node, self._whose(node.sheet), "gain ", words.link("rule", node.title), uses, until)
+            case n.Return(value=None):
+                return self._mark(node, "go no further")
+            case n.Return(value=value):
+                is_last = node is n.children(self.definition)[-1]
+                return self._mark(
+                    node, "it is ", words.value(value) if value else (), "" if is_last else "; go no further"
+                )
+            case n.Keep():
+                return self._mark(
+                    node, words.value(node.value) if node.value else "this roll", " is the one that counts"
+                )
+            case n.Reveal():
+                return self._mark(
+                    node, "reveal and apply the " if node.applies else "reveal the ", words.shown(node.name)
+                )
+            case n.End():
+                return self._mark(node, f"the {words.shown(node.period)} ends")
+            case n.Stop():
+                return self._mark(node, "the move ends")
+            case n.Cancel():
+                return self._mark(node, "it does not happen")
+            case _:
+                assert_never(node)
+
+    def _mark(self, node: Any, *parts: str | Piece | Text) -> Item:
+        """An effect, or the whole line as rule text if any part of it is not plain."""
+        item = Item("effect", text(*parts), node.span)
+        return Item("rule", self.words.quoted(node), node.span) if item.is_quoted else item
+
+    def _over(self, kind: Kind, lead: Callable[[], Text], node: Any) -> Item | None:
+        """A heading over a block. It goes with the block, if the author hid all of that."""
+        children = self.block(node.body, node)
+        return Item(kind, lead(), node.span, children) if children else None
+
+    def _branches(self, node: n.If, parent: Any, just_asked: str) -> list[Item]:
+        items: list[Item] = []
+        for branch in reversed(node.branches):
+            lead = partial(self._lead, branch, branch is node.branches[0], just_asked)
+            items[:0] = self.line(branch, parent, partial(self._branch, lead, bool(items)))
+        return items
+
+    def _branch(self, lead: Callable[[], Text], has_later: bool, branch: n.Branch) -> Item | None:
+        """One whose block is all hidden stays if a later one does, since that depends on it."""
+        if children := self.block(branch.body, branch):
+            return Item("condition", text(lead(), ":"), branch.span, children)
+        return Item("condition", text(lead(), ", skip the rest."), branch.span) if has_later else None
+
+    def _lead(self, branch: n.Branch, is_first: bool, just_asked: str) -> Text:
+        match branch.condition:
+            case None:
+                return text("otherwise")
+            case n.Name(key=key) if is_first and key == just_asked:
+                return text("if so")
+            case n.Unary(operator="not", operand=n.Name(key=key)) if is_first and key == just_asked:
+                return text("if not")
+        return text("if " if is_first else "otherwise, if ", self.words.condition(branch.condition))
+
+    def _band(self, node: n.On) -> Text:
+        line = self.index.hints.source_lines[node.span.file][node.span.line - 1]
+        names = []
+        for selector in node.selectors:
+            article = re.search(r"\ban? +$", line[: selector.span.column - 1], re.IGNORECASE)
+            name = self._band_name(selector) if isinstance(selector, n.Name) else totals(selector.low, selector.high)
+            names.append(text(f"{article[0].strip().lower()} {name}" if article else name))
+        heading = Piece(f"On {plain(joined(names, last=' or '))}{' only' * node.only}", "strong")
+        if isinstance(self.definition, d.RollDefinition) and not node.added:
+            return text(heading, ", unless the move has its own result:")
+        return text(heading, Piece(":", "strong"))
+
+    def _band_name(self, name: n.Name) -> str:
+        """With its totals, if they are the same in every roll that has it and nothing else decides it."""
+        ranges = {
+            totals(band.range.low, band.range.high) if band.range and not (band.condition or _is_judged(roll)) else ""
+            for roll, band in self.index.bands[name.key]
+        }
+        numbers = ranges.pop() if len(ranges) == 1 else ""
+        return f"{self.words.shown(name)} ({numbers})" if numbers else self.words.shown(name)
+
+    def _roll(self, node: n.Roll) -> Text:
+        words = self.words
+        roll, arguments = self.index.roll_made_by(node)
+        if roll is None:
+            made = text("roll ", words.value(node.what) if node.what else ())
+        elif node.is_default:
+            link = words.link("roll", roll.name)
+            bonus = words.operand(arguments[0]) if arguments else ()
+            if plain(bonus)[:1] in ("+", "−") and bonus[0].style != "rule":
+                bonus = text(plain(bonus)[0], " ", replace(bonus[0], text=bonus[0].text[1:]), bonus[1:])
+            made = joined([text("roll"), text(replace(link, text=dice_of(roll))), bonus], " ")
+        else:
+            given = self._given(list(zip(roll.parameters, arguments, strict=False)))
+            made = text("make the ", words.link("roll", roll.name), " roll", given)
+        actor = text(" as ", words.value(node.actor)) if node.actor else ()
+        without = joined((text(words.shown(band)) for band in node.without), last=" or ")
+        return text(made, actor, ", with no " if without else "", without)
+
+    def _given(self, pairs: list[tuple[n.Name, n.Expression]]) -> Text:
+        """What is passed to a roll, a move or a procedure."""
+        parts = []
+        for name, value in pairs:
+            is_same = isinstance(value, n.Name) and value.key == name.key
+            parts.append(text("" if is_same else f"{self.words.shown(name)}: ", self.words.value(value)))
+        return text(" (", joined(parts, "; "), ")") if parts else ()
+
+    def _picks(self, node: n.Choose) -> Text:
+        words = self.words
+        source = text(words.link("list", node.source)) if node.source else ()
+        end = "." if source else ":"
+        if node.manner == "spend":
+            return text("spend ", words.value(node.amount), " on ", source or "these", ", at 1 each unless marked", end)
+        verb = {"choose": "choose", "secretly": "secretly choose", "offer": "offer"}[node.manner]
+        before, after = {"exactly": ("", ""), "up to": ("up to ", ""), "or more": ("", " or more")}[node.quota]
+        who = words.person(node.who) if node.who else ()
+        lead = joined([who, text(verb if plain(who) in ("", "you") else f"{verb}s")], " ")
+        kept = f" as the {words.shown(node.kept_as)}" if node.kept_as else ""
+        return text(lead, " ", before, words.slot(node.amount), after, " from " if source else "", source, kept, end)
+
+    def _option(self, node: n.Option) -> Text:
+        words = self.words
+        notes = [text("only if ", words.condition(node.condition))] if node.condition else []
+        for cost in node.costs:
+            currency = words.value(cost.currency) if cost.currency else ()
+            notes.append(text("costs ", joined([words.operand(cost.amount), currency], " ")))
+        notes += [text("repeatable")] if node.repeat or node.together else []
+        return text(words.prose(node.text), note(notes))
+
+    def _whose(self, sheet: n.Expression | None) -> Text:
+        """What a mark opens with when it is not about you."""
+        name = self.words.value(sheet) if sheet else ()
+        return text(name, ": ") if plain(name) not in ("", "you") else ()
+
+    def _change(self, node: _Change) -> Text:
+        words, target = self.words, node.target
+        if isinstance(node, n.Remove):
+            return text("remove ", words.value(node.value), text(" from ", words.value(target)) if target else ())
+        assert target is not None
+        if isinstance(node, n.Clear) and isinstance(target, n.Literal):
+            title = n.Name(target.span, str(target.value), title_key(str(target.value)))
+            return text(self._whose(node.sheet), "lose ", words.link("rule", title))
+        whose = self._whose(target.owner) if isinstance(target, n.Member) else ()
+        name = target.name if isinstance(target, n.Member) else target
+        part = text(words.shown(target.name)) if isinstance(target, n.Member) else words.value(target)
+        match node:
+            case n.Set():
+                return text(whose, part, " → ", words.value(node.value))
+            case n.Clear():
+                return text(whose, "reset ", part)
+            case n.Shift():
+                return text(whose, f"{node.direction} ", part, " by ", words.value(node.amount) if node.amount else "1")
+            case n.Pay() if (price := words.number(node.amount)) is not None:
+                return text(whose, f"spend {price} ", part)
+            case n.Pay():
+                return text("spend ", words.operand(node.amount), " from ", words.value(target))
+        is_list = not isinstance(name, n.Name) or name.key in self.index.lists
+        if (amount := words.number(node.value)) is not None and not is_list:
+            number = replace(words.value(node.value)[0], text=signed(amount if isinstance(node, n.Add) else -amount))
+            return text(whose, part, " ", number) if whose else text(number, " ", part)
+        if isinstance(node, n.Subtract):
+            return text("subtract ", words.operand(node.value), " from ", words.value(target))
+        given = self._given([(each.name, each.value) for each in node.bindings])
+        called = f", as {words.shown(node.name)}" if node.name else ""
+        return text("add ", words.operand(node.value), " to ", words.value(target), given, called)
+
+    def _call(self, node: n.Do) -> Item | None:
+        """In the procedure's own words if it has some, or as its effect if it has only one, or else by name."""
+        procedure = self.index.book.find(d.Procedure, node.name.key)
+        if procedure is None:
+            return self._mark(node, self.words.quoted(node))
+        pairs = list(zip(procedure.parameters, node.arguments, strict=False))
+        arguments = {name.key: value for name, value in pairs}
+        hint = self.index.hints.at(procedure, procedure)
+        if hint == HIDE:
+            return None
+        house_rule = self.index.added_to(procedure.span, node.span)
+        if hint and hint != PROSE_ONLY:
+            return replace(self._hint(node, self.words.hint(hint, node.span, arguments)), house_rule=house_rule)
+        if not hint and (line := self._only_effect(procedure, node)):
+            item = self._statement(with_names(line, lambda name: arguments.get(name.key, name)))
+            if item and not item.is_quoted:
+                return replace(item, span=node.span, house_rule=house_rule)
+        return self._mark(node, "see ", self.words.link("procedure", node.name), self._given(pairs))
+
+    def _only_effect(self, procedure: d.Procedure, call: n.Do) -> n.Statement | None:
+        """The one line of a procedure, if it means the same with the arguments written into it."""
+        match procedure.body:
+            case (n.Set() | n.Add(name=None, bindings=()) | n.Subtract() | n.Pay() | n.Shift() as line,):
+                parameters = {name.key for name in procedure.parameters}
+                fields = {each.name.key for each in n.walk(line) if isinstance(each, n.Member)}
+                changed = fields | {line.target.key} if isinstance(line.target, n.Name) else fields
+                is_simple = all(isinstance(each, n.Name | n.Literal) for each in call.arguments)
+                if is_simple and not parameters & changed and self.index.hints.at(line, procedure) is None:
+                    return line
+        return None
+
+
+def _is_judged(roll: d.RollDefinition) -> bool:
+    return any(isinstance(line, d.Total) and line.keyword != "total" for line in roll.lines)
+
+
+def dice_of(roll: d.RollDefinition) -> str:
+    """The dice of a roll whose total is just those dice plus its one parameter. Otherwise nothing."""
+    lets = {line.name.key: line.value for line in roll.lines if isinstance(line, n.Let)}
+    match [line for line in roll.lines if not isinstance(line, n.Let | d.Band | n.On)], roll.parameters:
+        case [d.Total(value=n.Binary(left=dice, operator="+", right=n.Name(key=key)))], (bonus,) if key == bonus.key:
+            match lets.get(dice.key) if isinstance(dice, n.Name) else dice:
+                case n.Throw(amount=n.Literal(value=amount), die=int(sides)):
+                    return f"{amount}d{sides}"
+    return ""

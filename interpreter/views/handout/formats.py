@@ -1,0 +1,128 @@
+"""A page as one HTML file that needs no other, or as Markdown. In both, an author's text stays text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from itertools import groupby
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from movebook.grammar.names import listed
+from movebook.interpreter.views.cards.model import Card, Item, items_in, plain
+from movebook.interpreter.views.cards.rows import HOUSE_MARK, Row, rows
+from movebook.interpreter.views.handout.charts import Chart
+from movebook.interpreter.views.handout.page import Page
+
+# In every handout, so that making one again may replace it.
+SIGNATURE = "<!-- Made by movebook handout. -->"
+# Up to this many characters, a page is printed in that size of type.
+_SIZES = {6_000: "large", 10_500: "medium"}
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|~#$]|(?<=\w):(?=//)|(?<=www)\.|(?<=\w)@")
+_OPENS_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+=]))")
+
+
+def as_html(page: Page) -> str:
+    cards = [card for section in page.sections for card in section.cards]
+    characters = sum(map(_length, cards))
+    folder = files("movebook.interpreter") / "views" / "handout"
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"rows": rows, "percent": _percent, "characters": _length, "origin": _origin}
+    environment.tests["major"] = _is_major
+    html = environment.from_string((folder / "page.html.jinja").read_text("utf-8")).render(
+        page=page,
+        ids={card.id for card in cards},
+        style=Markup((folder / "page.css").read_text("utf-8")),
+        signature=Markup(SIGNATURE),
+        mark=HOUSE_MARK,
+        size=next((size for most, size in _SIZES.items() if characters <= most), "small"),
+    )
+    return f"{html}\n"
+
+
+def as_markdown(page: Page) -> str:
+    blocks = [f"# {_escaped(page.title)}", _paragraph(_escaped(page.about))]
+    if page.house_rules:
+        blocks.append(f"{HOUSE_MARK} marks a house rule, from: {_escaped('; '.join(page.house_rules))}.")
+    for section in page.sections:
+        blocks.append(f"## {_escaped(section.title)}")
+        for card in section.cards:
+            blocks += _card(card)
+            blocks += [_table(page.charts[card.id])] if card.id in page.charts else []
+    blocks += ["## Credits", *(_paragraph(_escaped(credit)) for credit in page.credits)] if page.credits else []
+    return "\n\n".join(filter(None, [*blocks, SIGNATURE])) + "\n"
+
+
+def _is_major(card: Card) -> bool:
+    """Whether its title has a line to itself."""
+    return card.id.startswith(("move-", "roll-"))
+
+
+def _length(card: Card) -> int:
+    return sum(len(plain(item.text)) for item in items_in(card.items))
+
+
+def _origin(card: Card) -> str:
+    changes = f"changed by {listed(card.changed_by, 'and')}" if card.changed_by else ""
+    return ", ".join(filter(None, [card.added_by, changes]))
+
+
+def _percent(chance: float) -> str:
+    """Only what is certain or impossible is shown as such."""
+    rounded = int(round(chance * 100, 9) + 0.5)
+    if chance in (0, 1) or 0 < rounded < 100:
+        return f"{rounded}%" if chance else "–"
+    return ">99%" if rounded else "<1%"
+
+
+def _card(card: Card) -> Iterator[str]:
+    yield f"{'###' if _is_major(card) else '####'} {_escaped(card.title)}"
+    if origin := _origin(card):
+        yield f"{HOUSE_MARK} *{_escaped(origin)}*"
+    for is_list, run in groupby(rows(card.items), lambda row: row.kind in ("option", "entry")):
+        if is_list:
+            yield "\n".join(_bullets(run))
+        else:
+            yield from (block for row in run for block in (_row(row), "\n".join(_bullets(row.children))))
+
+
+def _bullets(listed_rows: Iterable[Row], depth: int = 0) -> Iterator[str]:
+    for row in listed_rows:
+        yield f"{'  ' * depth}- {_row(row)}"
+        yield from _bullets(row.children, depth + 1)
+
+
+def _row(row: Row) -> str:
+    return _paragraph(" ".join(filter(None, [row.house_rule and HOUSE_MARK, *map(_part, row.parts)])))
+
+
+def _part(item: Item) -> str:
+    line = ""
+    for style, pieces in groupby(item.text, lambda piece: piece.style):
+        words = plain(tuple(pieces))
+        if style == "rule":
+            fence = "`" * (1 + max(map(len, re.findall("`*", words))))
+            line += f"{fence} {words} {fence}" if "`" in words else f"`{words}`"
+        elif style in ("strong", "slot") and words.strip():
+            sign = "**" if style == "strong" else "*"
+            line += _escaped(words).replace(_escaped(words.strip()), f"{sign}{_escaped(words.strip())}{sign}")
+        else:
+            line += f"{HOUSE_MARK} " * (style == "house") + _escaped(words)
+    line = f"[{line}]" if item.kind == "effect" else line.strip()
+    return f"{HOUSE_MARK} {line}" if item.house_rule else line
+
+
+def _table(chart: Chart) -> str:
+    cells = [[chart.varies or "Odds", *chart.outcomes]]
+    cells += [[label, *map(_percent, row)] for label, row in chart.rows.items()]
+    lines = [f"| {' | '.join(map(_escaped, row))} |" for row in cells]
+    return "\n".join([lines[0], "|---" + "|---:" * len(chart.outcomes) + "|", *lines[1:]])
+
+
+def _escaped(words: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", words)
+
+
+def _paragraph(line: str) -> str:
+    """Keeps text that starts like a list or a heading from becoming one."""
+    return _OPENS_BLOCK.sub(r"\1\\", line.strip())

@@ -1,0 +1,158 @@
+"""Which cards go on the page, and in what order.
+
+Moves, rolls, rules and sheets are always there. A procedure, list, value or set of words is there unless all that it
+has to say is said where it is used: as a mark or a number, or by the author's `# handout:` comment.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.views.cards.definitions import card
+from movebook.interpreter.views.cards.hints import files_in_order
+from movebook.interpreter.views.cards.index import Index
+from movebook.interpreter.views.cards.model import Card, Item, Piece, card_id, items_in, joined, text
+from movebook.interpreter.views.handout.charts import Chart, charts
+
+# A value that goes into this many rolls is told with the dice.
+_OFTEN = 3
+# A refusal that opens this many moves is told once.
+_SHARED = 4
+
+
+@dataclass
+class Section:
+    title: str
+    cards: list[Card]
+
+
+@dataclass
+class Page:
+    """`charts` is by card. `quoted` lines are set as rule text, and `outdated` ones have lost their comment."""
+
+    title: str
+    about: str
+    house_rules: list[str]
+    sections: list[Section]
+    charts: dict[str, Chart]
+    credits: list[str]
+    quoted: list[Span]
+    outdated: list[Span]
+
+
+def lay_out(program: Program, full: bool = False) -> Page:
+    book = program.book
+    index = Index(book, full)
+    layout = _Layout(index)
+    sections = {"The dice": layout.place([*book.all(d.RollDefinition), *_often_rolled(index)])}
+    for title, moves in book.grouped_moves().items():
+        sections.setdefault(title or "Moves", []).extend(layout.place(moves))
+    standing = _shared_refusals([each for cards in sections.values() for each in cards])
+    standing += layout.place(rule for rule in book.all(d.Rule) if not rule.lasting)
+    lasting = layout.place(rule for rule in book.all(d.Rule) if rule.lasting)
+    sheets = layout.place(book.all(d.Sheet))
+    ends = {"Standing rules": standing, "While you hold one of these": lasting, "Terms": layout.terms(full)}
+    for title, cards in (ends | {"On the sheets": sheets}).items():
+        sections.setdefault(title, []).extend(cards)
+    placed = [each for cards in sections.values() for each in cards]
+    sources = {source for definition in index.definitions.values() for source in index.sources(definition)}
+    sources |= {index.house_rule(span) for spans in book.changes.values() for span in spans}
+    return Page(
+        title=book.name,
+        about=_about(index),
+        house_rules=list(dict.fromkeys(file.ruleset for file in book.files.values() if file.ruleset in sources)),
+        sections=[Section(title, cards) for title, cards in sections.items() if cards],
+        charts=charts(program, index, [each.id for each in placed]),
+        credits=book.credits,
+        quoted=sorted({item.span for each in placed for item in items_in(each.items) if item.is_quoted}),
+        outdated=sorted(index.hints.outdated),
+    )
+
+
+def _about(index: Index) -> str:
+    """What these rules say of themselves, or else what the game under them does. A house rule speaks for neither."""
+    abouts = [
+        line.text
+        for file, tree in files_in_order(index.book)
+        if file.is_root or file.name not in index.house_rules
+        for line in tree.declarations
+        if isinstance(line, d.Header) and line.keyword == "about"
+    ]
+    return abouts[-1] if abouts else ""
+
+
+def _often_rolled(index: Index) -> list[d.Definition]:
+    """The values that go into roll after roll. If one does, the others come too, so that they stay together."""
+    rolls = tuple(node for node in n.walk(tuple(index.definitions.values())) if isinstance(node, n.Roll))
+    uses = Counter(f"value-{node.key}" for node in n.walk(rolls) if isinstance(node, n.Name))
+    values = [definition for key, definition in index.definitions.items() if key in uses]
+    return values if any(uses[card_id(value)] >= _OFTEN for value in values) else []
+
+
+def _shared_refusals(cards: list[Card]) -> list[Card]:
+    """Takes a refusal that many moves repeat off their cards, and gives it a card of its own."""
+    moves = [each for each in cards if each.id.startswith("move-")]
+    repeats: dict[object, list[tuple[Card, Item]]] = defaultdict(list)
+    for move in moves:
+        for item in takewhile(lambda item: item.kind in ("trigger", "refusal"), move.items):
+            if item.kind == "refusal" and not item.house_rule:
+                repeats[tuple(each.text for each in items_in([item]))].append((move, item))
+    items = []
+    for found in (found for found in repeats.values() if len(found) >= _SHARED):
+        for move, item in found:
+            move.items.remove(item)
+        within = {move.id for move, _ in found}
+        are_most = len(within) * 2 > len(moves)
+        named = [text(Piece(move.title, link=move.id)) for move in moves if (move.id in within) != are_most]
+        lead = "Every move" + " but " * bool(named) if are_most else ""
+        refusal = found[0][1]
+        items.append(replace(refusal, text=text(lead, joined(named, last=" and "), ": ", refusal.text)))
+    return [Card("refusals", "When a move is not allowed", items)] if items else []
+
+
+def _follows_its_user(definition: d.Definition) -> bool:
+    """Steps and options belong beside the move. A procedure that gives a value is a term to look up."""
+    if isinstance(definition, d.Procedure):
+        return not any(isinstance(line, n.Return) and line.value for line in n.lines_in(definition))
+    return isinstance(definition, n.PickList | d.Die)
+
+
+class _Layout:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.placed: set[str] = set()
+        # What the cards so far refer to, in order.
+        self.wanted: list[str] = []
+
+    def place(self, definitions: Iterable[d.Definition]) -> list[Card]:
+        """Each card is followed by the procedures, lists and dice that it is the first to refer to."""
+        cards = []
+        pending = list(definitions)[::-1]
+        while pending:
+            if card_id(definition := pending.pop()) in self.placed:
+                continue
+            self.placed.add(card_id(definition))
+            made = card(self.index, definition)
+            if made and (made.items or isinstance(definition, d.Move)):
+                cards.append(made)
+                self.wanted += made.refers_to
+                others = (self.index.definitions[key] for key in reversed(made.refers_to))
+                pending += [other for other in others if _follows_its_user(other)]
+        return cards
+
+    def terms(self, full: bool) -> list[Card]:
+        """The rest, by title: what the page refers to, what nothing uses, and what its author describes."""
+        index = self.index
+        for key, definition in index.definitions.items():
+            is_described = not isinstance(definition, d.Procedure) and index.hints.has_comment(definition)
+            if full or is_described or not index.uses[key]:
+                self.wanted.append(key)
+        cards = []
+        for key in self.wanted:
+            cards += self.place([index.definitions[key]])
+        return sorted(cards, key=lambda each: each.title.casefold())

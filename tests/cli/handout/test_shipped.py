@@ -1,0 +1,115 @@
+"""The handout of every shipped game and house rule."""
+
+import re
+
+import pytest
+
+from movebook import load
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.printer import printed
+from movebook.interpreter.load.locations import shipped_games, shipped_rulesets
+from movebook.interpreter.load.program import load_program
+from movebook.interpreter.views.cards.model import card_id, items_in, plain
+from movebook.interpreter.views.handout.page import lay_out
+from support.command import movebook
+
+WORDS_AND_STRUCTURE = n.Say | n.Roll | n.On | n.Choose | n.Option | n.Refuse
+
+
+def comment_on(book, node):
+    """The `# handout:` comment on a line or just above it, read straight from the file."""
+    *above, own = book.files[node.span.file].text.split("\n")[: node.span.line]
+    while above and above[-1].lstrip().startswith("#"):
+        own += above.pop()
+    found = re.search(r"# handout: ([^#]*)", own)
+    return found[1].strip() if found else None
+
+
+def text_of(node):
+    return [line.text for line in printed(node)]
+
+
+def unaccounted(book, page, comments_count=True):
+    """The lines that are not on the page, and that no comment of the author's stands for."""
+    cards = {card.id: card for section in page.sections for card in section.cards}
+    items = {item.span: item for card in cards.values() for item in items_in(card.items)}
+    definitions = [each for sort in book.definitions.values() for each in sort.values()]
+    refusals = {item.span for item in cards["refusals"].items} if "refusals" in cards else ()
+    told_once = [text_of(line) for line in n.walk(tuple(definitions)) if getattr(line, "span", None) in refusals]
+    missing, told_names = [], set()
+
+    def check(line, definition, prose_only):
+        comment = comment_on(book, line) if comments_count and line.span not in page.outdated else None
+        if line is definition and items.get(line.span) and items[line.span].is_hint:
+            comment = "perhaps over an `amend`"
+        if line.span not in items and isinstance(line, n.Refuse) and text_of(line) in told_once:
+            return
+        if comment == "hide" or (comment not in (None, "prose only") and (line is definition or line.span in items)):
+            return
+        prose_only = prose_only or comment == "prose only"
+        for child in n.children(line):
+            check(child, definition, prose_only)
+        if line is definition:
+            is_told = bool(n.children(line)) or card_id(line) in cards
+        elif isinstance(definition, d.Sheet) and line in definition.lines:
+            names = ", ".join(item.text[0].text.lower() for item in cards[card_id(definition)].items).split(", ")
+            is_told = line.name.text.replace("_", " ").lower() in names
+        elif isinstance(line, n.Word) and not line.about:
+            is_told = any(line.name.text.replace("_", " ") in plain(item.text).lower() for item in items.values())
+        elif isinstance(line, n.Do) and line.span not in items:
+            is_told = prose_only or comment_on(book, book.find(d.Procedure, line.name.key)) == "hide"
+        else:
+            # A heading over nothing but hidden lines goes with them. Those lines were checked above.
+            is_heading = isinstance(line, n.If | n.Branch | n.On | n.ForEach | n.Repeat)
+            is_told = line.span in items or is_heading or (prose_only and not isinstance(line, WORDS_AND_STRUCTURE))
+        missing.extend([] if is_told else [str(line.span)])
+        if line.span in items and not items[line.span].is_hint:
+            own_parts = tuple(part for part in line if part is not n.children(line))
+            told_names.update(each.key for each in n.walk(own_parts) if isinstance(each, n.Name))
+
+    for definition in definitions:
+        if card_id(definition) in cards or isinstance(definition, d.Move | d.Rule | d.RollDefinition | d.Sheet):
+            check(definition, definition, False)
+    # What has no card must be told in place: by no line at all, as a number, as one mark, or by its comment.
+    for definition in definitions:
+        if card_id(definition) not in cards and definition.name.key in told_names and not comment_on(book, definition):
+            match definition:
+                case n.PickList() | d.Die() | d.Procedure(body=(_, _, *_)) | d.Procedure(body=(n.If() | n.Choose(),)):
+                    missing.append(str(definition.span))
+    return missing
+
+
+@pytest.mark.parametrize("rules", shipped_rulesets())
+def test_every_line_is_on_the_page_unless_its_author_hid_or_reworded_it(rules):
+    program = load_program(rules)
+    assert unaccounted(program.book, lay_out(program)) == []
+
+
+@pytest.mark.parametrize("rules", shipped_games())
+def test_the_full_page_has_every_line(rules):
+    program = load_program(rules)
+    page = lay_out(program, full=True)
+    assert unaccounted(program.book, page, comments_count=False) == []
+    cards = {card.id for section in page.sections for card in section.cards}
+    assert cards - {"refusals"} == {
+        card_id(each) for sort in program.book.definitions.values() for each in sort.values()
+    }
+
+
+def test_the_account_notices_a_line_that_is_dropped():
+    program = load_program("plain-2d6")
+    page = lay_out(program)
+    rest = next(card for section in page.sections for card in section.cards if card.title == "Rest")
+    dropped = rest.items.pop()
+    assert unaccounted(program.book, page) == [str(dropped.span)]
+
+
+@pytest.mark.parametrize("rules", shipped_rulesets())
+def test_it_has_all_its_moves_and_credits_and_no_underscore(rules):
+    ran = movebook(["handout", rules])
+    assert ran.code == 0, ran.err
+    page, loaded = ran.out.replace("\\", ""), load(rules)
+    assert [text for text in (*(f"### {move}\n" for move in loaded.moves), *loaded.credits) if text not in page] == []
+    assert re.findall(r"\w+_\w+\b(?!=)|[{}]|[\x00-\x09\ufffd]", page) == []
+    assert rules not in shipped_games() or "◆" not in page
