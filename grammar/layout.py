@@ -17,6 +17,7 @@ def with_layout(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Token], list
     An indent that matches no line above it becomes RAGGED, which the grammar takes nowhere.
     """
     indents = [lines[0].indent]
+    # How many blocks deep each indent is. A line such as `on 7+: if armed:` opens two with one indent.
     depths = [0]
     inside = 0
     for line in lines:

@@ -46,7 +46,7 @@ _TOKEN = re.compile(
 )
 _INDENT = re.compile(f"[{_SPACE}]*")
 _WIDTHS = {"\t": "\t", "\u3000": "  ", "\f": ""}
-# A role may be called `when`, like any other keyword.
+# `when chooses 1:` is a pick by a role called `when`, and not a trigger.
 _PICKS = r"(?:secretly\s++)?(?:chooses|offers)\s++(?:\d|up\s++to|\w++\s*+:|\w++\s++from\s++\w++\s*+$)"
 _WHEN = re.compile(rf"(replace\s++)?when\s++(?!{_PICKS})", re.IGNORECASE)
 _OPENS_MOVE = re.compile(r"(?:(?:amend|replace)\s+)?move\b", re.IGNORECASE)

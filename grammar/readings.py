@@ -76,6 +76,7 @@ class Reader:
         return reading
 
     def _candidates(self, tokens: Sequence[Token], position: int) -> Candidates:
+        """The terminals that a token could be, the preferred one first."""
         kind, _, key, _ = tokens[position]
         if kind == "THROW" and key[0] in "dD":
             return ("SIDES", "THROW")

@@ -1,6 +1,6 @@
 """Makes a text that is being typed into one that parses, so that what is sound in it can still be looked up.
 
-A broken line is cut where the parser stumbles and finished with whatever the parser expects next. One that cannot
+A broken line is cut where the parser stops and finished with whatever the parser expects next. One that cannot
 be finished is emptied, with its block. All else keeps its line and column. Findings never come from a mended text.
 """
 

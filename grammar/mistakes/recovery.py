@@ -21,6 +21,7 @@ from movebook.grammar.readings import ParseError, Reader
 
 # How many lines above and below a mistake its advice may look at.
 _NEARBY = 40
+_LONG_LINE = 16
 # Stand-ins, tried in order. `if` comes first, so that the `else` of a broken `if` is not blamed.
 _PLAIN_LINES = ("if yes: stop", "- Text", "name: number", "word", "dice 1", "remove option 1", "remove word")
 _ABOVE_STATEMENTS = ("if yes:", "- Text")
@@ -80,6 +81,9 @@ class Recovery:
         if fault := self._fault(line):
             self._report(places.when_as_condition(line) or fault)
             return len(lines) if fault.code == "limit" else self._replace(position, None)
+        if parents and len(line.tokens) > _LONG_LINE and line.tokens[-1].key == ":" and self._has_block(position):
+            # An open line is parsed again for each line of its block, so a short one takes a long one's place.
+            return self._replace(position, None)
         self._open = [*parents, line]
         if len(parents) == 1 and line.indent == lines[1].indent and line.number not in self._found:
             self._in_doubt = False
@@ -138,7 +142,7 @@ class Recovery:
             texts = [forms.FORMS[key] for key in _HEADINGS if key == line.tokens[0].key]
         elif places.opens_declaration(line) and not corrected:
             texts = ()
-        elif below and _is_under(below[0], line):
+        elif self._has_block(position):
             has_options = any(other.indent == below[0].indent and places.is_option(other) for other in below)
             texts = _ABOVE_OPTIONS if has_options else _ABOVE_STATEMENTS
         for text in (corrected.text.strip(), *texts) if corrected else texts:
@@ -159,6 +163,9 @@ class Recovery:
         self._in_doubt = True
         following = range(position + 1, len(self._lines)) if self._open else ()
         return next((each for each in following if not is_skipped(self._lines[each])), len(self._lines))
+
+    def _has_block(self, position: int) -> bool:
+        return position + 1 < len(self._lines) and _is_under(self._lines[position + 1], self._lines[position])
 
     def _parents(self, line: Line) -> list[Line]:
         return self._open[:1] + [other for other in self._open[1:] if _is_under(line, other)]

@@ -1,4 +1,9 @@
-"""Applies the lines of an `amend` block to the definition that it names."""
+"""Applies the lines of an `amend` block to the definition that it names.
+
+Each change finds the lines that it aims at, by label, name or range, and `rewrite` gives a new tree with those lines
+replaced. A line that is not a change, such as a statement or a field, goes at the end. A change that aims at nothing is
+a finding, and the others are still made.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -27,10 +32,10 @@ def amend(old: d.Definition, block: d.Amend, book: Book) -> tuple[d.Definition, 
 
 
 def lists_aimed_at(move: d.Move, change: d.Change, book: Book) -> list[n.PickList]:
-    """The top-level lists, of those that the move picks from, that a change means if it means none of its own."""
+    """The top-level lists that a change to options is meant for. It is empty if the move has the option itself."""
     if not isinstance(change, d.AddOption | d.ReplaceOption):
         return []
-    own = [node for node in n.walk(move.body) if isinstance(node, n.PickList | n.Choose) and node.options]
+    own = _lists_in(move.body)
     sources = {choice.source.key for choice in _all(move.body, n.Choose) if choice.source}
     sources -= {holder.name.key for holder in own if isinstance(holder, n.PickList)}
     shared = [each for each in book.all(n.PickList) if each.name.key in sources]
@@ -72,6 +77,11 @@ def parts_changed(change: object) -> list[tuple[str, bool]]:
 
 def _all(lines: Lines, shape: type[_Node]) -> list[_Node]:
     return [node for node in n.walk(lines) if isinstance(node, shape)]
+
+
+def _lists_in(lines: Lines) -> list[n.PickList | n.Choose]:
+    """Whatever has options written under it."""
+    return [node for node in n.walk(lines) if isinstance(node, n.PickList | n.Choose) and node.options]
 
 
 def _missing(what: str, name: n.Name, known: list[str], help: str = "") -> MovebookError:
@@ -155,7 +165,7 @@ class _Amender:
         return n.rewrite(lines, lambda line: new if line is first else () if line in twins else None)
 
     def _bands(self, lines: Lines) -> dict[str, n.Range]:
-        """The ranges of the plain bands that these lines can name, those of their own roll last so that they win."""
+        """The range of each band with no `if`. Where rolls share a band's name, the roll that these lines make wins."""
         rolls = list(self.book.all(d.RollDefinition))
         called = {call.name.key for call in _all(lines, n.Call)}
         rolls.sort(key=lambda roll: (roll.name.key in called, roll.default))
@@ -163,7 +173,7 @@ class _Amender:
         return {band.name.key: band.range for band in bands if band.range and not band.condition}
 
     def _add_option(self, lines: Lines, change: d.AddOption) -> Lines:
-        holders = [node for node in n.walk(lines) if isinstance(node, n.PickList | n.Choose) and node.options]
+        holders = _lists_in(lines)
         if name := change.list_name:
             named = [holder for holder in holders if isinstance(holder, n.PickList)]
             holders = [holder for holder in named if holder.name.key == name.key]
@@ -191,7 +201,7 @@ class _Amender:
         return n.rewrite(lines, lambda line: changed if line is holders[0] else None)
 
     def _at_option(self, lines: Lines, label: n.Name, change: Callable[[n.Option], Lines]) -> Lines:
-        holders = [node for node in n.walk(lines) if isinstance(node, n.PickList | n.Choose) and node.options]
+        holders = _lists_in(lines)
         options = [option for holder in holders for option in holder.options]
         if label.key.isdecimal():
             matches = list(holders[0].options[int(label.key) - 1 : int(label.key)]) if holders else []

@@ -1,4 +1,4 @@
-"""Loading makes a great many objects and drops almost none, so looking among them for garbage is wasted time."""
+"""Pauses the garbage collector, which would find nothing: loading makes a great many objects and drops almost none."""
 
 import gc
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Lays rulesets over one another, base first, into one book."""
+"""Lays rulesets over one another, base first, into one book.
+
+A declaration adds a definition, and a house rule's line replaces, removes or amends one. Every such change is recorded.
+When all are in, a change that a later file overwrote, without extending the file that made it, is a conflict.
+"""
 
 from typing import NamedTuple
 
@@ -11,7 +15,7 @@ from movebook.interpreter.load.sources import Layer, Sources
 from movebook.interpreter.model.book import SORTS, Book
 
 
-class _Touch(NamedTuple):
+class _Edit(NamedTuple):
     """A change to a definition, or to one `part` of it. `overwrites` says that it loses what was there."""
 
     layer: Layer
@@ -38,7 +42,7 @@ class _Merger:
     def __init__(self, book: Book) -> None:
         self.book = book
         self.diagnostics: list[Diagnostic] = []
-        self.touches: dict[tuple[str, str], list[_Touch]] = {}
+        self.edits: dict[tuple[str, str], list[_Edit]] = {}
         self.group = ""
 
     def apply(self, layer: Layer) -> None:
@@ -60,16 +64,16 @@ class _Merger:
     def conflicts(self) -> list[Diagnostic]:
         """Changes that a later ruleset overwrote without extending the one that made them."""
         found = []
-        for touches in self.touches.values():
-            standing: list[_Touch] = []
-            clashes: list[tuple[_Touch, _Touch]] = []
-            for touch in touches:
-                if touch.overwrites:
-                    lost = [old for old in standing if touch.part in ("", old.part)]
+        for edits in self.edits.values():
+            standing: list[_Edit] = []
+            clashes: list[tuple[_Edit, _Edit]] = []
+            for edit in edits:
+                if edit.overwrites:
+                    lost = [old for old in standing if edit.part in ("", old.part)]
                     standing = [old for old in standing if old not in lost]
-                    clashes = [pair for pair in clashes if not all(_overrules(touch, old) for old in pair)]
-                    clashes += [(old, touch) for old in lost if not _overrules(touch, old)]
-                standing.append(touch)
+                    clashes = [pair for pair in clashes if not all(_overrules(edit, old) for old in pair)]
+                    clashes += [(old, edit) for old in lost if not _overrules(edit, old)]
+                standing.append(edit)
             found += [_conflict(old, new) for old, new in clashes]
         return found
 
@@ -106,9 +110,9 @@ class _Merger:
                 self._replace(line.span, line.new)
             case d.RemoveDefinition():
                 sort = "value" if line.sort in ("let", "ask") else line.sort
-                if self._aim(sort, line.name):
+                if self._target(sort, line.name):
                     del book.definitions[sort][line.name.key]
-                    self._touch(sort, line.name, _Touch(self.layer, line.span, "", True, True))
+                    self._record(sort, line.name, _Edit(self.layer, line.span, "", True, True))
             case d.Setting():
                 self._set(line)
             case d.Amend():
@@ -151,17 +155,17 @@ class _Merger:
 
     def _replace(self, span: Span, new: d.Definition) -> None:
         sort = SORTS[type(new)]
-        if not (old := self._aim(sort, new.name)):
+        if not (old := self._target(sort, new.name)):
             return
         if isinstance(new, d.RollDefinition) and isinstance(old, d.RollDefinition):
             if new.default:
                 self._check_only_default(new)
             new = new._replace(default=new.default or old.default)
         self.book.definitions[sort][new.name.key] = new
-        self._touch(sort, new.name, _Touch(self.layer, span, "", True))
+        self._record(sort, new.name, _Edit(self.layer, span, "", True))
 
     def _set(self, line: d.Setting) -> None:
-        old = self._aim("value", line.name)
+        old = self._target("value", line.name)
         new: d.Definition
         if isinstance(old, n.Let):
             new = n.Let(line.span, old.name, line.value)
@@ -170,11 +174,11 @@ class _Merger:
         else:
             return
         self.book.definitions["value"][line.name.key] = new
-        self._touch("value", line.name, _Touch(self.layer, line.span, "", True))
+        self._record("value", line.name, _Edit(self.layer, line.span, "", True))
 
     def _amend(self, line: d.Amend) -> None:
         sort = self._sort_aimed_at(line)
-        if not (old := self._aim(sort, line.name)):
+        if not (old := self._target(sort, line.name)):
             return
         if isinstance(old, d.Move):
             line = self._amend_its_lists(old, line)
@@ -193,9 +197,9 @@ class _Merger:
 
     def _apply(self, sort: str, old: d.Definition, line: d.Amend) -> None:
         self.book.definitions[sort][line.name.key], failures = amend(old, line, self.book)
-        touches = self.touches.get((sort, line.name.key), [])
+        edits = self.edits.get((sort, line.name.key), [])
         for change, failure in failures:
-            earlier = (touch for touch in touches if touch.overwrites and touch.layer is not self.layer)
+            earlier = (edit for edit in edits if edit.overwrites and edit.layer is not self.layer)
             aims = {"", *(part for part, _ in parts_changed(change))}
             causes = [Diagnostic(failure.code, "It was changed here.", t.span) for t in earlier if t.part in aims]
             self.diagnostics.append(failure._replace(related=(*failure.related, *causes)))
@@ -203,15 +207,15 @@ class _Merger:
         for change in line.changes:
             if change not in failed:
                 for part, overwrites in parts_changed(change):
-                    self._touch(sort, line.name, _Touch(self.layer, change.span, part, overwrites))
+                    self._record(sort, line.name, _Edit(self.layer, change.span, part, overwrites))
 
-    def _aim(self, sort: str, name: n.Name) -> d.Definition | None:
+    def _target(self, sort: str, name: n.Name) -> d.Definition | None:
         """What a change aims at. It is None, with no new finding, if that is in a declaration that did not parse."""
         found = self.book.definitions[sort].get(name.key)
         if found or name.key in self.book.unread:
             return found
-        removals = [touch for touch in self.touches.get((sort, name.key), []) if touch.removes]
-        related = tuple(Diagnostic("unknown-name", "It was removed here.", touch.span) for touch in removals)
+        removals = [edit for edit in self.edits.get((sort, name.key), []) if edit.removes]
+        related = tuple(Diagnostic("unknown-name", "It was removed here.", edit.span) for edit in removals)
         known = tuple(self.book.names(sort))
         help = suggest(name.text, known, '"' if sort in ("move", "rule") else "`")
         sheets = (s for s in self.book.all(d.Sheet) if any(line.name.key == name.key for line in s.lines))
@@ -223,17 +227,17 @@ class _Merger:
         help = "" if related else help
         raise MovebookError(Diagnostic("unknown-name", message, name.span, help, related=related, known=known))
 
-    def _touch(self, sort: str, name: n.Name, touch: _Touch) -> None:
-        self.touches.setdefault((sort, name.key), []).append(touch)
-        self.book.changes.setdefault((sort, name.key), []).append(touch.span)
+    def _record(self, sort: str, name: n.Name, edit: _Edit) -> None:
+        self.edits.setdefault((sort, name.key), []).append(edit)
+        self.book.changes.setdefault((sort, name.key), []).append(edit.span)
 
 
-def _overrules(new: _Touch, old: _Touch) -> bool:
+def _overrules(new: _Edit, old: _Edit) -> bool:
     """Whether the author of the newer change could see the older one, and so meant to overwrite it."""
     return new.layer is old.layer or old.layer.path in new.layer.bases
 
 
-def _conflict(old: _Touch, new: _Touch) -> Diagnostic:
+def _conflict(old: _Edit, new: _Edit) -> Diagnostic:
     message = (
         f'"{old.layer.name}" and "{new.layer.name}" both change this, and the change in "{old.layer.name}" is lost.'
     )

@@ -6,6 +6,7 @@ from movebook.grammar.diagnostic import Span
 from movebook.grammar.printer import commas
 from movebook.interpreter.load.resolve.expressions import items_of, thrown_once, which_sheet
 from movebook.interpreter.load.resolve.fitting import alike, converted, fit, is_numeric, mismatch
+from movebook.interpreter.load.resolve.index import type_of
 from movebook.interpreter.load.resolve.scope import (
     EXPRESSIONS,
     STATEMENTS,
@@ -15,7 +16,6 @@ from movebook.interpreter.load.resolve.scope import (
     checks,
     either_roll,
 )  # fmt: skip
-from movebook.interpreter.load.resolve.shapes import type_of
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.types import ANY, ANY_ROLL, NUMBER, TEXT, YES_NO, Type, sheet_of, widened

@@ -1,7 +1,7 @@
 """Checks `example` blocks, and conditions typed on a command line, where a bare name may be a sheet's."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import assert_never
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
@@ -10,22 +10,19 @@ from movebook.grammar.printer import expression_text
 from movebook.interpreter.load.resolve.calls import find_move
 from movebook.interpreter.load.resolve.fitting import condition
 from movebook.interpreter.load.resolve.names import field_names, is_in_view, on_another_sheet
-from movebook.interpreter.load.resolve.scope import STATEMENTS, RollView, Scope
+from movebook.interpreter.load.resolve.scope import STATEMENTS, Resolver, RollView, Scope
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Example, Expect, Given, Step
 from movebook.interpreter.model.types import YES_NO
 
-if TYPE_CHECKING:
-    from movebook.interpreter.load.resolve.units import Resolver
 
-
-def loose_scope(resolver: "Resolver", title: n.Name, kind: str, names: Iterable[str]) -> Scope:
+def loose_scope(resolver: Resolver, title: n.Name, kind: str, names: Iterable[str]) -> Scope:
     unit = resolver.new_unit("example", title, title.span, kind)
     loose = {fold(name): name for name in names}
     return Scope(resolver, unit, kind, roll=RollView(resolver.every_band, certain=False), loose=loose)
 
 
-def check_example(resolver: "Resolver", example: d.Example) -> Example:
+def check_example(resolver: Resolver, example: d.Example) -> Example:
     plays = [step for step in example.steps if isinstance(step, n.Play) and _actor(step) in (None, "you")]
     first = resolver.book.find(d.Move, plays[0].title.key) if plays else None
     kind = resolver.kind_of(first) if first else resolver.program.first_kind
@@ -39,7 +36,9 @@ def check_example(resolver: "Resolver", example: d.Example) -> Example:
         match line:
             case d.Given():
                 steps += [_given(scope, assignment) for assignment in line.assignments]
-            case d.GivenSheet() if resolver.is_kind(line.kind):
+            case d.GivenSheet():
+                if not resolver.is_kind(line.kind):
+                    continue
                 steps.append(Given(line.span, (line.name,), None, line.kind.key))
                 for binding in line.bindings:
                     _check_field(scope, binding.name, line.kind.key)
@@ -53,6 +52,8 @@ def check_example(resolver: "Resolver", example: d.Example) -> Example:
                 _feed(scope, steps, line)
             case d.Expect():
                 steps.append(Expect(line.span, condition(scope, line.condition), tuple(_shown(scope, line.condition))))
+            case _:
+                assert_never(line)
     return Example(example.span, example.name.text, scope.unit.id, tuple(steps))
 
 
@@ -140,6 +141,7 @@ def _feed(scope: Scope, steps: list[Given | Step | Expect], line: d.Dice | d.Pic
 
 
 def _shown(scope: Scope, node: n.Expression) -> Iterator[tuple[str, c.Expression]]:
+    """The values to show when an `expect` fails, each with its text."""
     if isinstance(node, n.Bracketed | n.Unary):
         yield from _shown(scope, node.inner if isinstance(node, n.Bracketed) else node.operand)
     elif isinstance(node, n.Binary) and node.operator in ("and", "or"):

@@ -17,9 +17,9 @@ from movebook.interpreter.load.resolve.fitting import (
     mismatch,
     truth,
 )  # fmt: skip
+from movebook.interpreter.load.resolve.index import declared_words
 from movebook.interpreter.load.resolve.names import is_in_view
 from movebook.interpreter.load.resolve.scope import EXPRESSIONS, Scope, Typed, checks
-from movebook.interpreter.load.resolve.shapes import declared_words
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.types import (
     ANY,
@@ -256,8 +256,7 @@ def _sheets_of_kind(scope: Scope, node: n.Every | n.The, expected: Type | None) 
         values = tuple(word.text if words.form == "words" else word.number for word in words.words)
         return Typed(c.Const(node.span, values), list_of(words))
     if key not in scope.resolver.program.kinds:
-        help = "Only the number goes between `choose` and its colon." if key in ("following", "list", "options") else ""
-        return scope.unknown("kind of sheet", node.kind, book.names("sheet"), help)
+        return scope.unknown("kind of sheet", node.kind, book.names("sheet"))
     if isinstance(node, n.Every):
         return Typed(c.Every(node.span, key), list_of(sheet_of(key)))
     scope.does("shared", "you")

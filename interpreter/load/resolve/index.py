@@ -1,13 +1,44 @@
-"""Questions, words and labels from the whole book, gathered in one pass over its statements."""
+"""What can be read off a book before anything is checked: declared types and bands, questions, words and labels."""
 
-from typing import Any
+from typing import Any, assert_never
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
-from movebook.interpreter.load.resolve.shapes import declared_words
+from movebook.interpreter.model import code as c
 from movebook.interpreter.model.book import Book
-from movebook.interpreter.model.types import Type
+from movebook.interpreter.model.program import Band
+from movebook.interpreter.model.types import ANY, NUMBER, TEXT, YES_NO, Type, Word, list_of, sheet_of
+
+BUILT_IN_TYPES = {"number": NUMBER, "text": TEXT, "yes/no": YES_NO}
+
+
+def declared_words(words: tuple[n.Word, ...]) -> Type:
+    found = tuple(Word(word.name.text, word.name.key, word.number, word.about) for word in words)
+    return Type("number" if all(word.text == str(word.number) for word in found) else "words", words=found)
+
+
+def type_of(book: Book, node: n.TypeNode) -> Type:
+    match node:
+        case n.OneOf() if named := book.words_named_by(node):
+            return declared_words(named.words)
+        case n.OneOf():
+            return declared_words(node.words)
+        case n.Many():
+            return list_of(type_of(book, node.item))
+        case n.From():
+            return ANY
+        case n.NamedType(name=name):
+            if book.find(d.Sheet, name.key):
+                return sheet_of(name.key)
+            named = book.words_named_by(node)
+            return declared_words(named.words) if named else BUILT_IN_TYPES.get(name.key, ANY)
+    assert_never(node)
+
+
+def declared_band(line: d.Band, test: c.Expression | None = None) -> Band:
+    low, high = (line.range.low, line.range.high) if line.range else (None, None)
+    return Band(line.name.span, line.name.text, line.name.key, low, high, test, line.range is None)
 
 
 class Index:

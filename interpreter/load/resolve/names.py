@@ -32,8 +32,6 @@ _OUT_OF_PLACE = {
     "true": "Write `yes`.",
     "false": "Write `no`.",
     "roll": "For the number rolled, write `total`. To keep a roll under a name: `let first = roll basic(1)`.",
-    **dict.fromkeys(("more", "higher"), "For `is 3 or more`, write `>= 3`."),
-    **dict.fromkeys(("less", "lower", "fewer"), "For `is 3 or less`, write `<= 3`."),
 }
 _FOR_THE_ACTOR = ("i", "me", "my", "self", "your", "player", "pc")
 _FOR_THE_TOTAL = ("result", "score", "rolled", "dice")
@@ -153,8 +151,6 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         return Typed(c.Const(span, NUMBER_WORDS.index(key)), NUMBER)
     if key in _OUT_OF_PLACE:
         return scope.report("unknown-name", f"`{text}` means nothing here.", span, _OUT_OF_PLACE[key])
-    if key == "picked" or key in scope.lists or book.find(n.PickList, key):
-        return scope.report("unknown-name", f"`{text}` is not a value.", span, _how_to_count_picks(scope))
     if key in scope.declared:
         return scope.unknown("", name, (), "It was declared inside a loop, and ends with each pass.")
     if key in scope.resolver.every_band:
@@ -167,6 +163,10 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         if (near := nearest(text, _names_in_view(scope))) and expected != YES_NO:
             help = f"Did you mean `{near}`? `{text}` is an option's label, which is tested with `picked({text})`."
         return scope.unknown("", name, (), help)
+    if key in ("more", "higher", "less", "lower", "fewer") and expected == YES_NO:
+        return scope.unknown("", name, (), "For `is 3 or more`, write `>= 3`. For `is 3 or less`, write `<= 3`.")
+    if (key == "picked" or key in scope.lists or book.find(n.PickList, key)) and key not in book.unread:
+        return scope.report("unknown-name", f"`{text}` is not a value by itself.", span, _how_to_count_picks(scope))
     if key in _FOR_THE_TOTAL and scope.roll:
         return scope.unknown("", name, (), "For the number rolled, write `total`.")
     help = f"{_IF_NOTHING_IS_NEAR} To have it asked for, add a line `ask {text}: number` above."

@@ -23,7 +23,7 @@ def _choose(scope: Scope, node: n.Choose) -> c.Choose | None:
     scope.does("asks", "changes")
     who = node.who and decider(scope, node.who)
     currency = _currency(scope, node.amount) if node.manner == "spend" else None
-    amount = currency or (c.Const(node.span, 0) if node.manner == "spend" else fit(scope, node.amount, NUMBER))
+    amount = currency or (c.Const(node.span, 0) if node.manner == "spend" else _how_many(scope, node.amount))
     written, among = _source(scope, node)
     name = node.source.key if node.source else ""
     if name and not _may_open(scope, node, name):
@@ -46,6 +46,15 @@ def _choose(scope: Scope, node: n.Choose) -> c.Choose | None:
     code = c.Choose(node.span, node.manner, who, node.quota, amount, options, among, slot, retests)
     scope.unit.lists.append(code)
     return code if options else None
+
+
+def _how_many(scope: Scope, node: n.Expression) -> c.Expression:
+    # A book's "choose 2 of the following" parses, as a field of the sheet `following`.
+    owner = node.owner if isinstance(node, n.Of) else None
+    if isinstance(owner, n.The) and owner.kind.key == "following" and "following" not in scope.resolver.program.kinds:
+        help = "Leave out `of the following`."
+        return scope.report("syntax", "Only the number goes between `choose` and its colon.", node.span, help).code
+    return fit(scope, node, NUMBER)
 
 
 def _may_open(scope: Scope, node: n.Choose, name: str) -> bool:

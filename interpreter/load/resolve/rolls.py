@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.printer import commas, expression_text
-from movebook.interpreter.load.resolve.calls import wrong_count
+from movebook.interpreter.load.resolve.calls import BUILT_IN, wrong_count
 from movebook.interpreter.load.resolve.fitting import condition, converted, fit
+from movebook.interpreter.load.resolve.index import declared_band
 from movebook.interpreter.load.resolve.names import is_in_view
 from movebook.interpreter.load.resolve.scope import (
     EXPRESSIONS,
     STATEMENTS,
+    UNITS,
     RollView,
     Scope,
     Typed,
@@ -25,12 +27,8 @@ from movebook.interpreter.model.types import ANY, ANY_ROLL, ANY_SHEET, NUMBER, T
 _FAR = float("inf")
 
 
-def declared_band(line: d.Band, test: c.Expression | None = None) -> Band:
-    low, high = (line.range.low, line.range.high) if line.range else (None, None)
-    return Band(line.name.span, line.name.text, line.name.key, low, high, test, line.range is None)
-
-
-def check_definition(scope: Scope, roll: d.RollDefinition) -> None:
+@checks(UNITS, d.RollDefinition)
+def _definition(scope: Scope, roll: d.RollDefinition) -> None:
     """Its statements run in order, with `total` among them; then its bands judge, and then its flags."""
     totals = [line for line in roll.lines if isinstance(line, d.Total)]
     for line in totals:
@@ -73,6 +71,8 @@ def _bands(scope: Scope, lines: list[d.Band]) -> dict[str, Band]:
 
 
 def _ladder(bands: dict[str, Band]) -> tuple[str, ...]:
+    """The bands that `raise outcome` and `lower outcome` step through, worst first."""
+
     def ends(band: Band) -> tuple[float, float]:
         return -_FAR if band.low is None else band.low, _FAR if band.high is None else band.high
 
@@ -97,6 +97,7 @@ def _ladder(bands: dict[str, Band]) -> tuple[str, ...]:
 
 
 def _follows(body: c.Block) -> Iterator[tuple[c.Let, frozenset[str]]]:
+    """Each `let` that can be worked out again when a rule changes the roll, with the names that it reads."""
     changed = {
         node.target.slot
         for node in n.walk(body)
@@ -163,7 +164,7 @@ def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
     elif isinstance(what, n.Name) and not is_in_view(scope, what) and (roll := book.find(d.RollDefinition, what.key)):
         name, arguments = what, []
     else:
-        if isinstance(what, n.Call) and not scope.resolver.is_function(what.name.key):
+        if isinstance(what, n.Call) and what.name.key not in BUILT_IN and not book.find(d.Procedure, what.name.key):
             scope.unknown("roll", what.name, [*book.names("roll"), *book.names("procedure")])
             return None, unsure
         total = _sum(scope, what, node.actor)

@@ -1,23 +1,19 @@
 """Checks each `rule` and attaches it to what sets it off."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.interpreter.load.resolve.calls import find_move
 from movebook.interpreter.load.resolve.fitting import fit
 from movebook.interpreter.load.resolve.names import field_names
-from movebook.interpreter.load.resolve.scope import RollView, Scope
+from movebook.interpreter.load.resolve.scope import Resolver, RollView, Scope
 from movebook.interpreter.load.resolve.statements import period
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.types import ANY, NUMBER, describe
 
-if TYPE_CHECKING:
-    from movebook.interpreter.load.resolve.units import Resolver
 
-
-def attach_rules(resolver: "Resolver", check_unreached: Callable[[], None]) -> None:
+def attach_rules(resolver: Resolver, check_unreached: Callable[[], None]) -> None:
     """`check_unreached` runs once the rules have reached all that they will."""
     around: dict[tuple[str, str], list[d.Rule]] = {}
     for rule in resolver.book.all(d.Rule):
@@ -44,7 +40,7 @@ def attach_rules(resolver: "Resolver", check_unreached: Callable[[], None]) -> N
 
 
 def _attach_to_new_units(
-    resolver: "Resolver", around: dict[tuple[str, str], list[d.Rule]], attached: set[str], done: int
+    resolver: Resolver, around: dict[tuple[str, str], list[d.Rule]], attached: set[str], done: int
 ) -> int:
     # A rule's body may call a procedure in a new way, which makes one more unit for other rules to be around.
     while done < len(resolver.program.units):
@@ -89,7 +85,7 @@ def _has_host(scope: Scope, rule: d.Rule, trigger: d.Around) -> bool:
     return False
 
 
-def _make_host(resolver: "Resolver", rule: d.Rule) -> None:
+def _make_host(resolver: Resolver, rule: d.Rule) -> None:
     """Nothing reaches the rule yet, but it is checked all the same."""
     assert isinstance(rule.trigger, d.Around)
     name, kind = rule.trigger.name, resolver.kind_of_rule(rule)
@@ -100,7 +96,7 @@ def _make_host(resolver: "Resolver", rule: d.Rule) -> None:
         resolver.value(name, kind)
 
 
-def _watch(resolver: "Resolver", rule: d.Rule, trigger: d.Whenever) -> None:
+def _watch(resolver: Resolver, rule: d.Rule, trigger: d.Whenever) -> None:
     scope, path = resolver.bare_scope(), trigger.field
     if isinstance(path, n.Member) and not isinstance(path.owner, n.Name):
         help = "Name the kind of sheet and its field, as in `whenever ship.supplies falls to 0`."
@@ -131,13 +127,13 @@ def _watch(resolver: "Resolver", rule: d.Rule, trigger: d.Whenever) -> None:
             resolver.program.watchers.setdefault(field.key, []).append(inner.unit.id)
 
 
-def _check_bodies(resolver: "Resolver", rule: d.Rule, host: Scope | None) -> list[Scope]:
+def _check_bodies(resolver: Resolver, rule: d.Rule, host: Scope | None) -> list[Scope]:
     """The rule's body, once for each move that it is `in`."""
     moves = [resolver.scopes[resolver.program.moves[key]] for key in dict.fromkeys(title.key for title in rule.moves)]
     return [_check_body(resolver, rule, host, move) for move in moves] or [_check_body(resolver, rule, host, None)]
 
 
-def _check_body(resolver: "Resolver", rule: d.Rule, host: Scope | None, move: Scope | None) -> Scope:
+def _check_body(resolver: Resolver, rule: d.Rule, host: Scope | None, move: Scope | None) -> Scope:
     unit: Unit = resolver.new_unit("rule", rule.name, rule.span, resolver.kind_of_rule(rule))
     unit.lasting, unit.within = rule.lasting, move.unit.key if move else None
     scope = Scope(resolver, unit, unit.kind, move=move)

@@ -1,19 +1,28 @@
-"""What is in view at a point in the rules, and the tables that send each node to the function that checks it."""
+"""The state of a check: a `Scope` for what is in view at one point in the rules, and one `Resolver` for the book.
+
+Checks call one another through `EXPRESSIONS`, `STATEMENTS` and `UNITS`, which map a node's type to its check. Each
+module adds its own with `@checks`, so this one imports none of them.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
+from movebook.grammar import declarations as d
+from movebook.grammar import limits
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span, past_limit
+from movebook.grammar.names import suggest
 from movebook.interpreter.load.locations import SHIPPED
+from movebook.interpreter.load.resolve.index import Index, declared_band
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Band, Unit
+from movebook.interpreter.model.program import Band, Program, Unit
 from movebook.interpreter.model.types import ANY, Type, widened
 
-if TYPE_CHECKING:
-    from movebook.interpreter.load.resolve.units import Resolver
+# Finding the nearest name is slow, and nobody reads a thousand of them.
+_MOST_SUGGESTIONS = 100
 
 
 class Typed(NamedTuple):
@@ -33,7 +42,11 @@ class Binding(NamedTuple):
 
 
 class RollView(NamedTuple):
-    """What is known of the roll that `on` reads. `sites` collect its readers; `certain` is off for a played move's."""
+    """What is known of the roll that an `on` block would read.
+
+    Each `on` is added to all of `sites`: a list for each `roll` line that may have made the roll. `certain` is off
+    when the roll could be any in the book, as a played move's could.
+    """
 
     bands: dict[str, Band]
     sites: tuple[list[c.Reader], ...] = ()
@@ -50,6 +63,8 @@ def either_roll(first: RollView | None, second: RollView | None) -> RollView | N
 _Check = TypeVar("_Check", bound=Callable[..., object])
 EXPRESSIONS: dict[type, Callable[["Scope", Any, Type | None], Typed]] = {}
 STATEMENTS: dict[type, Callable[["Scope", Any], c.Statement | None]] = {}
+# For the definition of a procedure, roll or value. Its check fills in `scope.unit`.
+UNITS: dict[type, Callable[["Scope", Any], None]] = {}
 
 
 def checks(table: dict[type, Any], *shapes: type) -> Callable[[_Check], _Check]:
@@ -82,9 +97,9 @@ class Scope:
     timing: str = ""
     # The types given to `return`, where it is allowed.
     returns: list[Type] | None = None
-    # In a roll's own lines, dice are kept for when it is worked out again.
+    # On in a roll's definition, whose total is worked out again after a rule changes it, from the same dice.
     keeps_dice: bool = False
-    # In examples, names that stand for themselves.
+    # In examples, the names of sheets and entries, which need no quotes there.
     loose: dict[str, str] | None = None
     # The `let`s that hold dice, or something worked out from dice.
     thrown: set[str] = field(default_factory=set)
@@ -182,3 +197,140 @@ class Scope:
                 old = self.lists.setdefault(statement.name.key, statement)
                 if old is not statement:
                     self.report("duplicate", f"There is already a list called `{old.name.text}`.", statement.name.span)
+
+
+class Resolver:
+    """What all the checks of one book share. It makes a unit for a procedure, roll or value when first asked for it."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.book = program.book
+        self.diagnostics: list[Diagnostic] = []
+        self.references: dict[Span, Span] = {}
+        self.read_by_word: set[str] = set()
+        # The scope of each finished unit, for the rules that see into it.
+        self.scopes: dict[int, Scope] = {}
+        # The type of each `return` whose value is still to be converted to the type of them all.
+        self.returned: dict[Span, Type] = {}
+        # Set when a move passes the limit on lists opened. Other moves then open none, to save finding that again.
+        self.lists_ran_away = False
+        # Labels in `picked(...)`, and names after `with`, which can be checked only when every move has been.
+        self.tested_labels: list[tuple[Scope, n.Name]] = []
+        self.passed: list[tuple[Scope, d.Move, n.Name]] = []
+        self.derived_lines = {
+            (sheet.name.key, line.name.key): line
+            for sheet in self.book.all(d.Sheet)
+            for line in sheet.lines
+            if isinstance(line, n.Let)
+        }
+        self.instances: dict[tuple[type, str], dict[tuple[str, tuple[Type, ...]], Unit]] = {}
+        # The units that are being checked, outermost first.
+        self._open: list[Unit] = []
+
+    def new_unit(self, sort: Any, name: n.Name, span: Span, kind: str) -> Unit:
+        unit = Unit(len(self.program.units), sort, name.text, name.key, span, kind)
+        self.program.units.append(unit)
+        return unit
+
+    def bare_scope(self, kind: str = "") -> Scope:
+        """For checking what belongs to no unit."""
+        kind = kind or self.program.first_kind
+        return Scope(self, Unit(-1, "derived", "", "", NOWHERE, kind), kind)
+
+    def instance(self, line: d.Procedure | d.RollDefinition, kind: str, types: tuple[Type, ...], span: Span) -> Unit:
+        forms = self.instances.setdefault((type(line), line.name.key), {})
+        if (kind, types) in forms:
+            return forms[kind, types]
+        if len(forms) >= limits.FORMS_OF_A_PROCEDURE:
+            what = "different kinds of values passed to one procedure"
+            self.diagnostics += past_limit(what, limits.FORMS_OF_A_PROCEDURE, span).diagnostics
+            return next(iter(forms.values()))
+        sort = "procedure" if isinstance(line, d.Procedure) else "roll"
+        unit = forms[kind, types] = self.new_unit(sort, line.name, line.span, kind)
+        found = len(self.diagnostics)
+        self._check(unit, span, line, zip(line.parameters, types, strict=True))
+        if any(type != ANY for type in types):
+            call = Diagnostic("type-mismatch", "It is given these values here.", span)
+            self.diagnostics[found:] = [
+                each._replace(related=(call,)) if each.code == call.code and not each.related else each
+                for each in self.diagnostics[found:]
+            ]
+        return unit
+
+    def value(self, name: n.Name, kind: str) -> Unit:
+        if (name.key, kind) not in self.program.values:
+            line = self.book.definitions["value"][name.key]
+            assert isinstance(line, n.Let | n.Ask)
+            unit = self.new_unit("value", line.name, line.span, kind)
+            self.program.values[name.key, kind] = unit.id
+            self._check(unit, name.span, line)
+        return self.program.units[self.program.values[name.key, kind]]
+
+    def derived(self, kind: str, name: n.Name) -> Unit:
+        known = self.program.kinds[kind].derived
+        if name.key not in known:
+            line = self.derived_lines[kind, name.key]
+            unit = self.new_unit("derived", line.name, line.span, kind)
+            known[name.key] = unit.id
+            self._check(unit, name.span, line)
+            if "changes" in unit.effects:
+                message = f"`{unit.name}` is worked out on every read, so it must change nothing."
+                self.diagnostics.append(Diagnostic("type-mismatch", message, line.span))
+        return self.program.units[known[name.key]]
+
+    def _check(self, unit: Unit, span: Span, line: object, parameters: Iterable[tuple[n.Name, Type]] = ()) -> None:
+        unit.result = ANY
+        if len(self._open) >= limits.DEPTH:
+            self.diagnostics += past_limit("procedures and values inside one another", limits.DEPTH, span).diagnostics
+            return
+        self._open.append(unit)
+        scope = Scope(self, unit, unit.kind)
+        unit.parameters = tuple(scope.declare(*pair).slot for pair in parameters)
+        UNITS[type(line)](scope, line)
+        self._open.pop()
+        self.scopes[unit.id] = scope
+
+    def report_if_open(self, unit: Unit, span: Span) -> None:
+        """Reports a value that is read while it is still being worked out."""
+        if any(other is unit for other in self._open):
+            help = "Work it out from other values, or give one of the two another name."
+            self.diagnostics.append(Diagnostic("cycle", f"`{unit.name}` is worked out from itself.", span, help))
+
+    def is_kind(self, name: n.Name | None) -> bool:
+        """Whether a `for` names a kind of sheet, or is absent. Reports it if not."""
+        if name and name.key not in self.program.kinds:
+            self.bare_scope().unknown("kind of sheet", name, self.book.names("sheet"))
+            return False
+        if name and (sheet := self.book.find(d.Sheet, name.key)):
+            self.references[name.span] = sheet.name.span
+        return True
+
+    def kind_of(self, move: d.Move) -> str:
+        return move.kind.key if move.kind and move.kind.key in self.program.kinds else self.program.first_kind
+
+    def kind_of_rule(self, rule: d.Rule) -> str:
+        """The kind that it names; else that of the move it is around or in; else the first."""
+        trigger, named = rule.trigger, rule.kind
+        if isinstance(trigger, d.Whenever) and isinstance(trigger.field, n.Member):
+            owner = trigger.field.owner
+            named = owner if isinstance(owner, n.Name) and owner.key != "you" else named
+        if named and named.key in self.program.kinds:
+            return named.key
+        titles = (trigger.name,) if isinstance(trigger, d.Around) and trigger.sort == "move" else rule.moves
+        move = self.book.find(d.Move, titles[0].key) if titles else None
+        return self.kind_of(move) if move else self.program.first_kind
+
+    @cached_property
+    def every_band(self) -> dict[str, Band]:
+        lines = (line for roll in self.book.all(d.RollDefinition) for line in roll.lines)
+        return {line.name.key: declared_band(line) for line in lines if isinstance(line, d.Band)}
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.book)
+
+    def report_unknown(self, message: str, name: n.Name, known: Iterable[str], quote: str, help: str) -> None:
+        names = tuple(known) if len(self.diagnostics) < _MOST_SUGGESTIONS else ()
+        found = suggest(name.text, names, quote)
+        help = found if found.startswith("Did") or not help else help
+        self.diagnostics.append(Diagnostic("unknown-name", message, name.span, help, known=names))

@@ -1,43 +1,21 @@
-"""Reads declared types, and the fields of each kind of sheet."""
+"""Checks declared types, and the fields of each kind of sheet."""
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.printer import expression_text, type_text
 from movebook.interpreter.load.resolve.fitting import fit
+from movebook.interpreter.load.resolve.index import BUILT_IN_TYPES, type_of
 from movebook.interpreter.load.resolve.scope import Scope
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.program import Field
-from movebook.interpreter.model.types import ANY, NUMBER, TEXT, YES_NO, Type, Word, describe, list_of, sheet_of
+from movebook.interpreter.model.types import ANY, NUMBER, Type, describe
 from movebook.interpreter.model.values import Value
 
-_BUILT_IN = {"number": NUMBER, "text": TEXT, "yes/no": YES_NO}
 _OTHER_NAMES = {
     **dict.fromkeys(("int", "integer", "num"), "number"),
     **dict.fromkeys(("string", "str", "word", "name"), "text"),
     **dict.fromkeys(("bool", "boolean", "checkbox", "flag"), "yes/no"),
 }
-
-
-def declared_words(words: tuple[n.Word, ...]) -> Type:
-    found = tuple(Word(word.name.text, word.name.key, word.number, word.about) for word in words)
-    return Type("number" if all(word.text == str(word.number) for word in found) else "words", words=found)
-
-
-def type_of(book: Book, node: n.TypeNode) -> Type:
-    match node:
-        case n.OneOf() if named := book.words_named_by(node):
-            return declared_words(named.words)
-        case n.OneOf():
-            return declared_words(node.words)
-        case n.Many():
-            return list_of(type_of(book, node.item))
-        case n.NamedType(name=name):
-            if book.find(d.Sheet, name.key):
-                return sheet_of(name.key)
-            named = book.words_named_by(node)
-            return declared_words(named.words) if named else _BUILT_IN.get(name.key, ANY)
-    return ANY
 
 
 def check_words(scope: Scope, words: tuple[n.Word, ...]) -> None:
@@ -62,8 +40,8 @@ def shape_of(scope: Scope, node: n.TypeNode, optional: bool) -> c.Shape:
         return c.Shape(type, optional=optional)
     if declaration := book.find(d.Sheet, single.name.key) or book.find(d.Words, single.name.key):
         scope.refer(single.name.span, declaration.name.span)
-    elif single.name.key not in _BUILT_IN:
-        known = [*_BUILT_IN, *book.names("sheet"), *book.names("words")]
+    elif single.name.key not in BUILT_IN_TYPES:
+        known = [*BUILT_IN_TYPES, *book.names("sheet"), *book.names("words")]
         help = "It can be `number`, `text`, `yes/no`, `one of` some words, or a kind of sheet."
         if usual := _OTHER_NAMES.get(single.name.key):
             known, help = [], f"Write `{usual}`."

@@ -5,7 +5,7 @@ from movebook.grammar import nodes as n
 from movebook.grammar.names import listed
 from movebook.interpreter.load.resolve.expressions import items_of, prose
 from movebook.interpreter.load.resolve.fitting import common, condition, converted, fit, mismatch
-from movebook.interpreter.load.resolve.scope import STATEMENTS, Scope, Typed, checks, either_roll
+from movebook.interpreter.load.resolve.scope import STATEMENTS, UNITS, Scope, Typed, checks, either_roll
 from movebook.interpreter.load.resolve.shapes import shape_of
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.types import ANY, NONE, NUMBER, Type, describe, list_of, sheet_of, widened
@@ -27,11 +27,27 @@ def _let(scope: Scope, node: n.Let) -> c.Let:
             mismatch(scope, node.value, type, "a plain value", "A secret or an offer keeps the name it was given.")
         return c.Let(node.span, scope.declare(node.name, type).slot, node.name.text, value)
     with scope.briefly():
-        body, type = returning(scope, node)
+        body, type = _returning(scope, node)
     return c.Let(node.span, scope.declare(node.name, type).slot, node.name.text, None, body)
 
 
-def returning(scope: Scope, node: n.Let | d.Procedure) -> tuple[c.Block, Type]:
+@checks(UNITS, n.Let, d.Procedure)
+def _let_or_procedure(scope: Scope, node: n.Let | d.Procedure) -> None:
+    scope.unit.body, scope.unit.result = _returning(scope, node)
+    if isinstance(node, d.Procedure):
+        # Its caller's `on` blocks may read its last roll.
+        for site in scope.roll.sites if scope.roll else ():
+            site.append(c.Reader(node.span, ()))
+
+
+@checks(UNITS, n.Ask)
+def _top_level_ask(scope: Scope, node: n.Ask) -> None:
+    code = _ask(scope, node)
+    scope.unit.body = (code, c.Leave(node.span, "return", c.Local(node.span, code.slot, code.name)))
+    scope.unit.result = code.shape.type
+
+
+def _returning(scope: Scope, node: n.Let | d.Procedure) -> tuple[c.Block, Type]:
     """A body that may `return`, and the type that it gives back."""
     outer, scope.returns = scope.returns, []
     is_let = isinstance(node, n.Let)
@@ -77,7 +93,7 @@ def _return(scope: Scope, node: n.Return) -> c.Leave:
 
 
 @checks(STATEMENTS, n.Ask)
-def ask(scope: Scope, node: n.Ask) -> c.Ask:
+def _ask(scope: Scope, node: n.Ask) -> c.Ask:
     scope.does("asks")
     fallback = node.usual or node.unasked
     optional = isinstance(fallback, n.Literal) and fallback.value is None

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from movebook import lint
 
 IN_A_MOVE = """\
@@ -38,7 +40,13 @@ ask nerve: number; roll + nerve
 let harm = 1; let harm = harm + 1
 do Stand
 give "Blessed"
-end scene"""
+end scene
+if strain is 3 or more: > Text.
+choose 2 from gains; add count(picked) to strain
+choose 2 of the following:;   - One.
+let thrown = 3d6; let best = highest(thrown); roll best
+roll +nerve or +favour
+roll d20 < nerve"""
 
 AT_THE_TOP = """\
 rule "R" after roll: > Text.
@@ -52,13 +60,12 @@ amend sheet character:; strain: number 0..9
 amend sheet character:; xp: number 1..5 = 0
 amend roll basic:; total 3d6 + bonus"""
 
+HEADINGS = {**dict.fromkeys(IN_A_MOVE.split("\n"), 'move "A":; '), **dict.fromkeys(AT_THE_TOP.split("\n"), "")}
 
-def test_each_gets_one_finding_that_says_what_to_try(write, snapshot):
+
+@pytest.mark.parametrize("mistake", HEADINGS)
+def test_wording(write, snapshot, mistake):
     write((Path(__file__).parent / "game.rules").read_text("utf-8"), "game.rules")
-    told = []
-    for heading, mistakes in (('move "A":; ', IN_A_MOVE), ("", AT_THE_TOP)):
-        for mistake in mistakes.split("\n"):
-            (found,) = lint(write(f'extends "game.rules"\n{heading}{mistake}'.replace("; ", "\n  ")))
-            assert found.help, mistake
-            told.append(f"{mistake}\n  {found.message}\n  {found.help}")
-    assert "\n".join(told) == snapshot
+    (found,) = lint(write(f'extends "game.rules"\n{HEADINGS[mistake]}{mistake}'.replace("; ", "\n  ")))
+    assert found.help
+    assert f"{found.message} {found.help}" == snapshot

@@ -1,8 +1,16 @@
 """Faults in names and types are found before anything runs, each once."""
 
+import ast
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import get_args
+
 import pytest
 
+from movebook.grammar import nodes as n
+from movebook.interpreter.load import resolve
 from movebook.interpreter.load.analysis import analyse
+from movebook.interpreter.load.resolve.scope import EXPRESSIONS, STATEMENTS
 
 GAME = """\
 roles gm
@@ -130,3 +138,19 @@ def test_a_wrong_argument_shows_the_call_too(write):
 def test_using_a_broken_declaration_is_no_second_fault(write):
     found = faults(write, 'procedure rest(\n  stop\nmove "M":\n  do rest(1)\n  add 1 to strian')
     assert [each.code for each in found] == ["syntax", "unknown-name"]
+
+
+def test_every_statement_and_expression_has_a_check():
+    assert set(STATEMENTS) == set(get_args(n.Statement))
+    assert set(EXPRESSIONS) == set(get_args(n.Expression))
+
+
+def test_the_resolvers_modules_import_in_no_circle():
+    imports = {}
+    for path in Path(resolve.__file__).parent.glob("*.py"):
+        lines = [line for line in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(line, ast.ImportFrom)]
+        names = {f"{line.module}.{name.name}" for line in lines for name in line.names}
+        inside = {name.removeprefix(f"{resolve.__name__}.") for name in names if name.startswith(resolve.__name__)}
+        imports[path.stem] = {name.split(".")[0] for name in inside}
+    order = list(TopologicalSorter(imports).static_order())
+    assert order.index("scope") < order.index("units")

@@ -1,0 +1,70 @@
+"""A new kind of node fails here until the grammar, the builder, `children` and the printer all know it."""
+
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.builder import Builder
+from movebook.grammar.formatter import meaning
+from movebook.grammar.lexer import split_declarations
+from movebook.grammar.printer import printed
+
+TEXT = Path(__file__).with_name("every_form.rules").read_text(encoding="utf-8")
+NODES = {
+    shape
+    for module in (n, d)
+    for shape in vars(module).values()
+    if isinstance(shape, type) and issubclass(shape, tuple) and shape.__module__ == module.__name__
+}
+
+
+@pytest.fixture(scope="module")
+def tree(parser):
+    return parser.parse(TEXT, "a.rules")
+
+
+def test_the_sample_has_every_node(tree):
+    assert {type(node) for node in n.walk(tree)} == NODES
+
+
+def test_the_builder_has_a_function_for_each_rule_of_the_grammar(parser):
+    rules = [
+        rule for rule in parser._lark.rules if rule.alias or not (rule.options.expand1 and len(rule.expansion) == 1)
+    ]
+    names = {str(rule.alias or rule.options.template_source or rule.origin.name) for rule in rules}
+    built = vars(Builder(parser.expression))
+    assert {name for name in names if name[0] != "_"} == {name for name in built if name[0] != "_"}
+
+
+def test_children_reach_every_line(tree):
+    for lines, declaration in zip(split_declarations(TEXT, "a.rules")[0], tree.declarations, strict=True):
+        reached = list(n.lines_in(declaration))
+        # A paragraph is one node for several lines, and a trigger is no statement.
+        prose = [node for node in n.walk(declaration) if isinstance(node, n.Prose)]
+        assert {node.span.line for node in (*reached, *prose)} == {line.number for line in lines}
+
+
+def test_rewrite_edits_lines_at_any_depth(parser):
+    def move(line):
+        return parser.parse(f'move "A":\n  if a:\n    choose 1:\n      - One.\n        {line}\n  {line}', "a.rules")
+
+    before = move("stop")
+    after = n.rewrite(before.declarations, lambda line: [n.Cancel(line.span)] if type(line) is n.Stop else None)
+    assert meaning(before._replace(declarations=after)) == meaning(move("cancel"))
+
+
+@pytest.mark.parametrize("shape", dict.fromkeys([*get_args(d.Definition), *get_args(n.Statement)]))
+def test_the_printer_writes_what_reads_back_as_the_same_node(parser, tree, shape):
+    is_statement = shape in get_args(n.Statement)
+    samples = [node for node in n.walk(tree) if type(node) is shape]
+    assert samples
+    for sample in samples:
+        # Blank lines keep two paragraphs apart.
+        text = "\n\n".join("  " * line.depth + line.text for line in printed(sample, depth=is_statement))
+        (read,) = parser.parse("procedure p:\n" * is_statement + text, "a.rules").declarations
+        again = read.body[0] if is_statement else read
+        assert type(again) is shape
+        assert [line.text for line in printed(again)] == [line.text for line in printed(sample)]
