@@ -132,25 +132,36 @@ def restore(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]
     since = list(standing(file, reading, after=loss.found_at))
     version, restored = reading.version, []
     made: list[Change] = []
+    put_back: set[tuple[str, ...]] = set()
     clashes: dict[tuple[str, ...], Diagnostic] = {}
+    left_out: list[Change] = []
     for record in loss.records:
-        for changes in (record.taken_back, record.changes):
+        for written in (record.taken_back, record.changes):
+            changes = [_from_now(version, each) if keys_of(each.path) in put_back else each for each in written]
             ready, found = _sorted_out(version, changes, since, f"Cannot put back {named(record)}")
             version, _ = file.patched(version, ready)
             made += ready
-            clashes = clashes | found | clashes
+            put_back.update(keys_of(change.path) for change in ready if not change.is_of_sheet)
+            left_out += [change for change in changes if keys_of(change.path) in found]
+            clashes = found | clashes
         restored.append(record._replace(changes=(*ready,)))
     if clashes and not keep_edits:
         raise _refusal(clashes, "`redo --lost --keep-edits` leaves that as it is now, and puts back the rest.")
     record = Record(type="restore", undo=reading.last.undo, redo=reading.last.redo, changes=(*made,), restored=loss.ids)
     file.commit(reading, record, version, settled=loss)
     reading.warnings[:] = [found for found in reading.warnings if found.code != "reverted"]
-    for record in loss.records:
-        for change in record.changes:
-            if keys_of(change.path) in clashes and change not in made:
-                message, help = f"Not put back: {described(change)}.", "Use `set` if it should still count."
-                reading.warnings.append(Diagnostic("edited", message, help=help, severity="warning"))
+    for change in left_out:
+        message, help = f"Not put back: {described(change)}.", "Use `set` if it should still count."
+        reading.warnings.append(Diagnostic("edited", message, help=help, severity="warning"))
     return restored
+
+
+def _from_now(version: Version, change: Change) -> Change:
+    """An edit by hand between two lost steps was lost with them, so the second starts where the first left off."""
+    try:
+        return change._replace(old=version.ledger.at(change.path))
+    except KeyError:
+        return change
 
 
 def accept_loss(file: TableFile, reading: Reading) -> list[Record]:

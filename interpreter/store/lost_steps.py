@@ -54,7 +54,7 @@ def find_loss(journal: Journal, tail: Tail, ledger: Ledger, hash: str, known: Lo
     records: list[Record] = []
     for record in reversed(passed):
         for each in _records(journal, tail, record.restored) if record.restored else (record,):
-            if records and each.type != "step" and list(each.changes) == inverse(records[-1].effect):
+            if _cancels_last(each, records):
                 records.pop()
             else:
                 records.append(each)
@@ -63,6 +63,13 @@ def find_loss(journal: Journal, tail: Tail, ledger: Ledger, hash: str, known: Lo
     if known:
         return Loss(tuple(sorted([*known.records, *records], key=lambda each: each.id)), tail.next_id, known.earlier)
     return Loss(tuple(records), tail.next_id, tail.last.loss)
+
+
+def _cancels_last(record: Record, records: list[Record]) -> bool:
+    """A step and its undo that are both lost are no loss. Nor are an undo and its redo, unless the step is lost too."""
+    if not records or record.type == "step" or list(record.changes) != inverse(records[-1].effect):
+        return False
+    return record.type == "undo" or all(each.step_id != record.step_id for each in records[:-1])
 
 
 def _records(journal: Journal, tail: Tail, ids: tuple[int, ...]) -> tuple[Record, ...]:
@@ -129,8 +136,8 @@ class _Comparison:
                 return isinstance(fields, dict) and field_key(path[-1]) not in map(field_key, fields)
             return alike(self._ledger.at(path), value)
         except KeyError:
-            # What would hold it is gone.
-            return value is False and len(path) % 2 == 0
+            # What would hold it is gone, and is counted by itself.
+            return False
 
 
 # No field holds a mapping, so this can stand for whatever its default is.

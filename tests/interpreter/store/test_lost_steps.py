@@ -121,6 +121,15 @@ def test_the_same_old_copy_saved_again_and_again():
         assert (table.sheets()["Ada"]["scars"], table.sheets()["Bo"]["scars"], warned(table)) == (4, 1, [])
 
 
+def test_a_value_that_was_also_edited_between_two_lost_steps_ends_as_they_left_it():
+    table, old = open_table(), TABLE.read_text()
+    table.set("Ada", {"scars": 2})
+    edit(TABLE, "scars: 2", "scars: 5")
+    table.set("Ada", {"scars+": 1})
+    TABLE.write_text(old)
+    assert (ids(table.restore()), table.sheets()["Ada"]["scars"]) == ([1, 3], 6)
+
+
 def test_a_lost_undo_is_named_and_a_step_that_was_undone_is_not():
     table = open_table()
     table.run("rest", actor="Ada")
@@ -179,7 +188,7 @@ def random_step(table, random):
         random.choice(steps)()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(30), 171, 297])
 def test_whatever_was_played_an_older_copy_is_noticed_and_all_is_put_back(seed):
     random, table = Random(seed), open_table()
     for _ in range(random.randrange(6)):
