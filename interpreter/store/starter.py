@@ -45,7 +45,7 @@ def create_table(path: str, text: str) -> str | None:
 
 
 def _kept_with(places: Places) -> list[str]:
-    return [places.journal, places.hidden("dice"), places.hidden("history")]
+    return [places.journal, places.hidden("moves"), places.hidden("history")]
 
 
 def table_starter(program: Program, rules_as_written: str | list[str]) -> str:

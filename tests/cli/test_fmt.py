@@ -30,7 +30,9 @@ def write(name, text=MESSY):
 
 
 def contents():
-    return {str(path): path.read_bytes().decode("utf-8", "replace") for path in Path().rglob("*") if path.is_file()}
+    return {
+        path.as_posix(): path.read_bytes().decode("utf-8", "replace") for path in Path().rglob("*") if path.is_file()
+    }
 
 
 def test_check_names_a_file_and_formatting_settles_it():
@@ -64,6 +66,7 @@ def test_a_file_is_written_as_it_was_saved(encoding, line_end):
     assert path.read_bytes() == TIDY.replace("\n", line_end).encode(encoding)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
 def test_permissions_and_links_are_kept():
     real = write("shared/real.rules")
     real.chmod(0o640)

@@ -9,6 +9,7 @@ import textwrap
 import pytest
 import pytest_lsp
 from lsprotocol import types
+from pygls.uris import from_fs_path
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
 BASE = """\
@@ -66,7 +67,7 @@ class Editor:
         self.texts, self.version = {}, 0
 
     def uri(self, name):
-        return name if ":" in name else (self.folder / name).as_uri()
+        return name if ":" in name else from_fs_path(str(self.folder / name))
 
     def save(self, name, text):
         (self.folder / name).parent.mkdir(exist_ok=True)
@@ -108,7 +109,7 @@ class Editor:
 
     def marked(self, uri, range):
         """The file's name, the line from 1, and the text that the editor would mark."""
-        name = uri.removeprefix(f"{self.folder.as_uri()}/")
+        name = uri.removeprefix(f"{from_fs_path(str(self.folder))}/")
         text = self.texts[uri] if uri in self.texts else (self.folder / name).read_text("utf-8-sig")
         row = _rows(text)[range.start.line].encode("utf-16-le")
         return name, range.start.line + 1, row[2 * range.start.character : 2 * range.end.character].decode("utf-16-le")

@@ -72,6 +72,8 @@ async def test_a_folder_is_one_ruleset_and_a_new_file_is_part_of_it(editor):
     editor.type('move "M": > {cost}', "game/ruleset.rules")
     await editor.findings("game/ruleset.rules", UNKNOWN)
     await editor.type("let cost = 1", "game/new.rules").findings("game/ruleset.rules", [])
+    # Findings are sent a file at a time. The reply to a request comes after all of them.
+    await editor.outline()
     (found,) = await editor.findings("game/z.rules", UNKNOWN)
     assert "Did you mean `cost`?" in found.message
 

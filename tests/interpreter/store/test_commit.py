@@ -222,6 +222,7 @@ def test_a_read_only_file_is_respected():
         table.run("rest", actor="Ada")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
 def test_saving_keeps_a_link_and_the_permissions():
     lay_table(name="real.yaml").chmod(0o640)
     Path("t.yaml").symlink_to("real.yaml")

@@ -207,7 +207,7 @@ def test_any_run_of_steps_all_undone_restores_the_table(layout, run, is_edited):
 
     def touch():
         """After an edit, undo cannot go by the text, and must go field by field."""
-        path.write_text("# edited\n" * is_edited + path.read_text())
+        path.write_bytes(b"# edited\n" * is_edited + path.read_bytes())
 
     for state in states[-2::-1]:
         touch()
