@@ -23,6 +23,7 @@ from movebook.interpreter.store.header import HEADER_KEYS
 from movebook.interpreter.store.lists import run_on_line, typed_list
 
 _MOST_FINDINGS = 100
+_NUMBER_SIGN = re.compile(r" (#\d+)")
 
 
 @dataclass
@@ -123,6 +124,11 @@ class _Reader:
             self._warn("bad-value", message, unsure, "Give each item a line that starts with `- `, and line them up.")
         return items
 
+    def _check_for_hash(self, node: Node) -> None:
+        if not node.style and (number := _NUMBER_SIGN.match(self.document.text, node.end)):
+            message = f"`#` starts a comment, so `{number[1]}` is not part of this."
+            self._warn("bad-value", message, node, f'If it should be, write `"{node.text} {number[1]}"`.')
+
     def _sheets(self, node: Node, kind: Kind, owner: tuple[Ref, Field] | None, under: str) -> tuple[Ref, ...]:
         nothing = Node("scalar", node.start, node.start)
         found = [(each.key or each.value, each.value if each.key else nothing) for each in named_members(node)]
@@ -135,6 +141,7 @@ class _Reader:
                 return ()
         refs = []
         for key, body in found:
+            self._check_for_hash(key)
             name = key.text.strip()
             ref = owner[0].entry(owner[1].key, name) if owner else ref_named(name)
             if not name:
@@ -194,6 +201,8 @@ class _Reader:
             help = "If it is meant as text, put it in double quotes." if type.form == "text" else ""
             self._error("bad-value", f"`{field.name}` must be {describe(type)}, not {found}.", node, help)
             return field.initial
+        if type.form == "text":
+            self._check_for_hash(node)
         if not node.text.strip() and type.form not in ("text", "list") and type is field.shape.type:
             return field.initial
         try:

@@ -126,6 +126,12 @@ def test_a_list_that_can_be_read_in_two_ways_is_warned_of(typed, line, read_as):
     assert read_as in table.sheets()["Ada"]["gear"]
 
 
+@pytest.mark.parametrize("field", ["motto", "gear", "wounds"])
+def test_a_number_sign_that_cuts_a_text_short_is_warned_of(field):
+    assert [found.help for found in with_field(field, " key #2").warnings] == ['If it should be, write `"key #2"`.']
+    assert with_field(field, " key  # 2 of them").warnings == []
+
+
 def test_sheets_and_rules_may_be_typed_as_such_lists(write):
     write('extends "keep.rules"\namend sheet guard:\n  luck: number = 2', "lucky.rules")
     table = Table.open(lay_table("rules:\n  • keep.rules\n  • lucky.rules\nguard:\n  Ada\n  Bo\n".encode()))
