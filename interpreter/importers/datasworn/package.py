@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from movebook.cli.datasworn.document import Value, read_json
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import fault
+from movebook.interpreter.importers.datasworn.document import Value, read_json
 
 BANDS = ("strong_hit", "weak_hit", "miss")
 _ROLL_TYPES = ("action_roll", "progress_roll", "special_track", "no_roll")
 _METHODS = (*BANDS, "player_choice", "highest", "lowest", "all", "progress_roll")
-_VERSIONS = re.compile(r"(0\.0\.10|0\.1\.\d+)([-+].*)?")
+_VERSIONS = re.compile(r"(0\.0\.10|0\.[12]\.\d+)([-+].*)?")
 _OTHER_CONTENT = (
     "assets",
     "oracles",
@@ -55,6 +55,7 @@ class Rated(NamedTuple):
 class Condition(NamedTuple):
     method: str
     options: tuple[Rated, ...]
+    text: str
 
 
 class Row(NamedTuple):
@@ -64,10 +65,14 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
+    """`other_text` holds its description, and any rows that have no numbers."""
+
     id: str
     name: str
     dice: str
     rows: tuple[Row, ...]
+    match: str
+    other_text: tuple[str, ...]
     source: Source
 
 
@@ -80,6 +85,7 @@ class Move(NamedTuple):
     text: str
     outcomes: dict[str, str]
     tables: tuple[Table, ...]
+    lacks_tables: bool
     source: Source
 
 
@@ -93,8 +99,8 @@ class Package(NamedTuple):
     left_out: list[str]
 
 
-def read_package(file: str) -> Package:
-    root = read_json(file)
+def read_package(data: bytes, file: str) -> Package:
+    root = read_json(data, file)
     _check_format(root)
     source = _source(root, Source(root.key("_id").text() or "Imported rules", (), "", ""))
     oracles = {
@@ -114,7 +120,7 @@ def _check_format(root: Value) -> None:
     version = str(root.data["datasworn_version"])
     if not _VERSIONS.fullmatch(version):
         message = f"{root.file} is in version {version[:40]} of Datasworn, which Movebook cannot read."
-        raise fault("bad-import", message, help="It reads versions 0.0.10 and 0.1.x.")
+        raise fault("bad-import", message, help="It reads versions 0.0.10, 0.1.x and 0.2.x.")
     _one_of(root.key("type"), ("ruleset", "expansion"))
 
 
@@ -167,22 +173,26 @@ def _move(node: Value, group: str, oracles: dict[str, Value], inherited: Source)
         Condition(
             _one_of(condition.key("method"), _METHODS),
             tuple(_rated(option, roll_type) for option in condition.key("roll_options").items()),
+            condition.key("text").text(),
         )
         for condition in trigger.key("conditions").items()
         if roll_type in ("action_roll", "special_track")
     )
     outcomes = {band: node.key("outcomes").key(band).key("text").required().text() for band in BANDS if rolls}
-    # Version 0.0.10 names a move's tables, which are among the oracles; 0.1 embeds them.
+    # Version 0.0.10 names a move's tables, which are among the oracles; later ones embed them.
     own = node.key("oracles")
+    lacks_tables = False
     if isinstance(own.data, list):
         tables = [oracles[name.text()] for name in own.items() if name.text() in oracles]
+        lacks_tables = len(tables) < len(own.data)
     else:
         tables = list(own.members().values())
     text = node.key("text").text()
     tables += [oracles[name] for name in re.findall(r"\{\{table[:>]([^{}]*)\}\}", text) if name in oracles]
     unique = tuple(dict.fromkeys(_table(table, source) for table in tables))
     name = node.key("name").required().text()
-    return Move(name, group, roll_type, trigger.key("text").text(), conditions, text, outcomes, unique, source)
+    when = trigger.key("text").text()
+    return Move(name, group, roll_type, when, conditions, text, outcomes, unique, lacks_tables, source)
 
 
 def _rated(option: Value, roll_type: str) -> Rated:
@@ -200,13 +210,20 @@ def _rated(option: Value, roll_type: str) -> Rated:
 
 def _table(node: Value, inherited: Source) -> Table:
     rows = []
+    other_text = [node.key("summary").text(), node.key("description").text()]
     for row in node.key("rows").items():
         totals = row.key("roll") if "roll" in row.members() else row
-        # A row with no numbers is a heading, and cannot be rolled.
-        if totals.key("min").data is not None:
-            text = " ".join(filter(None, (row.key(column).text() for column in ("text", "text2", "text3"))))
+        text = " ".join(filter(None, (row.key(column).text() for column in ("text", "text2", "text3"))))
+        if totals.key("min").data is None:
+            other_text.append(text)
+        else:
             rows.append(Row(totals.key("min").number(), totals.key("max").required().number(), text))
-    source = _source(node.key("_source"), inherited)
     return Table(
-        node.key("_id").text(), node.key("name").text(), node.key("dice").text() or "1d100", tuple(rows), source
+        node.key("_id").text(),
+        node.key("name").text(),
+        node.key("dice").text() or "1d100",
+        tuple(rows),
+        node.key("match").key("text").text(),
+        tuple(other_text),
+        _source(node.key("_source"), inherited),
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from movebook.cli.datasworn.markdown import plain, sentences
-from movebook.cli.datasworn.package import Package, Rated, Track
-from movebook.cli.datasworn.spelling import Names, quoted
+from movebook.interpreter.importers.datasworn.markdown import plain
+from movebook.interpreter.importers.datasworn.package import Package, Rated, Track
+from movebook.interpreter.importers.datasworn.sentences import split
+from movebook.interpreter.importers.datasworn.text import Names, quoted
 
 # The names that rolls.rules and the moves use for themselves, and those that every sheet has.
 _IN_USE = """
@@ -75,5 +76,5 @@ def _type(track: Track) -> str:
 
 
 def _about(track: Track) -> str:
-    first = sentences(plain(track.about))[0]
+    first = split(plain(track.about))[0]
     return f" {quoted(first)}" if first else ""

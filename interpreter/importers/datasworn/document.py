@@ -1,12 +1,10 @@
 """A JSON document whose every value knows its path, so that a wrong shape is named and never crashes."""
 
 import json
-import os
 from typing import Any, NamedTuple, TypeVar
 
 from movebook.grammar import limits, source
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
-from movebook.interpreter.load.locations import read_bytes
 
 _Kind = TypeVar("_Kind")
 _KINDS = {str: "text", int: "a whole number", dict: "an object", list: "a list"}
@@ -55,10 +53,8 @@ class Value(NamedTuple):
         return self.data
 
 
-def read_json(file: str) -> Value:
-    if not os.path.exists(file):
-        raise fault("missing-file", f'There is no file called "{file}".')
-    text = source.read(read_bytes(file), file)[0]
+def read_json(data: bytes, file: str) -> Value:
+    text = source.read(data, file)[0]
     try:
         return Value(file, "", json.loads(text, strict=False))
     except json.JSONDecodeError as error:

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from movebook.cli.datasworn.markdown import Block, Bullets, Paragraph
-from movebook.cli.datasworn.spelling import Names, prose
+from movebook.interpreter.importers.datasworn.markdown import Block, Bullets, Paragraph
+from movebook.interpreter.importers.datasworn.text import Names, prose
 
 _NUMBERS = {word: number for number, word in enumerate(["one", "two", "three", "four", "five"], 1)}
 _QUOTA = re.compile(
@@ -19,11 +19,16 @@ _MARKS = ("cost", "repeat", "default", "together")
 
 
 class Choice(NamedTuple):
-    """`quota` has `{}` where the number goes. `options` are lines of rules."""
+    """`quota` has `{}` where the number goes. `options` are lines of rules.
+
+    `match_text` is what a match says between the order to choose and its list, such as "you may instead flee".
+    """
 
     quota: str
     number: int
     options: tuple[str, ...]
+    on_match: bool = False
+    match_text: tuple[str, ...] = ()
 
 
 def with_choices(blocks: list[Block]) -> list[Block | Choice]:
@@ -32,19 +37,25 @@ def with_choices(blocks: list[Block]) -> list[Block | Choice]:
     One choice may gather several lists: those under headings, or each after a line such as "Or this:".
     """
     found: list[Block | Choice] = []
-    order: tuple[int, re.Match[str]] | None = None
+    order: tuple[int, re.Match[str], Paragraph] | None = None
     position = 0
     while position < len(blocks):
         block = blocks[position]
-        is_next = order is not None and order[0] == len(found) - 1 and isinstance(block, Bullets)
-        if order and (is_next or _heads_list(blocks, position)):
-            items, position = _gathered(blocks, position)
-            found[order[0]] = Paragraph(_ONLY_A_QUOTA.sub("", order[1].string))
-            found.append(_choice(order[1], items))
-            order = None
-            continue
+        if order:
+            place, quota, opener = order
+            between = found[place + 1 :]
+            match_text = tuple(each.text for each in between if isinstance(each, Paragraph) and each.on_match)
+            is_next = isinstance(block, Bullets) and block.on_match == opener.on_match
+            if (is_next and len(between) == len(match_text)) or _heads_list(blocks, position):
+                items, position = _gathered(blocks, position)
+                if not match_text:
+                    found[place] = opener._replace(text=_ONLY_A_QUOTA.sub("", opener.text))
+                found.append(_choice(quota, items)._replace(on_match=opener.on_match, match_text=match_text))
+                order = None
+                continue
         if isinstance(block, Paragraph) and (quotas := list(_QUOTA.finditer(block.text))):
-            order = len(found), quotas[-1]
+            # In "Choose one. On a match, choose two", the list is for the first order.
+            order = order if order and block.on_match else (len(found), quotas[-1], block)
         found.append(block)
         position += 1
     return found
@@ -66,7 +77,7 @@ def _gathered(blocks: list[Block], position: int) -> tuple[list[tuple[str, str]]
         if isinstance(block, Bullets):
             items += [(heading, item) for item in block.items]
         elif isinstance(block, Paragraph) and _heads_list(blocks, position, or_adds=True):
-            heading = block.text if block.is_heading else ""
+            heading = block.text.rstrip(":")
         else:
             break
         position += 1

@@ -1,7 +1,8 @@
 """Markdown to plain paragraphs and bullet lists."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -14,10 +15,12 @@ _TABLE_MACRO = re.compile(r"\{\{table\w*[:>][^{}]*\}\}")
 class Paragraph(NamedTuple):
     text: str
     is_heading: bool = False
+    on_match: bool = False
 
 
 class Bullets(NamedTuple):
     items: tuple[str, ...]
+    on_match: bool = False
 
 
 class TablePlace(NamedTuple):
@@ -27,11 +30,12 @@ class TablePlace(NamedTuple):
 Block = Paragraph | Bullets | TablePlace
 
 
-def blocks(markdown: str) -> list[Block]:
+def blocks(markdown: str, is_prose: Callable[[str], bool]) -> list[Block]:
+    """An item that `is_prose` is a paragraph, for all its bullet: some books list a move's results."""
     found: list[Block] = []
     for number, part in enumerate(_TABLE_MACRO.split(markdown)):
         found += [TablePlace()] if number else []
-        found += [block for node in SyntaxTreeNode(_PARSER.parse(part)).children for block in _blocks(node)]
+        found += [block for node in SyntaxTreeNode(_PARSER.parse(part)).children for block in _blocks(node, is_prose)]
     return found
 
 
@@ -39,14 +43,15 @@ def plain(markdown: str) -> str:
     return _text(SyntaxTreeNode(_PARSER.parse(_TABLE_MACRO.sub("", markdown))))
 
 
-def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=[^.][.!?]) (?=[A-Z])", text)
-
-
-def _blocks(node: SyntaxTreeNode) -> Iterator[Block]:
+def _blocks(node: SyntaxTreeNode, is_prose: Callable[[str], bool]) -> Iterator[Block]:
     if node.type in ("bullet_list", "ordered_list"):
-        if items := tuple(filter(None, map(_text, node.children))):
-            yield Bullets(items)
+        for are_prose, group in groupby(node.children, lambda item: is_prose(_text(item))):
+            if are_prose:
+                yield from (block for item in group for part in item.children for block in _blocks(part, is_prose))
+            elif items := tuple(filter(None, map(_text, group))):
+                yield Bullets(items)
+    elif node.type == "blockquote":
+        yield from (block for part in node.children for block in _blocks(part, is_prose))
     elif node.type == "table":
         rows = (" — ".join(filter(None, map(_text, row.children))) for part in node.children for row in part.children)
         yield from map(Paragraph, filter(None, rows))

@@ -5,12 +5,13 @@ from collections import Counter
 from importlib.resources import files
 from typing import NamedTuple
 
-from movebook.cli.datasworn.moves import MoveWriter, can_be_rolled, table_body
-from movebook.cli.datasworn.package import Package, Source
-from movebook.cli.datasworn.sheet import Sheet
-from movebook.cli.datasworn.spelling import Titles, indented, one_line, quoted
 from movebook.grammar import declarations as d
 from movebook.grammar.names import listed, title_key
+from movebook.interpreter.importers.datasworn.moves import MoveWriter
+from movebook.interpreter.importers.datasworn.package import Package, Source
+from movebook.interpreter.importers.datasworn.results import Reason
+from movebook.interpreter.importers.datasworn.sheet import Sheet
+from movebook.interpreter.importers.datasworn.text import Titles, indented, one_line, quoted
 from movebook.interpreter.model.book import Book
 
 _CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)", re.IGNORECASE)
@@ -29,10 +30,21 @@ class Base(NamedTuple):
     book: Book
 
 
+class Remark(NamedTuple):
+    """A sentence of the package that is left out, or may be shown on the wrong result."""
+
+    reason: str
+    move: str
+    sentence: str
+
+
 class Imported(NamedTuple):
+    """The text of the rules, and the report on them."""
+
     text: str
     summary: str
     not_automated: list[str]
+    remarks: list[Remark]
     warnings: list[str]
 
 
@@ -42,12 +54,8 @@ def write_rules(package: Package, base: Base | None = None) -> Imported:
     counts: Counter[str] = Counter()
     notes: dict[str, list[str]] = {note: [] for note in _NOTES}
     sections: list[str] = []
+    remarks: list[Remark] = []
     group = ""
-
-    def add_move(title: str, body: list[str]) -> None:
-        keyword = "replace move" if book.find(d.Move, title_key(title)) else "move"
-        sections.append("\n".join([f'{keyword} "{title}":', *indented(body)]))
-
     for move, title in [(move, titles.new(move.name)) for move in package.moves]:
         if one_line(move.group) not in ("", group):
             group = one_line(move.group)
@@ -57,10 +65,10 @@ def write_rules(package: Package, base: Base | None = None) -> Imported:
             name = "table" if len(move.tables) == 1 or table.name == move.name else table.name
             tables[titles.new(f"{title}: {name}")] = table
         writer = MoveWriter(move, tables, sheet)
-        add_move(title, writer.body())
-        for table_title, table in tables.items():
-            add_move(table_title, table_body(table))
-            writer.notes |= set() if can_be_rolled(table) else {"uneven"}
+        for name, body in writer.bodies(title).items():
+            keyword = "replace move" if book.find(d.Move, title_key(name)) else "move"
+            sections.append("\n".join([f'{keyword} "{name}":', *indented(body)]))
+        remarks += [Remark(reason.value, title, one_line(text)) for reason, text in writer.remarks]
         counts.update({move.roll_type: 1, "choice": writer.choices, "table": len(tables)})
         for note in writer.notes:
             notes[note].append(title)
@@ -72,7 +80,8 @@ def write_rules(package: Package, base: Base | None = None) -> Imported:
     if package.expands and not base:
         left.append(f"The moves of “{package.expands}”, which this expands. Import that, then name it with --extends.")
     warnings = list(dict.fromkeys(filter(None, map(_warning, sources))))
-    return Imported("\n\n".join(sections) + "\n", _summary(package, counts), left, warnings)
+    remarks = [each for reason in Reason for each in dict.fromkeys(remarks) if each.reason == reason]
+    return Imported("\n\n".join(sections) + "\n", _summary(package, counts), left, remarks, warnings)
 
 
 def _header(package: Package, sources: list[Source], base: Base | None) -> str:
@@ -91,7 +100,7 @@ def _shared(sheet: Sheet, book: Book, counts: Counter[str]) -> list[str]:
     theirs = book.find(d.Sheet, "character")
     fields = sheet.lines({line.name.key for line in theirs.lines} if theirs else ())
     adds, action, progress = (
-        (files("movebook.cli") / "datasworn" / "rolls.rules").read_text("utf-8").strip().split("\n\n")
+        (files("movebook.interpreter.importers.datasworn") / "rolls.rules").read_text("utf-8").strip().split("\n\n")
     )
     sections = [
         "\n".join([f"{'amend ' if theirs else ''}sheet character:", *indented(fields)]) if fields else "",

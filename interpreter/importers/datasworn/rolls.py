@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from movebook.cli.datasworn.package import BANDS, Condition, Move
-from movebook.cli.datasworn.sheet import Sheet
-from movebook.cli.datasworn.spelling import Names, indented
+from movebook.interpreter.importers.datasworn.package import BANDS, Condition, Move
+from movebook.interpreter.importers.datasworn.sheet import Sheet
+from movebook.interpreter.importers.datasworn.text import Names, indented
 
 
 class _Way(NamedTuple):

@@ -1,1 +1,0 @@
-"""Datasworn, the open JSON format of the Ironsworn family, to rules: `package` reads it and `writer` writes it."""

@@ -1,0 +1,1 @@
+"""Turns rules in other formats into the text of a rules file."""
