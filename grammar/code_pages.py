@@ -35,7 +35,7 @@ _UNLIKELY = re.compile(
     r"|^[ÇÐÑ¥]$|^Ÿ|^[Šš][fnr]|[a-z][†‡§]|[a-z]{2}‘$|[b-df-hj-np-tv-z](?<!r)š[b-df-hj-np-tv-z]|[aeiou]–[aeiou]"
     r"|—n$"
 )
-_WORD = re.compile(rb"[0-9A-Za-z\x80-\xff]+")
+_WORD = re.compile(rb"[0-9A-Za-z\x80-\xff]{1,100}")
 _WORDS_TO_JUDGE = 2000
 # A wrong word counts for two, and an unlikely one for one.
 _WRONG, _PLAIN_EVIDENCE = 2, 3

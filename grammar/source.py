@@ -127,7 +127,7 @@ def _with_old_bytes(data: bytes, file: str, marked: bool) -> tuple[str, str]:
     found = code_page(words_in(old_bytes))
     if isinstance(found, Doubt):
         line = len((old_bytes[: old_bytes.index(found.word)] + b".").splitlines())
-        readings = " or ".join(f"`{reading[:40]}`" for reading in found.readings)
+        readings = " or ".join(f"`{reading}`" for reading in found.readings)
         unsure = f"A word on this line may be {readings}." if readings else "A word on this line cannot be read."
         message = f"This file is saved in an old encoding whose letters cannot be told. {unsure}"
         raise fault("unreadable-file", message, Span(file, line, 1, 1), _SAVE_AS_TEXT)

@@ -125,7 +125,9 @@ class _Reader:
         return items
 
     def _check_for_hash(self, node: Node) -> None:
-        if not node.style and (number := _NUMBER_SIGN.match(self.document.text, node.end)):
+        number = _NUMBER_SIGN.match(self.document.text, node.end)
+        # Items parted by commas share one place, and only the last is cut short.
+        if number and not node.style and self.document.text.endswith(node.text, 0, node.end):
             message = f"`#` starts a comment, so `{number[1]}` is not part of this."
             self._warn("bad-value", message, node, f'If it should be, write `"{node.text} {number[1]}"`.')
 

@@ -38,24 +38,26 @@ def with_choices(blocks: list[Block]) -> list[Block | Choice]:
     """
     found: list[Block | Choice] = []
     order: tuple[int, re.Match[str], Paragraph] | None = None
+    # What a match says after the order. Nothing else may come between the order and a list with no heading.
+    match_text: list[str] = []
     position = 0
     while position < len(blocks):
         block = blocks[position]
         if order:
             place, quota, opener = order
-            between = found[place + 1 :]
-            match_text = tuple(each.text for each in between if isinstance(each, Paragraph) and each.on_match)
             is_next = isinstance(block, Bullets) and block.on_match == opener.on_match
-            if (is_next and len(between) == len(match_text)) or _heads_list(blocks, position):
+            if (is_next and len(found) == place + 1 + len(match_text)) or _heads_list(blocks, position):
                 items, position = _gathered(blocks, position)
                 if not match_text:
                     found[place] = opener._replace(text=_ONLY_A_QUOTA.sub("", opener.text))
-                found.append(_choice(quota, items)._replace(on_match=opener.on_match, match_text=match_text))
+                found.append(_choice(quota, items)._replace(on_match=opener.on_match, match_text=tuple(match_text)))
                 order = None
                 continue
-        if isinstance(block, Paragraph) and (quotas := list(_QUOTA.finditer(block.text))):
+        if isinstance(block, Paragraph) and block.on_match and order:
             # In "Choose one. On a match, choose two", the list is for the first order.
-            order = order if order and block.on_match else (len(found), quotas[-1], block)
+            match_text.append(block.text)
+        elif isinstance(block, Paragraph) and (quotas := list(_QUOTA.finditer(block.text))):
+            order, match_text = (len(found), quotas[-1], block), []
         found.append(block)
         position += 1
     return found

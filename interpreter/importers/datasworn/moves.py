@@ -34,6 +34,7 @@ class MoveWriter:
         self._one_more: Sentence | None = None
         self._asks_one_more = False
         self._table_match: list[str] = []
+        self._all_words = " ".join(words(plain(move.text)))
 
     def bodies(self, title: str) -> dict[str, list[str]]:
         """The lines of the move, and of each table's own move, by title."""
@@ -80,7 +81,7 @@ class MoveWriter:
         return [f"when {prose(trigger[5:])}"], opening
 
     def _is_in_text(self, text: str) -> bool:
-        return " ".join(words(text)) in " ".join(words(plain(self.move.text)))
+        return " ".join(words(text)) in self._all_words
 
     def _note_what_is_unused(self) -> None:
         texts = (plain(condition.text) for condition in self.move.conditions)

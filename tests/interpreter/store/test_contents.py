@@ -129,6 +129,7 @@ def test_a_list_that_can_be_read_in_two_ways_is_warned_of(typed, line, read_as):
 @pytest.mark.parametrize("field", ["motto", "gear", "wounds"])
 def test_a_number_sign_that_cuts_a_text_short_is_warned_of(field):
     assert [found.help for found in with_field(field, " key #2").warnings] == ['If it should be, write `"key #2"`.']
+    assert "key #2" in with_field(field, " rope, key #2").warnings[0].help
     assert with_field(field, " key  # 2 of them").warnings == []
 
 
