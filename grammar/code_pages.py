@@ -27,10 +27,10 @@ _UNLIKELY = re.compile(
     r"[a-zà-ÿ]{2}[¹³]$|^s¹$|[A-Z]¥|£[a-zó]|[a-z]±|^¿(e$|y\w)|\w\w(?<!voc)(?<!qu)ê$|ê([kpæœ]|c[iz]|d[nyz])|[aeiouyœ]æ$"
     r"|ñ(?![aeiouáéíóú])|œ[cmnprw]"
     # Czech, Slovak, Croatian and Hungarian
-    r"|^[èÈ][^prsx]|è([aeiouyí]|[kn][aouíéý])|[bmnptv]ì\w|ø[aeiáí]|[^io]ù$|æ[aeu]"
+    r"|^[èÈ][^prsx]|è([aeiouyí]|[kn][aouíéý])|[bmnptv]ì\w|ø[aeiáí]|[^bimnort]ù$|æ[aeu]"
     r"|õ$|õ[^e]\w*[áéó]|[áéó]\w*õ[^e]"
     # Turkish
-    r"|[^m\W]þ|ý$|ý\w+ý"
+    r"|[^m\W]þ|\w\wý$|ý\w+ý"
     # MacRoman
     r"|^[ÇÐÑ¥]$|^Ÿ|^[Šš][fnr]|[a-z][†‡§]|[a-z]{2}‘$|[b-df-hj-np-tv-z](?<!r)š[b-df-hj-np-tv-z]|[aeiou]–[aeiou]"
     r"|—n$"

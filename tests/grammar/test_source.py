@@ -62,6 +62,8 @@ def test_a_windows_quote_may_be_in_the_same_word():
         ("> Die Tür öffnet sich, du hörst es läuten.", "mac-roman"),
         ("> Søren, Agnès, María, Miloš and Zoë dig 3 m³ for £5, ½ each. ¿Qué?", "cp1252"),
         ("> Éowyn of Númenórë rides to Khazad-dûm—or Dùn Sìth.", "cp1252"),
+        ("> Il menù della tribù.", "cp1252"),
+        ("> Ný saga.", "cp1252"),
         ("> Võti on kõrge, sõber.", "cp1252"),
     ],
 )
