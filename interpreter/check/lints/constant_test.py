@@ -110,6 +110,9 @@ def _comparison(conditions: Conditions, node: c.Operation, place: Place, verb: s
 
 
 def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _Verdict | None:
+    if isinstance(node, c.Operation) and node.name in ("count", "+", "-", "*", "/"):
+        text = survey.text(node.span)
+        return False, f"`{text}` is a number, and cannot be `none`", f"Write `{text} {verb} 0`."
     declared = survey.declarations(node, place)
     if not declared or any(each.shape.optional or each.shape.type.form in ("list", "dice", "any") for each in declared):
         return None
@@ -118,9 +121,9 @@ def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _
             return None
     if isinstance(node, c.Local | c.Shared):
         slot = survey.slot_of(node, place.unit) if isinstance(node, c.Local) else Slot(node.unit, "")
-        if slot in survey.changed_from_outside or len(survey.outline(slot.unit).writes.get(slot.name, ())) > len(
-            declared
-        ):
+        writes = survey.outline(slot.unit).writes.get(slot.name, ())
+        # `set` may give a question's name the value `none`.
+        if slot in survey.changed_from_outside or len(writes) > len(declared):
             return None
     name, type = survey.text(node.span), declared[0].shape.type
     allow = "ask it with `usually none`" if isinstance(declared[0], c.Ask) else "declare the field with `= none`"

@@ -32,7 +32,7 @@ PAGE = Page(
 
 _MARK = r"(?:if |cost \d|(?:default|repeat)(?=\\?[],]))"
 # At the start, with a backslash or Markdown around it.
-_DRESSED = re.compile(r"(?:[*_`]{1,3}\\?|\\)\[(?P<inside>[^][]+?)\\?\][*_`]*")
+_DRESSED = re.compile(r"(?:[*_`]{1,3}\\?|\\)\[(?P<inside>\w[^][]*?)\\?\][*_`]*")
 # Brackets that hold a mark, after the text or after the label's own brackets.
 _MISPLACED = re.compile(rf"(?<!\[)\\?\[(?P<inside>(?:\w+, *)?{_MARK}[^][]*?)\\?\]")
 

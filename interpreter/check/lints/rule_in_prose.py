@@ -47,15 +47,21 @@ _RANGE = (
     r"(?P<low>\d{1,6})(?: ?\\?(?:[-–—−]|to) ?(?P<high>\d{1,6})|(?P<up>\\?\+| or (?:more|higher|above|better))"
     r"|(?P<down>\\?[-–—−](?!\w)| or (?:less|lower|below|under|worse))|(?=[*_]*[,:]))"
 )
+# What comes after a result, and not after "on a hit list" or "on 2-3 occasions".
+_CLAUSE = r"(?= ?[^\w\s]|_|$| (?:you|your|they|it|the|choose|pick|take|mark|hold|gain|lose|get)\b)"
 _RESULT = re.compile(
-    rf"{_OPENING}(?P<found>(?P<on>on{_MARKUP}(?:an? {_MARKUP})?|if you (?:roll|get) (?:an? )?)?"
-    rf"(?:{_RANGE}|(?P<band>[^\W\d_]{{1,30}}(?:[ _][^\W\d_]{{1,30}})?)))(?P<colon>{_MARKUP}:)?",
+    rf"(?:{_OPENING}|, (?:and|but|or) )(?P<found>(?P<on>(?:on|with)\b{_MARKUP}(?:an? {_MARKUP})?"
+    rf"(?:(?:roll|result|total) of )?|if you (?:roll|get) (?:an? )?)?"
+    rf"(?:{_RANGE}|(?P<band>[^\W\d_]{{1,30}}(?:[ _][^\W\d_]{{1,30}})??)))"
+    rf"(?:(?P<set_off>{_MARKUP}:|\*\*)|{_CLAUSE})",
     re.IGNORECASE,
 )
+# An order to roll opens a sentence or a clause, or ends the text. `joined` is what leads to one inside a sentence.
 _ROLL = re.compile(
-    rf"(?:{_OPENING}|(?P<joined>,|\band|\bthen|\s[-–—])\s{_MARKUP})(?P<found>roll{_MARKUP}"
-    rf"(?:(?P<dice>\d{{0,3}}d\d{{1,4}})(?: ?\\?\+ ?(?P<added>\w++))?+|(?:\+|plus |(?P<with>with )){_MARKUP}"
-    r"(?P<name>[^\W_]+(?:_[^\W_]+)*+)))(?![^\W_])(?![^.]{0,60}\binstead\b)",
+    rf"(?:{_OPENING}|(?P<joined>(?:,(?: you)?|\band|\bthen|\s[-–—])\s|\(|(?<!\byou)(?<!\bto)\s(?=roll ?\+ ?\w+\W*$))"
+    rf"{_MARKUP})(?P<found>roll{_MARKUP}(?:(?P<dice>\d{{0,3}}d\d{{1,4}})(?: ?\\?\+ ?(?P<added>\w++))?+"
+    rf"|(?P<plus>\+|plus )?(?:with )?{_MARKUP}(?<![^\W_])(?P<name>[^\W_]+(?:_[^\W_]+)*+)))"
+    r"(?![^\W_])(?![^.]{0,60}\binstead\b)",
     re.IGNORECASE,
 )
 _CHANGE = re.compile(
@@ -69,7 +75,7 @@ _BULLET = re.compile(r"[-–—*•◦▪] ")
 _WORD = re.compile(r"(?<![</\w])[^\W\d_]")
 # Any talk of rolling but "roll+stat" and "if you roll a 10+", which are about the move's own roll.
 _OTHER_ROLL = re.compile(
-    rf"(?<!if you )\broll(?:s|ed|ing|\b(?!{_MARKUP}(?:2d6 ?)?\+))|\b(?:next|future)\b", re.IGNORECASE
+    rf"(?<!if you )(?<!on a )\broll(?:s|ed|ing|\b(?!{_MARKUP}(?:2d6 ?)?\+))|\b(?:next|future)\b", re.IGNORECASE
 )
 
 _MOST_GUARDS = 50
@@ -93,7 +99,7 @@ def _findings_by_span(conditions: Conditions, outline: Outline) -> Iterator[tupl
             finding = _roll(survey, outline, line, in_trigger=False)
             finding = finding or (None if is_other_roll else _result(conditions, line, place, with_blocks))
             yield line, finding or _list(survey, line, following) or _change(survey, outline, line)
-            is_other_roll = is_other_roll or bool(_OTHER_ROLL.search(survey.text(line)))
+            is_other_roll = is_other_roll or bool(not finding and _OTHER_ROLL.search(survey.text(line)))
     for choice, place in outline.lists:
         for line in (option.text.span for option in choice.options if survey.is_own(option.span)):
             yield line, _result(conditions, line, place, None)
@@ -121,8 +127,9 @@ def _roll(survey: Survey, outline: Outline, line: Span, in_trigger: bool) -> Dia
     for match in _ROLL.finditer(survey.text(line)):
         key = fold(match["name"] or match["added"] or "")
         is_known = any(key in names for names in (kind.fields, kind.derived, book.definitions["value"], outline.writes))
-        # "Roll with the punches" is no roll. In a `>` line, nor is a die for the table to throw, or a later roll.
-        if (is_known or not match["with"]) if in_trigger else (is_known and not match["joined"]):
+        is_trigger = in_trigger or match.string.lstrip(" *_").lower().startswith("when you ")
+        # "Roll with the punches" is no roll. Outside a trigger, nor is "roll 1d6", which the table can do for itself.
+        if (is_known or match["plus"] or match["dice"]) if is_trigger else (is_known and not match["joined"]):
             has_default = any(each.default for each in book.all(d.RollDefinition))
             dice = "" if has_default and key and fold(match["dice"] or "2d6") == "2d6" else match["dice"] or "2d6"
             code = " ".join(filter(None, ["roll", dice, key and f"+ {key}"]))
@@ -164,12 +171,13 @@ def _result(conditions: Conditions, line: Span, place: Place, with_blocks: set[_
 
 def _selector(conditions: Conditions, match: re.Match[str], place: Place) -> c.Selector | None:
     """What `On a 10+` or `Weak hit:` would be as the head of a block."""
-    if not match["on"] and not (match["colon"] and (match["band"] or match["high"] or match["up"] or match["down"])):
+    # With no "on", a single number may be that of a paragraph, and a word in bold is only a word.
+    is_range = match["high"] or match["up"] or match["down"]
+    if not (match["on"] or (match["set_off"] and (is_range or (match["band"] and ":" in match["set_off"])))):
         return None
     if match["band"]:
-        words = fold(match["band"]).split()
-        keys = [key for key in ("_".join(words), words[0]) if key in conditions.bands(place)]
-        return c.Selector(NOWHERE, keys[0]) if keys else None
+        key = fold(match["band"]).replace(" ", "_")
+        return c.Selector(NOWHERE, key) if key in conditions.bands(place) else None
     low = int(match["low"])
     return c.Selector(NOWHERE, None, None if match["down"] else low, None if match["up"] else int(match["high"] or low))
 

@@ -21,7 +21,8 @@ page. It exits 0 if there are no findings, 1 if there are any, and 2 if some of 
 - **Errors** stop the rules from running. **Warnings** do not.
 - `# allow CODE` on the line above a warning silences it. Several codes, and a reason, may follow `allow`.
 - A house rule gets no warnings about its base, except in what it changes.
-- Where an error has left a hole in a move, that move's warnings wait until the error is mended.
+- Most warnings wait until the errors are mended, so run it again afterwards.
+- It knows a roll or a result in prose only by its usual English wording, and it skips a sum that is too long to follow.
 
 | Flag | Prints |
 |---|---|
