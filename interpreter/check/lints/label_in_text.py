@@ -17,16 +17,16 @@ PAGE = Page(
     bracket when text is copied from them.
     """,
     bad=r"""
-    move "Fight":
+    move "Chase":
       choose 1:
-        - \[guard\] You keep your guard up.
-        - [press] You press on.
+        - \[hide\] You duck into a doorway.
+        - [run] You keep running.
     """,
     good="""
-    move "Fight":
+    move "Chase":
       choose 1:
-        - [guard] You keep your guard up.
-        - [press] You press on.
+        - [hide] You duck into a doorway.
+        - [run] You keep running.
     """,
 )
 
