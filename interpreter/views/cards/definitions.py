@@ -86,7 +86,7 @@ def _items(lines: Statements, node: d.Definition, hint: str | None) -> list[Item
 
 def _under_trigger(lines: Statements, move: d.Move, body: tuple[Item, ...]) -> list[Item]:
     kind = lines.words.other_kind
-    whose = note([text("a move of the ", lines.words.shown(kind))]) if kind else ()
+    whose = note([text(lines.words.shown(kind), " move")]) if kind else ()
     if not move.when:
         return [Item("prose", whose, move.span), *body] if whose else list(body)
     when = lines.words.prose(move.when)
@@ -133,7 +133,9 @@ def _roll(lines: Statements, roll: d.RollDefinition) -> list[Item]:
 
     def throw(dice: n.Throw, line: n.Let) -> Item:
         # Its declaration and the total are two uses of the name.
-        is_named = not is_plain or lines.index.uses[f"value-{line.name.key}"] > 2
+        rules = [rule for rule in lines.index.book.all(d.Rule) if not lines.index.hints.at(rule, rule)]
+        uses = sum(isinstance(each, n.Name) and each.key == line.name.key for each in n.walk((roll, *rules)))
+        is_named = not is_plain or uses > 2
         name = note([text(Piece(words.shown(line.name), "slot"))]) if is_named else ()
         return Item("roll", text("roll ", words.value(dice), name, "."), line.span)
 

@@ -107,7 +107,7 @@ class Hints:
         seen = {(sort, fold(name)) for name in SLOT.findall(hint) for sort in self.book.definitions}
         described = [(node, within)]
         for line, holder in described:
-            if any(self._order[source] > self._order[file] for source in self._files_behind(line, holder)):
+            if any(self._order[source] > self._order[file] for source in self._changers(line, holder)):
                 return False
             new = [name for name in dict.fromkeys(names_used(self.book, line)) if name not in seen]
             seen.update(new)
@@ -116,13 +116,17 @@ class Hints:
                 described += self._declared.get(name, [])
         return True
 
-    def _files_behind(self, node: Any, within: d.Definition) -> set[str]:
-        """The files that wrote a line and its block, or took something out of it."""
-        spans = [each.span for each in n.walk(node) if hasattr(each, "span")]
-        changes = self.book.changes.get((SORTS[type(within)], within.name.key), [])
-        if changes and (node is within or self._has_lost_a_line(node)):
-            spans += changes
-        return {span.file for span in spans}
+    def _changers(self, node: Any, within: d.Definition) -> set[str]:
+        """The files that changed a line or its block. To declare something for the first time is not to change it."""
+        files = {span.file for span in self.book.changes.get((SORTS[type(within)], within.name.key), [])}
+        if not files or node is within or self._has_lost_a_line(node):
+            return files
+        if (
+            isinstance(within, d.Sheet)
+            and "replace" not in self.source_lines[node.span.file][node.span.line - 1][: node.span.column].lower()
+        ):
+            return set()
+        return files & {each.span.file for each in n.walk(node) if hasattr(each, "span")}
 
     def _has_lost_a_line(self, node: Any) -> bool:
         """Whether the file has a line in this block that the tree no longer has."""

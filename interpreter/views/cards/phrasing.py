@@ -124,6 +124,8 @@ class Phrasing:
                 parts.append(self.slot(arguments[name.key]))
             elif sorts:
                 parts.append(self._name(name) if sorts[0] == "value" else self.link(sorts[0], name))
+            elif name.key in self.index.fields:
+                parts.append(self.shown(name))
             else:
                 parts.append(f"{{{part}}}")
         return text(*parts)

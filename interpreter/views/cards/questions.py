@@ -64,7 +64,7 @@ def answers(words: Phrasing, declared: n.TypeNode) -> tuple[Text, tuple[Item, ..
 
 def listed_words(words: Phrasing, listed: tuple[n.Word, ...], within: Span) -> tuple[Text, tuple[Item, ...]]:
     def worth(word: n.Word) -> str:
-        return "" if word.number is None or word.name.text == str(word.number) else f" = {typeset(str(word.number))}"
+        return "" if word.number is None or word.name.text == str(word.number) else f" ({typeset(str(word.number))})"
 
     if not any(word.about for word in listed):
         pieces = (

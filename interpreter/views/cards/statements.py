@@ -61,15 +61,18 @@ class Statements:
         return [replace(item, house_rule=item.house_rule or self.index.added_to(node.span, parent.span))]
 
     def _hint(self, node: Any, hint: Text) -> Item:
-        """A comment that is a sentence is set as prose, and any other as a mark. A band keeps its heading."""
+        """A comment that is a sentence is set as prose, and any other as a mark. A band keeps its name."""
         if isinstance(node, n.Option):
             return Item("option", hint, node.span, is_hint=True)
+        if isinstance(node, d.Band):
+            label = Piece(capital(self.words.shown(node.name)), "strong")
+            return Item("entry", text(label, " ", hint), node.span, is_hint=True)
         is_sentence = plain(hint).rstrip("\"'”’)").endswith((".", "!", "?", ":", "…"))
         item = Item("prose" if is_sentence else "effect", hint, node.span, is_hint=True)
         return Item("band", self._band(node), node.span, (item,)) if isinstance(node, n.On) else item
 
     def _is_left_out(self, node: Any) -> bool:
-        if not self._prose_only or isinstance(node, _STRUCTURE | n.Refuse):
+        if not self._prose_only or isinstance(node, _STRUCTURE | n.Refuse | n.Play):
             return False
         return self.index.hints.holds(self._prose_only, node, self.definition)
 
@@ -118,7 +121,7 @@ class Statements:
                 return self._call(node)
             case n.Play():
                 actor = text(" as ", words.value(node.actor)) if node.actor else ()
-                given = self._given([(each.name, each.value) for each in node.bindings])
+                given = () if self._prose_only else self._given([(each.name, each.value) for each in node.bindings])
                 return self._mark(node, "go to ", words.link("move", node.title), actor, given)
             case n.Give():
                 uses = (
@@ -248,6 +251,8 @@ class Statements:
     def _option(self, node: n.Option) -> Text:
         words = self.words
         notes = [text("only if ", words.condition(node.condition))] if node.condition else []
+        if isinstance(node.condition, n.Name) and node.condition.key in self.index.bands:
+            notes = [text(words.condition(node.condition), " only")]
         for cost in node.costs:
             currency = words.value(cost.currency) if cost.currency else ()
             notes.append(text("costs ", joined([words.operand(cost.amount), currency], " ")))

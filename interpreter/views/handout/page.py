@@ -12,11 +12,12 @@ from itertools import takewhile
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
+from movebook.grammar.printer import printed
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.views.cards.definitions import card
 from movebook.interpreter.views.cards.hints import files_in_order
 from movebook.interpreter.views.cards.index import Index
-from movebook.interpreter.views.cards.model import Card, Item, Piece, card_id, items_in, joined, text
+from movebook.interpreter.views.cards.model import Card, Item, Piece, card_id, items_in, joined, note, text
 from movebook.interpreter.views.handout.charts import Chart, charts
 
 # A value that goes into this many rolls is told with the dice.
@@ -52,7 +53,7 @@ def lay_out(program: Program, full: bool = False) -> Page:
     sections = {"The dice": layout.place([*book.all(d.RollDefinition), *_often_rolled(index)])}
     for title, moves in book.grouped_moves().items():
         sections.setdefault(title or "Moves", []).extend(layout.place(moves))
-    standing = _shared_refusals([each for cards in sections.values() for each in cards])
+    standing = _shared_refusals(index, [each for cards in sections.values() for each in cards])
     standing += layout.place(rule for rule in book.all(d.Rule) if not rule.lasting)
     lasting = layout.place(rule for rule in book.all(d.Rule) if rule.lasting)
     sheets = layout.place(book.all(d.Sheet))
@@ -94,24 +95,26 @@ def _often_rolled(index: Index) -> list[d.Definition]:
     return values if any(uses[card_id(value)] >= _OFTEN for value in values) else []
 
 
-def _shared_refusals(cards: list[Card]) -> list[Card]:
-    """Takes a refusal that many moves repeat off their cards, and gives it a card of its own."""
+def _shared_refusals(index: Index, cards: list[Card]) -> list[Card]:
+    """Takes a refusal that opens many moves off their cards, and tells it once."""
     moves = [each for each in cards if each.id.startswith("move-")]
-    repeats: dict[object, list[tuple[Card, Item]]] = defaultdict(list)
+    # By its rule text, the place of a refusal in each move.
+    repeats: dict[tuple[str, ...], dict[str, Span]] = defaultdict(dict)
     for move in moves:
-        for item in takewhile(lambda item: item.kind in ("trigger", "refusal"), move.items):
-            if item.kind == "refusal" and not item.house_rule:
-                repeats[tuple(each.text for each in items_in([item]))].append((move, item))
+        for line in takewhile(lambda line: isinstance(line, n.Refuse), n.children(index.definitions[move.id])):
+            repeats[index.house_rule(line.span), *(each.text for each in printed(line))][move.id] = line.span
     items = []
-    for found in (found for found in repeats.values() if len(found) >= _SHARED):
-        for move, item in found:
+    for (house_rule, *_), places in repeats.items():
+        told = [(move, item) for move in moves for item in move.items if item.span == places.get(move.id)]
+        if len(places) < _SHARED or not told or any(item.is_hint for _, item in told):
+            continue
+        for move, item in told:
             move.items.remove(item)
-        within = {move.id for move, _ in found}
-        are_most = len(within) * 2 > len(moves)
-        named = [text(Piece(move.title, link=move.id)) for move in moves if (move.id in within) != are_most]
-        lead = "Every move" + " but " * bool(named) if are_most else ""
-        refusal = found[0][1]
-        items.append(replace(refusal, text=text(lead, joined(named, last=" and "), ": ", refusal.text)))
+        are_most = len(places) * 2 > len(moves)
+        named = [text(Piece(move.title, link=move.id)) for move in moves if (move.id in places) != are_most]
+        lead = f"in every move{' but ' if named else ''}" if are_most else "in "
+        where = Item("prose", note([text(lead, joined(named, last=" and "))]), item.span)
+        items.append(replace(item, children=(*item.children, where), house_rule=house_rule))
     return [Card("refusals", "When a move is not allowed", items)] if items else []
 
 

@@ -209,10 +209,21 @@ def test_a_comment_over_an_amendment_describes_the_whole(handout):
     assert told(handout, "subtract 1 from strain", house=house) == "◆ *changed by Ours* Rest, and be paid."
 
 
+def test_a_shared_refusal_counts_the_moves_whose_comment_stands_for_it(handout):
+    moves = "".join(f'move "M{number}":\n  refuse if armed: > Disarm.\n  > Go.\n' for number in range(4))
+    assert "(in every move but Stand Firm)" in handout(f"# handout: Just go.\n{moves}")
+
+
+def test_what_a_later_file_of_the_same_game_declares_is_no_change(write):
+    write('ruleset "G"\nlet toll = 1\nmove "A":\n  # handout: Pay.\n  do pay()', "game/ruleset.rules")
+    write("procedure pay: > Paid.", "game/more.rules")
+    assert "Pay." in movebook(["handout", write('extends "game"\nset toll to 2')]).out
+
+
 def test_a_refusal_that_opens_many_moves_is_told_once(handout):
     page = handout("".join(f'move "M{number}":\n  refuse if armed: > Disarm.\n  > Go.\n' for number in range(4)))
     assert page.count("Disarm.") == 1
-    assert "Every move but Stand Firm: not allowed if armed: Disarm." in page
+    assert "Not allowed if armed: Disarm. (in every move but Stand Firm)" in page
 
 
 def test_prose_only_shows_just_the_lines_that_were_changed(handout):
@@ -223,7 +234,7 @@ def test_prose_only_shows_just_the_lines_that_were_changed(handout):
 @pytest.mark.parametrize(
     ("house", "marked"),
     [
-        ("set toll to 1", "Pay ◆ 1 coins. (only if strong hit) [◆ −1 coins]"),
+        ("set toll to 1", "Pay ◆ 1 coins. (strong hit only) [◆ −1 coins]"),
         ('amend move "Stand Firm":\n  add option:\n    - Run.', "- ◆ Run."),
         ('amend move "Stand Firm":\n  remove option bribe', "### Stand Firm\n\n◆ *changed by Ours*"),
         ("amend roll basic:\n  band triumph 12+", "- ◆ **Triumph** on 12+."),
@@ -264,7 +275,7 @@ def test_show_gives_the_card_and_then_the_rule_text(handout):
         "  When you refuse to back down: Which character is the foe? Roll 2d6 + nerve.",
         "  On a hit (7+), choose 1:",
         "    • You wear ‹foe› down. [foe: strain +2]",
-        "    • Pay 2 coins. (only if strong hit) [−2 coins]",
+        "    • Pay 2 coins. (strong hit only) [−2 coins]",
         "    • ◆ Run.",
     ]
     assert rule_text.startswith('move "Stand Firm":')
