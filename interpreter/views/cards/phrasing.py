@@ -54,7 +54,7 @@ def with_names(node: Any, change: Callable[[n.Name], Any]) -> Any:
         return change(node)
     if not isinstance(node, tuple) or isinstance(node, Span):
         return node
-    parts = [part if part is getattr(node, "title", ...) else with_names(part, change) for part in node]
+    parts: list[Any] = [part if part is getattr(node, "title", node) else with_names(part, change) for part in node]
     return tuple(parts) if type(node) is tuple else type(node)(*parts)
 
 
@@ -290,9 +290,11 @@ class Phrasing:
         if isinstance(node.right, n.ListOf) and node.right.items:
             verb = " is " if node.operator == "in" else " is none of "
             return text(self._operand(node.left), verb, joined(map(self._operand, node.right.items), last=" or "))
-        if isinstance(node.right, n.Name) and node.right.key == "lasting" and not self._is_own("value", "lasting"):
+        key = node.right.key if isinstance(node.right, n.Name) else ""
+        if key == "lasting" and not self._is_own("value", key):
             return text("you have " if node.operator == "in" else "you do not have ", self._operand(node.left))
-        return text(self._operand(node.left), verb, self._operand(node.right))
+        is_yours = key in self.index.fields and ("value", key) not in self._own and not self.other_kind
+        return text(self._operand(node.left), verb, "your " * is_yours, self._operand(node.right))
 
     def _comparison(self, node: n.Binary) -> Text:
         if node.operator not in _COMPARISONS:

@@ -31,7 +31,9 @@ def rows(items: Iterable[Item]) -> list[Row]:
             is_open = item.kind == "trigger" and not item.children
             continue
         if not is_open:
-            found.append(Row("prose", []))
+            # A bare mark under a band would be taken for a part of it.
+            is_after_band = item.kind in ("effect", "rule") and bool(found) and found[-1].kind == "band"
+            found.append(Row("prose", [Item("prose", text("In any case:"), item.span)] if is_after_band else []))
         _run_on(found[-1], item)
         found[-1].children = rows(item.children)
         is_open = not item.children

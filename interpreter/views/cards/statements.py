@@ -35,13 +35,12 @@ class Statements:
     def block(self, lines: tuple[Any, ...], parent: Any) -> tuple[Item, ...]:
         items: list[Item] = []
         for before, line in pairwise((None, *lines)):
+            # Straight after a question, a line can speak of the answer without its name.
+            asked = before.name.key if isinstance(before, n.Ask) and items and items[-1].span == before.span else ""
             if isinstance(line, n.If):
-                just_asked = isinstance(before, n.Ask) and items and items[-1].kind == "question"
-                items += self._branches(
-                    line, parent, before.name.key if just_asked and items[-1].span == before.span else ""
-                )
+                items += self._branches(line, parent, asked if asked and not items[-1].is_hint else "")
             else:
-                items += self.line(line, parent, self._statement)
+                items += self.line(line, parent, partial(self._statement, just_asked=asked))
         return tuple(items)
 
     def line(self, node: Any, parent: Any, read: Callable[[Any], Item | None]) -> list[Item]:
@@ -76,7 +75,7 @@ class Statements:
             return False
         return self.index.hints.holds(self._prose_only, node, self.definition)
 
-    def _statement(self, node: n.Statement | n.Option) -> Item | None:
+    def _statement(self, node: n.Statement | n.Option, just_asked: str = "") -> Item | None:
         words, span = self.words, node.span
         match node:
             case n.Say():
@@ -84,11 +83,11 @@ class Statements:
             case n.Ask():
                 return question(words, node, node.name.key in self.named)
             case n.Roll():
-                return Item("roll", text(self._roll(node), "."), span)
+                return Item("roll", text(self._roll(node, just_asked), "."), span)
             case n.On():
                 return self._over("band", partial(self._band, node), node)
             case n.Choose():
-                return Item("picks", self._picks(node), span, self.block(node.options, node))
+                return Item("picks", self._picks(node, just_asked), span, self.block(node.options, node))
             case n.PickList():
                 heading = Piece(f"{capital(words.shown(node.name))}:", "strong")
                 return Item("condition", text(heading), span, self.block(node.options, node))
@@ -209,16 +208,14 @@ class Statements:
         numbers = ranges.pop() if len(ranges) == 1 else ""
         return f"{self.words.shown(name)} ({numbers})" if numbers else self.words.shown(name)
 
-    def _roll(self, node: n.Roll) -> Text:
+    def _roll(self, node: n.Roll, just_asked: str) -> Text:
         words = self.words
         roll, arguments = self.index.roll_made_by(node)
         if roll is None:
             made = text("roll ", words.value(node.what) if node.what else ())
         elif node.is_default:
             link = words.link("roll", roll.name)
-            bonus = words.operand(arguments[0]) if arguments else ()
-            if plain(bonus)[:1] in ("+", "−") and bonus[0].style != "rule":
-                bonus = text(plain(bonus)[0], " ", replace(bonus[0], text=bonus[0].text[1:]), bonus[1:])
+            bonus = self._bonus(arguments[0], just_asked) if arguments else ()
             made = joined([text("roll"), text(replace(link, text=dice_of(roll))), bonus], " ")
         else:
             given = self._given(list(zip(roll.parameters, arguments, strict=False)))
@@ -226,6 +223,16 @@ class Statements:
         actor = text(" as ", words.value(node.actor)) if node.actor else ()
         without = joined((text(words.shown(band)) for band in node.without), last=" or ")
         return text(made, actor, ", with no " if without else "", without)
+
+    def _bonus(self, node: n.Expression, just_asked: str) -> Text:
+        """What follows `roll`, with a space after its sign."""
+        match node:
+            case n.Unary(operand=n.Name(key=key)) if key == just_asked:
+                return text(node.operator.replace("-", "−"), " that")
+            case n.Unary():
+                return text(node.operator.replace("-", "−"), " ", self.words.value(node.operand))
+        first, *rest = self.words.operand(node)
+        return text(replace(first, text=re.sub("^[+−]", r"\g<0> ", first.text)), *rest)
 
     def _given(self, pairs: list[tuple[n.Name, n.Expression]]) -> Text:
         """What is passed to a roll, a move or a procedure."""
@@ -235,18 +242,23 @@ class Statements:
             parts.append(text("" if is_same else f"{self.words.shown(name)}: ", self.words.value(value)))
         return text(" (", joined(parts, "; "), ")") if parts else ()
 
-    def _picks(self, node: n.Choose) -> Text:
+    def _picks(self, node: n.Choose, just_asked: str) -> Text:
         words = self.words
         source = text(words.link("list", node.source)) if node.source else ()
         end = "." if source else ":"
         if node.manner == "spend":
-            return text("spend ", words.value(node.amount), " on ", source or "these", ", at 1 each unless marked", end)
+            unless = " unless marked" if source or any(option.costs for option in node.options) else ""
+            return text("spend ", words.value(node.amount), " on ", source or "these", ", at 1 each", unless, end)
         verb = {"choose": "choose", "secretly": "secretly choose", "offer": "offer"}[node.manner]
         before, after = {"exactly": ("", ""), "up to": ("up to ", ""), "or more": ("", " or more")}[node.quota]
         who = words.person(node.who) if node.who else ()
         lead = joined([who, text(verb if plain(who) in ("", "you") else f"{verb}s")], " ")
+        is_answer = isinstance(node.amount, n.Name) and node.amount.key == just_asked
+        amount = text("that many") if is_answer else words.slot(node.amount)
+        if not is_answer and words.number(node.amount) is None:
+            before = before or "as many as "
         kept = f" as the {words.shown(node.kept_as)}" if node.kept_as else ""
-        return text(lead, " ", before, words.slot(node.amount), after, " from " if source else "", source, kept, end)
+        return text(lead, " ", before, amount, after, " from " if source else "", source, kept, end)
 
     def _option(self, node: n.Option) -> Text:
         words = self.words

@@ -63,6 +63,13 @@ def test_a_page_is_plain_data(handout):
             "roll + 0\non a hit: > A.\non miss, 12+: > B.",
             "Roll 2d6 + 0. On a hit (7+): A. On miss (6 or less) or 12+: B.",
         ),
+        ('ask a: number "How many?"\nchoose a:\n  - A\n  - B', "How many? Choose that many: - A - B"),
+        ("choose nerve:\n  - A\n  - B", "Choose as many as *nerve*: - A - B"),
+        ('ask a: number "Your bonus?"\nroll + a', "Your bonus? Roll 2d6 + that."),
+        (
+            "roll + nerve - 1\non hit: > A.\nclear coins",
+            "Roll 2d6 + nerve − 1. On hit (7+): A. In any case: [reset coins]",
+        ),
         ("gm chooses up to 2:\n  - A\n  - B", "The GM chooses up to 2: - A - B"),
         (
             "spend coins:\n  - [a, cost 2, repeat, if armed] Ale.",
