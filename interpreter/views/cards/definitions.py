@@ -140,7 +140,8 @@ def _roll(lines: Statements, roll: d.RollDefinition) -> list[Item]:
         return Item("roll", text("roll ", words.value(dice), name, "."), line.span)
 
     items: list[Item] = []
-    for line in roll.lines:
+    # A band that a house rule adds goes with the others, ahead of what they lead to.
+    for line in sorted(roll.lines, key=lambda line: isinstance(line, n.On)):
         match line:
             case d.Total():
                 items += lines.line(line, roll, total)

@@ -98,23 +98,26 @@ def _often_rolled(index: Index) -> list[d.Definition]:
 def _shared_refusals(index: Index, cards: list[Card]) -> list[Card]:
     """Takes a refusal that opens many moves off their cards, and tells it once."""
     moves = [each for each in cards if each.id.startswith("move-")]
-    # By its rule text, the place of a refusal in each move.
-    repeats: dict[tuple[str, ...], dict[str, Span]] = defaultdict(dict)
+    # By its condition, the place of a refusal in each move.
+    repeats: dict[tuple[str, str], dict[str, Span]] = defaultdict(dict)
     for move in moves:
         for line in takewhile(lambda line: isinstance(line, n.Refuse), n.children(index.definitions[move.id])):
-            repeats[index.house_rule(line.span), *(each.text for each in printed(line))][move.id] = line.span
+            repeats[index.house_rule(line.span), next(printed(line)).text][move.id] = line.span
     items = []
-    for (house_rule, *_), places in repeats.items():
+    for (house_rule, _), places in repeats.items():
         told = [(move, item) for move in moves for item in move.items if item.span == places.get(move.id)]
         if len(places) < _SHARED or not told or any(item.is_hint for _, item in told):
             continue
+        refusal = told[0][1]
         for move, item in told:
-            move.items.remove(item)
+            # One that gives a reason of its own stays where it is.
+            if [each.text for each in item.children] == [each.text for each in refusal.children]:
+                move.items.remove(item)
         are_most = len(places) * 2 > len(moves)
         named = [text(Piece(move.title, link=move.id)) for move in moves if (move.id in places) != are_most]
         lead = f"in every move{' but ' if named else ''}" if are_most else "in "
-        where = Item("prose", note([text(lead, joined(named, last=" and "))]), item.span)
-        items.append(replace(item, children=(*item.children, where), house_rule=house_rule))
+        where = Item("prose", note([text(lead, joined(named, last=" and "))]), refusal.span)
+        items.append(replace(refusal, children=(*refusal.children, where), house_rule=house_rule))
     return [Card("refusals", "When a move is not allowed", items)] if items else []
 
 
