@@ -121,10 +121,8 @@ class Hints:
         files = {span.file for span in self.book.changes.get((SORTS[type(within)], within.name.key), [])}
         if not files or node is within or self._has_lost_a_line(node):
             return files
-        if (
-            isinstance(within, d.Sheet)
-            and "replace" not in self.source_lines[node.span.file][node.span.line - 1][: node.span.column].lower()
-        ):
+        margin = self.source_lines[node.span.file][node.span.line - 1][: node.span.column]
+        if isinstance(within, d.Sheet) and "replace" not in margin.lower():
             return set()
         return files & {each.span.file for each in n.walk(node) if hasattr(each, "span")}
 

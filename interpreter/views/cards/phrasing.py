@@ -279,8 +279,10 @@ class Phrasing:
 
     def _option(self, label: n.Name) -> Text:
         """Players know an option by its words, never by its label."""
-        named = self.index.options[label.key]
-        options = [option for option in named if any(option is line for line in self._lines)] or named
+        own = [
+            line for line in self._lines if isinstance(line, n.Option) and line.label and line.label.key == label.key
+        ]
+        options = own or self.index.options[label.key]
         if len(options) != 1 or not all(isinstance(part, str) for part in options[0].text.parts):
             raise _NotPlain
         return text(f"“{plain(self.prose(options[0].text)).rstrip('.')}”")

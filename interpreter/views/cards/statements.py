@@ -19,7 +19,7 @@ from movebook.interpreter.views.wording import signed
 
 _Change = n.Set | n.Add | n.Subtract | n.Pay | n.Remove | n.Clear | n.Shift
 # What `# handout: prose only` keeps: the author's words, and the structure that they stand in.
-_STRUCTURE = n.Say | n.Roll | n.On | n.Choose | n.PickList | n.Option | n.If | n.Branch | n.ForEach | n.Repeat
+_KEPT = (n.Say, n.Roll, n.On, n.Choose, n.PickList, n.Option, n.Branch, n.ForEach, n.Repeat, n.Refuse, n.Play)
 
 
 class Statements:
@@ -28,8 +28,8 @@ class Statements:
     def __init__(self, index: Index, definition: d.Definition, named: set[str]) -> None:
         self.index, self.definition, self.named = index, definition, named
         self.words = Phrasing(index, definition)
-        # The file whose `prose only` is in force.
         is_prose_only = index.hints.at(definition, definition) == PROSE_ONLY
+        # The file whose `prose only` is in force.
         self._prose_only = index.hints.file_of(definition) if is_prose_only else ""
 
     def block(self, lines: tuple[Any, ...], parent: Any) -> tuple[Item, ...]:
@@ -47,7 +47,7 @@ class Statements:
         """The author's comment on a line if there is one, or else what `read` makes of it."""
         # In `on a miss: stop`, a comment is about the line as a whole.
         hint = None if node.span[:2] == parent.span[:2] else self.index.hints.at(node, self.definition)
-        if hint == HIDE or (hint is None and self._is_left_out(node)):
+        if hint == HIDE or (hint is None and not isinstance(node, _KEPT) and self._prose_tells(node)):
             return []
         if hint is None or hint == PROSE_ONLY:
             outer, self._prose_only = self._prose_only, node.span.file if hint else self._prose_only
@@ -70,10 +70,9 @@ class Statements:
         item = Item("prose" if is_sentence else "effect", hint, node.span, is_hint=True)
         return Item("band", self._band(node), node.span, (item,)) if isinstance(node, n.On) else item
 
-    def _is_left_out(self, node: Any) -> bool:
-        if not self._prose_only or isinstance(node, _STRUCTURE | n.Refuse | n.Play):
-            return False
-        return self.index.hints.holds(self._prose_only, node, self.definition)
+    def _prose_tells(self, node: Any) -> bool:
+        """Whether a `prose only` above this line still speaks for it."""
+        return bool(self._prose_only) and self.index.hints.holds(self._prose_only, node, self.definition)
 
     def _statement(self, node: n.Statement | n.Option, just_asked: str = "") -> Item | None:
         words, span = self.words, node.span
@@ -95,17 +94,12 @@ class Statements:
                 return Item("option", self._option(node), span, self.block(node.body, node))
             case n.If():
                 raise AssertionError("`block` reads an `if` a branch at a time.")
-            case n.ForEach(name=name, items=items):
-                return self._over(
-                    "condition", lambda: text(f"for each {words.shown(name)} in ", words.value(items), ":"), node
-                )
-            case n.Repeat(condition=test):
-                return self._over("condition", lambda: text("repeat while ", words.condition(test), ":"), node)
+            case n.ForEach() | n.Repeat():
+                return self._over("condition", partial(self._loop, node), node)
             case n.Refuse():
-                lead = (
-                    text("not allowed if ", words.condition(node.condition)) if node.condition else text("not allowed")
-                )
-                return Item("refusal", text(lead, ":" if node.reasons else "."), span, self.block(node.reasons, node))
+                test = text(" if ", words.condition(node.condition)) if node.condition else ()
+                lead = text("not allowed", test, ":" if node.reasons else ".")
+                return Item("refusal", lead, span, self.block(node.reasons, node))
             case n.Let(value=None):
                 return Item("condition", text(f"to find {words.shown(node.name)}:"), span, self.block(node.body, node))
             case n.Let(value=value):
@@ -113,38 +107,27 @@ class Statements:
             case n.Set() | n.Add() | n.Subtract() | n.Pay() | n.Remove() | n.Clear() | n.Shift():
                 return self._mark(node, self._change(node))
             case n.Reroll():
-                return self._mark(
-                    node, "reroll ", words.quoted(node) if node.condition else words.value(node.few or node.target)
-                )
+                dice = words.quoted(node) if node.condition else words.value(node.few or node.target)
+                return self._mark(node, "reroll ", dice)
             case n.Do():
                 return self._call(node)
             case n.Play():
                 actor = text(" as ", words.value(node.actor)) if node.actor else ()
-                given = () if self._prose_only else self._given([(each.name, each.value) for each in node.bindings])
+                given = () if self._prose_tells(node) else self._bindings(node)
                 return self._mark(node, "go to ", words.link("move", node.title), actor, given)
             case n.Give():
-                uses = (
-                    text(" for ", words.operand(node.uses), " use", "s" * (words.number(node.uses) != 1))
-                    if node.uses
-                    else ()
-                )
-                until = f" until the end of the {words.shown(node.until)}" if node.until else ""
-                return self._mark(node, self._whose(node.sheet), "gain ", words.link("rule", node.title), uses, until)
+                return self._mark(node, self._gift(node))
             case n.Return(value=None):
                 return self._mark(node, "go no further")
             case n.Return(value=value):
-                is_last = node is n.children(self.definition)[-1]
-                return self._mark(
-                    node, "it is ", words.value(value) if value else (), "" if is_last else "; go no further"
-                )
+                stop = "" if node is n.children(self.definition)[-1] else "; go no further"
+                return self._mark(node, "it is ", words.value(value) if value else (), stop)
             case n.Keep():
-                return self._mark(
-                    node, words.value(node.value) if node.value else "this roll", " is the one that counts"
-                )
+                kept = words.value(node.value) if node.value else "this roll"
+                return self._mark(node, kept, " is the one that counts")
             case n.Reveal():
-                return self._mark(
-                    node, "reveal and apply the " if node.applies else "reveal the ", words.shown(node.name)
-                )
+                verb = "reveal and apply" if node.applies else "reveal"
+                return self._mark(node, f"{verb} the {words.shown(node.name)}")
             case n.End():
                 return self._mark(node, f"the {words.shown(node.period)} ends")
             case n.Stop():
@@ -163,6 +146,11 @@ class Statements:
         """A heading over a block. It goes with the block, if the author hid all of that."""
         children = self.block(node.body, node)
         return Item(kind, lead(), node.span, children) if children else None
+
+    def _loop(self, node: n.ForEach | n.Repeat) -> Text:
+        if isinstance(node, n.Repeat):
+            return text("repeat while ", self.words.condition(node.condition), ":")
+        return text(f"for each {self.words.shown(node.name)} in ", self.words.value(node.items), ":")
 
     def _branches(self, node: n.If, parent: Any, just_asked: str) -> list[Item]:
         items: list[Item] = []
@@ -234,6 +222,9 @@ class Statements:
         first, *rest = self.words.operand(node)
         return text(replace(first, text=re.sub("^[+−]", r"\g<0> ", first.text)), *rest)
 
+    def _bindings(self, node: n.Play | n.Add) -> Text:
+        return self._given([(each.name, each.value) for each in node.bindings])
+
     def _given(self, pairs: list[tuple[n.Name, n.Expression]]) -> Text:
         """What is passed to a roll, a move or a procedure."""
         parts = []
@@ -276,6 +267,13 @@ class Statements:
         name = self.words.value(sheet) if sheet else ()
         return text(name, ": ") if plain(name) not in ("", "you") else ()
 
+    def _gift(self, node: n.Give) -> Text:
+        words = self.words
+        gift = text(self._whose(node.sheet), "gain ", words.link("rule", node.title))
+        if node.uses:
+            gift += text(" for ", words.operand(node.uses), " use" if words.number(node.uses) == 1 else " uses")
+        return text(gift, f" until the end of the {words.shown(node.until)}" if node.until else "")
+
     def _change(self, node: _Change) -> Text:
         words, target = self.words, node.target
         if isinstance(node, n.Remove):
@@ -304,7 +302,7 @@ class Statements:
             return text(whose, part, " ", number) if whose else text(number, " ", part)
         if isinstance(node, n.Subtract):
             return text("subtract ", words.operand(node.value), " from ", words.value(target))
-        given = self._given([(each.name, each.value) for each in node.bindings])
+        given = self._bindings(node)
         called = f", as {words.shown(node.name)}" if node.name else ""
         return text("add ", words.operand(node.value), " to ", words.value(target), given, called)
 

@@ -105,8 +105,10 @@ def _shared_refusals(index: Index, cards: list[Card]) -> list[Card]:
             repeats[index.house_rule(line.span), next(printed(line)).text][move.id] = line.span
     items = []
     for (house_rule, _), places in repeats.items():
+        if len(places) < _SHARED:
+            continue
         told = [(move, item) for move in moves for item in move.items if item.span == places.get(move.id)]
-        if len(places) < _SHARED or not told or any(item.is_hint for _, item in told):
+        if not told or any(item.is_hint for _, item in told):
             continue
         refusal = told[0][1]
         for move, item in told:

@@ -233,6 +233,12 @@ def test_a_refusal_that_opens_many_moves_is_told_once(handout):
     assert "Not allowed if armed: Disarm. (in every move but Stand Firm)" in page
 
 
+def test_prose_only_never_speaks_for_a_line_that_a_house_rule_adds(handout):
+    game = '# handout: prose only\nmove "Trial":\n  play "Stand Firm" with foe = you\n'
+    page = handout(game, 'amend move "Trial":\n  play "Stand Firm" with foe = you\n  add 1 to coins')
+    assert "[go to Stand Firm] ◆ [go to Stand Firm (foe: you)] ◆ [+1 coins]" in page
+
+
 def test_prose_only_shows_just_the_lines_that_were_changed(handout):
     body = "# handout: prose only\nif armed:\n  > Pay 2.\n  do pay()\n  add 1 to strain"
     assert told(handout, body, PAY, house="set toll to 3") == "If armed: Pay 2. [see pay]"
