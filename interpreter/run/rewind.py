@@ -86,7 +86,7 @@ def wind_back(answers: Answers, length: int, keys: dict[int, str] | None = None)
         if entry[0] == "supplied" and entry[2:]:
             answers.inputs.setdefault(entry[1], []).insert(0, entry[2])
         elif entry[0] == "throw":
-            answers.kept.setdefault((keys or {}).get(position, entry[1]), [])[:0] = entry[2]
+            answers.kept.setdefault(keys[position] if keys else entry[1], [])[:0] = entry[2]
             answers.rerolled[:0] = [entry] if entry[3:] else []
     answers.dice = None if answers.dice is None else []
 

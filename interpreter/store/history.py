@@ -132,16 +132,19 @@ def restore(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]
     since = list(standing(file, reading, after=loss.found_at))
     version, restored = reading.version, []
     made: list[Change] = []
-    put_back: set[tuple[str, ...]] = set()
+    # Steps from either side of an earlier loss never followed one another, so each value goes with its record's loss.
+    put_back: set[tuple[int | None, tuple[str, ...]]] = set()
     clashes: dict[tuple[str, ...], Diagnostic] = {}
     left_out: list[Change] = []
     for record in loss.records:
         for written in (record.taken_back, record.changes):
-            changes = [_from_now(version, each) if keys_of(each.path) in put_back else each for each in written]
+            changes = [
+                _from_now(version, each) if (record.loss, keys_of(each.path)) in put_back else each for each in written
+            ]
             ready, found = _sorted_out(version, changes, since, f"Cannot put back {named(record)}")
             version, _ = file.patched(version, ready)
             made += ready
-            put_back.update(keys_of(change.path) for change in ready if not change.is_of_sheet)
+            put_back.update((record.loss, keys_of(change.path)) for change in ready if not change.is_of_sheet)
             left_out += [change for change in changes if keys_of(change.path) in found]
             clashes = found | clashes
         restored.append(record._replace(changes=(*ready,)))

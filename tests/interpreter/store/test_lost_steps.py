@@ -130,6 +130,15 @@ def test_a_value_that_was_also_edited_between_two_lost_steps_ends_as_they_left_i
     assert (ids(table.restore()), table.sheets()["Ada"]["scars"]) == ([1, 3], 6)
 
 
+def test_two_losses_that_disagree_about_a_value_are_not_guessed_at():
+    table = overwritten()
+    old = TABLE.read_text()
+    table.set("Ada", {"scars+": 1})
+    TABLE.write_text(old)
+    with pytest.raises(MovebookError, match="Ada's scars is now 4, not 0"):
+        table.restore()
+
+
 def test_a_lost_undo_is_named_and_a_step_that_was_undone_is_not():
     table = open_table()
     table.run("rest", actor="Ada")
