@@ -17,14 +17,15 @@ def console_mode(stream: TextIO, switch_on: int = 0) -> int | None:
     """The console's flags, after trying to switch some on. None if the stream is not a console."""
     if sys.platform != "win32":
         return None
+    import ctypes.wintypes
     import msvcrt
-    from ctypes import byref, windll, wintypes
 
-    handle, mode = wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno())), wintypes.DWORD()
-    if not windll.kernel32.GetConsoleMode(handle, byref(mode)):
+    kernel, mode = ctypes.windll.kernel32, ctypes.wintypes.DWORD()
+    handle = ctypes.wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno()))
+    if not kernel.GetConsoleMode(handle, ctypes.byref(mode)):
         return None
     wanted = mode.value | switch_on
-    return wanted if wanted != mode.value and windll.kernel32.SetConsoleMode(handle, wanted) else mode.value
+    return wanted if wanted != mode.value and kernel.SetConsoleMode(handle, wanted) else mode.value
 
 
 def enable_ansi(stream: TextIO) -> bool:
