@@ -437,7 +437,7 @@ def _block_field(shape: type) -> str | None:
     return next((name for name in fields if name in _BLOCK_FIELDS), None)
 
 
-def children(node: object) -> tuple[Any, ...]:
+def children(node: Any) -> tuple[Any, ...]:
     """The lines directly under a node: the statements of its block, or its branches, options, fields or words."""
     field = _block_field(node.__class__)
     return getattr(node, field) if field else ()

@@ -59,6 +59,9 @@ class Recovery:
         position = 0
         while position < len(self._lines):
             position = self._read(position)
+        if isinstance(first, ParseError) and not self._found:
+            # A stand-in has allowed what the line that it stands for does not.
+            self._report(advice.explain(Attempt(self._reader, first, self._lines)))
         return [self._found[number] for number in sorted(self._found)], self._spoiled
 
     def _report(self, finding: Diagnostic) -> None:

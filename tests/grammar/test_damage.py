@@ -38,7 +38,9 @@ def damaged(random):
 @given(st.randoms(use_true_random=True))
 def test_a_damaged_file_gets_findings_on_its_own_lines_or_is_formatted(parser, random):
     text = damaged(random)
-    findings = parser.parse(text, "a.rules").diagnostics
+    tree = parser.parse(text, "a.rules")
+    findings = tree.diagnostics
+    assert findings or not tree.unread
     for found in findings:
         assert 1 <= found.column < found.span.end <= len(text.split("\n")[found.line - 1]) + 2
         assert found.help

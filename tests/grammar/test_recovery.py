@@ -56,6 +56,11 @@ FILES = {
           nerve: number
           coin: number
     """,
+    "a mistake under a long line": """
+        move "A":
+          refuse if a + b + c + d + e + f + g + h > 1:
+        !   add 1 to coin
+    """,
     "fields": """
         sheet character:
         ! nerve: 2
