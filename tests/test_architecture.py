@@ -34,7 +34,9 @@ def test_imports_run_one_way():
 
 
 def test_no_game_in_the_engine():
-    files = [*sources("grammar", "interpreter"), ROOT / "grammar" / "rules.lark"]
+    # An importer has to know the words of the format that it reads.
+    engine = [path for path in sources("grammar", "interpreter") if "importers" not in path.relative_to(ROOT).parts]
+    files = [*engine, ROOT / "grammar" / "rules.lark"]
     assert {(path.name, word) for path in files for word in GAME_WORDS.findall(path.read_text("utf-8"))} == set()
 
 

@@ -170,6 +170,7 @@ class _Reader:
         if len(found) > 1:
             # An input's name alone says nothing, but for a yes/no.
             found = [each for each in found if each[1] != "name" or known.is_of(each[2], "yes/no")]
+            found = [each for each in found if not (each[2] and known.is_remote(each[2]))] or found
             given = {name for name, _ in line.inputs}
             fresh = [each for each in found if each[2] not in given] or found
             likeliest = [each for each in fresh if not (each[2] and known.is_of(each[2], "list"))] or fresh

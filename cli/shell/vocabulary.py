@@ -90,6 +90,7 @@ class MoveWords:
         for taker in inputs(units):
             self.takers.setdefault(taker.name, []).append(taker)
         self.inputs = Names(self.takers)
+        self._own = {taker.name for taker in inputs(reach(vocabulary.program, move, through_plays=False))}
         self.labels = Names(option.label for option in options(units) if not option.label.isdecimal())
         self.values = {
             name: Names(value for taker in takers for value in vocabulary.values_for(taker))
@@ -99,6 +100,10 @@ class MoveWords:
     def is_asked(self, name: str) -> bool:
         """Whether it is a question. A setting, or a value that is worked out, must be given by name."""
         return any(taker.ask for taker in self.takers[name])
+
+    def is_remote(self, name: str) -> bool:
+        """Whether it is never put, and belongs only to moves that this one may play."""
+        return name not in self._own and all(taker.ask and taker.ask.unasked for taker in self.takers[name])
 
     def is_an_extra(self, name: str) -> bool:
         """Whether it picks from what a sheet has, and only if it is given."""

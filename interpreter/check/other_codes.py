@@ -167,6 +167,7 @@ PAGES = (
         """
         A field holds the wrong kind of value or is outside its range, or a line that every table needs, such as
         `rules:`, is missing. The message names the line. Mend it in any text editor; the file has not been changed.
+        It is only a warning where a list or a text can be read in two ways, and then says which was taken.
         """,
     ),
     Page(

@@ -187,7 +187,7 @@ def play(
         if unit.after:
             move.frame.rolls = [move.outcome]
             run_rules(machine, unit.after, move.frame)
-    except Stopped:
+    except (Stopped, Cancelling):
         pass
     finally:
         machine.rule, machine.serial = rule, serial

@@ -36,3 +36,26 @@ def test_a_game_made_of_parts_marks_only_the_house_rules(tmp_path):
     table.write_text('extends "dungeon-world", "luck"')
     shown = movebook(["show", str(table), "parley"]).text
     assert {line.partition("← ")[2] for line in shown.splitlines() if "← " in line} == {"Luck"}
+
+
+def test_a_name_added_to_a_shipped_move_leaves_the_games_own_question_alone(write):
+    write("""
+        extends "dungeon-world"
+        amend move "Make Camp":
+          add at start:
+            let fed_by_host = 3
+            add fed_by_host to coin
+        example "Each line reads its own":
+          play "Make Camp"
+          expect coin is 3 and rations is 4
+    """)
+    assert "1 passed" in movebook("test a.rules").text
+
+
+def test_a_lasting_rule_that_a_shipped_game_only_clears_can_be_removed(write):
+    write("""
+        extends "ironsworn"
+        remove move "Turn the Tide"
+        remove rule "All or nothing"
+    """)
+    assert movebook("run a.rules leave-the-fight").code == 0

@@ -117,7 +117,7 @@ def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _
     if not declared or any(each.shape.optional or each.shape.type.form in ("list", "dice", "any") for each in declared):
         return None
     for ask in (each for each in declared if isinstance(each, c.Ask)):
-        if ask.among or not isinstance(ask.fallback, c.Const | None):
+        if ask.among or not isinstance(ask.fallback, c.Const | c.You | None):
             return None
     if isinstance(node, c.Local | c.Shared):
         slot = survey.slot_of(node, place.unit) if isinstance(node, c.Local) else Slot(node.unit, "")

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
@@ -194,7 +195,11 @@ def _remove(scope: Scope, node: n.Remove) -> c.Statement | None:
 @checks(STATEMENTS, n.Clear)
 def _clear(scope: Scope, node: n.Clear) -> c.Statement | None:
     if isinstance(node.target, n.Literal) and isinstance(title := node.target.value, str):
-        return c.Lift(node.span, *lasting_rule(scope, n.Name(node.target.span, title, title_key(title)), node.sheet))
+        book, key = scope.resolver.book, title_key(title)
+        # A house rule may remove a lasting rule that a shipped game clears. There is then nothing to clear.
+        if scope.is_shipped(node.span) and not book.find(d.Rule, key) and ("rule", key) in book.changes:
+            return None
+        return c.Lift(node.span, *lasting_rule(scope, n.Name(node.target.span, title, key), node.sheet))
     if node.sheet:
         help = "To take one thing out of a list, write `remove`."
         if scope.expression(node.sheet).type.form == "number":

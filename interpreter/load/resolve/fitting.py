@@ -108,6 +108,8 @@ def truth(scope: Scope, node: n.Expression, beside: n.Expression | None = None) 
         help = f"Write `count({text}) > 0`."
     elif type.words:
         help = f"Say which: {listed(f'`{text} is {word.text}`' for word in type.words[:2])}."
+    elif type.form == "text":
+        help = f'Write `{text} is not ""`, or `{text} is not none` if it is declared with `none`.'
     else:
         help = f"Write `{text} > 0`." if type.form == "number" else f"Write `{text} is not none`."
     return mismatch(scope, node, type, describe(YES_NO), help)

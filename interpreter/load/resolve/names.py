@@ -78,8 +78,10 @@ def _meanings_at(scope: Scope, name: n.Name) -> list[tuple[str, Span]]:
     if all(is_shipped(span) for _, span in found):
         return found
     if is_shipped(name.span):
+        # An author's `let` or `ask` in a shipped move counts only where it stands in for the game's own.
         bound = find_binding(scope, name.key)
-        return [each for each in found if is_shipped(each[1]) or (bound and bound[0].span == each[1])] or found
+        replacing = [each for each in found if bound and bound[0].span == each[1]]
+        return [each for each in found if is_shipped(each[1])] or replacing or found
     question = book.find(n.Ask, name.key)
     return [each for each in found if not (question and each[1] == question.name.span and is_shipped(each[1]))]
 

@@ -187,9 +187,13 @@ def _stop(scope: Scope, node: n.Stop) -> c.Leave:
 
 @checks(STATEMENTS, n.Cancel)
 def _cancel(scope: Scope, node: n.Cancel) -> c.Leave:
-    if scope.timing != "before":
+    if scope.unit.sort == "move":
+        scope.does("changes")
+    elif scope.timing != "before":
         help = "To end a move, write `stop`; to forbid it, `refuse`."
-        scope.report("type-mismatch", "`cancel` belongs in a rule that runs `before` something.", node.span, help)
+        scope.report(
+            "type-mismatch", "`cancel` belongs in a move, or a rule that runs `before` something.", node.span, help
+        )
     elif scope.host and scope.host.unit.sort == "procedure" and scope.host.unit.result.form != "none":
         message = f"`{scope.host.unit.name}` must give a value back, so it cannot be cancelled."
         scope.report("type-mismatch", message, node.span, "Change one of its parameters instead.")

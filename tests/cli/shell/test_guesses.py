@@ -89,3 +89,15 @@ def test_a_name_that_only_starts_like_a_command(write, name):
 def test_a_full_sheet_shows_a_value_that_is_at_its_start(write):
     write(MIST, "t.yaml")
     assert "logos" in movebook("sheet t.yaml Ida").out and "mythos" in movebook("sheet t.yaml Bram").out.split("Fog")[1]
+
+
+def test_a_bare_word_goes_to_the_moves_own_option_or_question(write):
+    write("rules: blades-srd\ncharacter:\n  Vex: {prowl: 1}\n", "t.yaml")
+    play(
+        "action prowl dice 4 6 harm resist reduced auto",
+        "suffer harm 3 resist dice 6 reduced injury=knife wound auto",
+        "suffer harm 1 injury=cut",
+        "recover 2 dice 1 4 auto",
+    )
+    vex = sheets()["Vex"]
+    assert (vex["lesser_harm"], vex["moderate_harm"], vex["healing"]) == (["bruised", "cut"], ["knife wound"], 2)

@@ -59,3 +59,9 @@ def test_a_pick_can_be_kept_as_a_yes_or_no():
     text = 'move "Join":\n  choose up to 1:\n    - [join] Join.\n  set player to picked(join)\n'
     assert house("city-of-mist", text) == []
     assert played("join --pick join")["sheets"]["you"]["player"] is True
+
+
+def test_a_rule_after_harm_runs_only_for_the_harm_that_lands():
+    assert house("blades-in-the-dark", 'rule "Scar" after move "Suffer Harm":\n  > A scar: {injury}.\n') == []
+    text = played("suffer-harm level=2 resist=yes injury=cut --dice 6,6 --pick reduced --auto")["text"]
+    assert text == ["A scar: cut."]

@@ -75,7 +75,7 @@ IN_A_MOVE = [
     ("choose 1:\n    - [a, cost 2] A.", "type-mismatch", "paid in"),
     ("choose 1 from l\n  list l:\n    - A.\n      choose 1 from l", "cycle", "its own options"),
     ('give "Always"', "type-mismatch", "lasting rule"),
-    ("cancel", "type-mismatch", "before"),
+    ("do p()\nprocedure p():\n  cancel", "type-mismatch", "before"),
     ("return 1", "type-mismatch", "`stop`"),
     ("end scene", "unknown-name", "periods scene"),
     ("ask n: numbr", "unknown-name", "`number`"),
