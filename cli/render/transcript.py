@@ -119,6 +119,8 @@ class _Teller:
             case e.Rolled():
                 dice, self.dice = self.dice and f"{self.dice} → ", ""
                 return f"{dice}{'now ' if fact.revised else ''}{_result(fact.total, fact.outcome, fact.flags)}", "roll"
+            case e.Rerolled():
+                return fact.text, "rule"
             case e.Kept():
                 return f"The roll that counts: {_result(fact.total, fact.outcome)}", "roll"
             case e.Said():

@@ -227,23 +227,33 @@ def _overrule(session: "Session", line: str, words: list[Word], needs: Needs | N
     if needs:
         return step
     title = step.move if isinstance(step, Result) else step.events[0].fact[0]
-    show([Line("The move is undone, and played again from its roll.", "faint")])
+    show([Line("The move is played again from its roll.", "faint")])
     session.converse(step, partial(session.table.run, str(title)))
     return None
 
 
-def _keeps_edits(command: str, words: list[Word]) -> bool:
-    if words and phrase(words).lower().strip("-").replace(" ", "-") != "keep-edits":
-        raise fault("bad-answer", f"`{command}` goes one step at a time, and takes only `--keep-edits`.")
-    return bool(words)
+def _flags(command: str, words: list[Word]) -> tuple[bool, bool]:
+    """Whether `lost` and `keep-edits` were typed, with or without their dashes."""
+    typed = phrase(words).lower().replace("-", " ").split()
+    if not set(typed) <= {"lost", "keep", "edits"}:
+        raise fault("bad-answer", f"`{command}` goes one step at a time, and takes only `--keep-edits` and `--lost`.")
+    return "lost" in typed, "keep" in typed
 
 
 def _undo(session: "Session", line: str, words: list[Word]) -> None:
-    show(recap.undone_lines(session.table.undo(keep_edits=_keeps_edits("undo", words))))
+    lost, keep_edits = _flags("undo", words)
+    if lost:
+        session.table.accept_loss()
+        show([Line("Those steps stay out of the table and its log. `redo --lost` can still put them back.")])
+    else:
+        show(recap.undone_lines(session.table.undo(keep_edits=keep_edits)))
 
 
 def _redo(session: "Session", line: str, words: list[Word]) -> None:
-    show(recap.redone_lines(session.table.redo(keep_edits=_keeps_edits("redo", words))))
+    table, (lost, keep_edits) = session.table, _flags("redo", words)
+    for step in table.restore(keep_edits=keep_edits) if lost else [table.redo(keep_edits=keep_edits)]:
+        show(recap.redone_lines(step))
+    show([Line(found.message, "warning") for found in table.warnings if found.code == "edited"], to_errors=True)
 
 
 def _note(session: "Session", line: str, words: list[Word]) -> None:
@@ -261,6 +271,10 @@ def _end(session: "Session", line: str, words: list[Word]) -> None:
 
 
 def _log(session: "Session", line: str, words: list[Word]) -> None:
+    if phrase(words).lower().strip("-") == "lost":
+        lost = session.table.lost()
+        show(recap.recap_lines(lost) if lost else [Line("No step is missing from this table.")])
+        return
     last, everything = whole_number(phrase(words)), phrase(words).lower().strip("-") == "all"
     if words and not everything and (last is None or last < 1):
         raise _misused("log")

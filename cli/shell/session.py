@@ -133,7 +133,7 @@ class Session:
         if needs is None:
             return show([Line("Stopped. `log 1` shows the last step that was saved.")], to_errors=True)
         try:
-            if self._has_thrown():
+            if needs.id:
                 self.table.abandon(needs.resume)
         except MovebookError as error:
             show(error_lines(error), to_errors=True)

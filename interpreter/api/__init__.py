@@ -8,10 +8,11 @@ from movebook.interpreter.public.results import Needs, Option, Result, Roll
 from movebook.interpreter.public.ruleset import Ruleset, lint, load
 
 # These bring in fractions, YAML or the store, so they are imported when first used.
-_LAZY = {"Odds": "odds", "OddsRow": "odds", "Step": "steps", "Table": "table"}
+_LAZY = {"Odds": "odds", "OddsRow": "odds", "Step": "steps", "Table": "table", "Waiting": "pending"}
 
 if TYPE_CHECKING:
     from movebook.interpreter.public.odds import Odds, OddsRow
+    from movebook.interpreter.public.pending import Waiting
     from movebook.interpreter.public.steps import Step
     from movebook.interpreter.public.table import Table
 else:
@@ -34,6 +35,7 @@ __all__ = [
     "Ruleset",
     "Step",
     "Table",
+    "Waiting",
     "lint",
     "load",
 ]

@@ -199,10 +199,10 @@ PAGES = (
     Page(
         "reverted",
         "warning",
-        "The last step is missing from the table file.",
+        "Some steps are missing from the table file.",
         """
-        An editor that had the file open has probably saved an older copy over it. `movebook redo` puts the step
-        back.
+        An editor that had the file open has probably saved an older copy over it. `movebook redo` puts the steps
+        back. If you meant the change, `movebook undo --lost` ends the warning.
         """,
     ),
     Page(

@@ -56,6 +56,11 @@ class Rerolled(NamedTuple):
     new: list[int]
     because: str | None
 
+    @property
+    def text(self) -> str:
+        old, new = (" ".join(map(str, faces)) for faces in (self.old, self.new))
+        return f"Rerolled {old} → {new}{f', because {self.because}' if self.because else ''}"
+
 
 class Rolled(NamedTuple):
     """A later one with the same serial revises it."""

@@ -43,6 +43,8 @@ def _happenings(events: Sequence[e.Event], actor: str | None) -> list[str]:
                 lines.append(
                     f"{rollers.get(fact.serial, 'Rolled')} {faces}: {_result(fact.total, fact.outcome, fact.flags)}"
                 )
+            case e.Rerolled():
+                lines.append(fact.text)
             case e.Kept():
                 lines.append(f"What counts: {_result(fact.total, fact.outcome, [])}")
             case e.Said() if place >= first_roll or event.rule:

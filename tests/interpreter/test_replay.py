@@ -7,6 +7,7 @@ import pytest
 from movebook import MovebookError, Table
 from movebook.grammar import limits
 from movebook.interpreter.model.events import Rerolled
+from support.command import movebook
 from support.tables import edit, open_table
 
 pytestmark = pytest.mark.usefixtures("write")
@@ -95,6 +96,8 @@ def test_a_reroll_shows_in_the_events_and_the_log():
     [step] = table.log()
     assert (step.dice, step.because) == ([6, 3], "a lucky charm")
     assert [event["old"] for event in step.events if event["event"] == "Rerolled"] == [[2], [1]]
+    for command in ("log t.yaml", "log t.yaml --full"):
+        assert "Rerolled 2 → 3, because it fell off the table" in movebook(command).out
 
 
 def test_only_the_chosen_dice_are_thrown_again():
