@@ -30,6 +30,28 @@ def text_of(node):
     return [line.text for line in printed(node)]
 
 
+def definitions_named(book, line, within):
+    """The procedures, lists, dice and values that one line names, apart from its block, type and bindings."""
+    own = {each.name.key for each in n.lines_in(within) if isinstance(each, n.Let | n.Ask | n.ForEach | n.PickList)}
+    own |= {name.key for name in getattr(within, "parameters", ())}
+    unsaid = [n.children(line), *(getattr(line, part, None) for part in ("usual", "label", "name", "type", "bindings"))]
+    parts = tuple(part for part in line if not any(part is other for other in unsaid))
+    for node in (line, *n.walk(parts)):
+        match node:
+            case n.Do(name=name) | n.Call(name=name):
+                found = book.find(d.Procedure, name.key)
+            case n.Choose(source=n.Name() as name):
+                found = book.find(n.PickList, name.key)
+            case n.Throw(die=n.Name() as name):
+                found = book.find(d.Die, name.key)
+            case n.Name() as name:
+                found = book.definitions["value"].get(name.key)
+            case _:
+                continue
+        if found and name.key not in own:
+            yield found
+
+
 def unaccounted(book, page, comments_count=True):
     """The lines that are not on the page, and that no comment of the author's stands for."""
     cards = {card.id: card for section in page.sections for card in section.cards}
@@ -37,7 +59,7 @@ def unaccounted(book, page, comments_count=True):
     definitions = [each for sort in book.definitions.values() for each in sort.values()]
     refusals = {item.span for item in cards["refusals"].items} if "refusals" in cards else ()
     told_once = [text_of(line) for line in n.walk(tuple(definitions)) if getattr(line, "span", None) in refusals]
-    missing, told_names = [], set()
+    missing, needed = [], []
 
     def check(line, definition, prose_only):
         comment = comment_on(book, line) if comments_count and line.span not in page.outdated else None
@@ -65,18 +87,18 @@ def unaccounted(book, page, comments_count=True):
             is_told = line.span in items or is_heading or (prose_only and not isinstance(line, WORDS_AND_STRUCTURE))
         missing.extend([] if is_told else [str(line.span)])
         if line.span in items and not items[line.span].is_hint:
-            own_parts = tuple(part for part in line if part is not n.children(line))
-            told_names.update(each.key for each in n.walk(own_parts) if isinstance(each, n.Name))
+            needed.extend(definitions_named(book, line, definition))
 
     for definition in definitions:
         if card_id(definition) in cards or isinstance(definition, d.Move | d.Rule | d.RollDefinition | d.Sheet):
             check(definition, definition, False)
-    # What has no card must be told in place: by no line at all, as a number, as one mark, or by its comment.
-    for definition in definitions:
-        if card_id(definition) not in cards and definition.name.key in told_names and not comment_on(book, definition):
-            match definition:
-                case n.PickList() | d.Die() | d.Procedure(body=(_, _, *_)) | d.Procedure(body=(n.If() | n.Choose(),)):
-                    missing.append(str(definition.span))
+    # What a line on the page names must have a card, unless it is told in place: as a number, a mark or a comment.
+    for definition in needed:
+        match definition:
+            case n.Let(value=n.Literal()) | d.Procedure(body=(n.Add() | n.Subtract() | n.Set(),)):
+                pass
+            case _ if card_id(definition) not in cards and not comment_on(book, definition):
+                missing.append(str(definition.span))
     return missing
 
 
@@ -113,3 +135,9 @@ def test_it_has_all_its_moves_and_credits_and_no_underscore(rules):
     assert [text for text in (*(f"### {move}\n" for move in loaded.moves), *loaded.credits) if text not in page] == []
     assert re.findall(r"\w+_\w+\b(?!=)|[{}]|[\x00-\x09\ufffd]", page) == []
     assert rules not in shipped_games() or "◆" not in page
+
+
+@pytest.mark.parametrize("rules", shipped_games())
+def test_a_shipped_game_has_words_for_every_line_that_it_shows(rules):
+    page = lay_out(load_program(rules))
+    assert (page.quoted, page.outdated) == ([], [])
