@@ -91,11 +91,11 @@ class Hints:
             lines, head = self.source_lines[change.file], change.line
             while head > 1 and (_indent(lines[head - 1]) or not _is_code(lines[head - 1])):
                 head -= 1
-            opening = lines[head - 1].lower().split()[:2]
-            is_about_it = opening == ["amend", sort] if head < change.line else opening[0] in ("set", "replace")
+            keyword, aim, *_ = [*lines[head - 1].lower().split(), "", ""]
+            is_about_it = (keyword, aim) == ("amend", sort) if head < change.line else keyword in ("set", "replace")
             if is_about_it and (change.file, head) in self._written:
                 return change._replace(line=head)
-            if opening[0] == "replace":
+            if keyword == "replace":
                 break
         return definition.span
 
