@@ -22,10 +22,10 @@ _SECTIONS = {
 
 
 def _comments_above(book: Book, span: Span) -> list[Line]:
-    """What the author says about a definition: the comments on the lines just over it."""
+    """What the author says about a definition: the comments just over it, apart from those for the handout."""
     comments = {comment.span.line: comment.text for comment in book.files[span.file].comments if comment.alone}
     numbers = takewhile(comments.__contains__, range(span.line - 1, 0, -1))
-    return [Line(comments[number], "faint") for number in numbers][::-1]
+    return [Line(comments[number], "faint") for number in numbers if "handout:" not in comments[number]][::-1]
 
 
 def named_lines(book: Book, name: str) -> list[Line]:
