@@ -5,7 +5,7 @@ import unicodedata
 from functools import cached_property
 from itertools import pairwise
 
-from movebook.cli.lsp.mending import finished, first_stumble, mend_declaration, mended, scanned
+from movebook.cli.lsp.mending import finished, first_error, mend_declaration, mended, scanned
 from movebook.cli.lsp.workspace import Document
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.lexer import Line, Token, indent_of, scan_expression, split_declarations
@@ -82,8 +82,8 @@ class Cursor:
         line = self._scanned(_STOP)
         if not line.tokens or self.typed[:1].isdecimal():
             return frozenset()
-        stumble = first_stumble([*self._above, line]) if self._brace is None else first_stumble([line], "embedded")
-        return stumble.expected if stumble and stumble.token is line.tokens[-1] else frozenset()
+        error = first_error([*self._above, line]) if self._brace is None else first_error([line], "embedded")
+        return error.expected if error and error.token is line.tokens[-1] else frozenset()
 
     def with_text(self, text: str) -> list[str] | None:
         """Every line, with this in place of the word being typed; None if it cannot stand there."""

@@ -28,12 +28,12 @@ _MOST_MENDS = 20
 _BRACES = re.compile("[{}]")
 
 
-def first_stumble(lines: Sequence[Line], start: str = "declaration") -> ParseError | None:
+def first_error(lines: Sequence[Line], start: str = "declaration") -> ParseError | None:
     try:
         for _ in parser().tokens(lines, start):
             pass
-    except ParseError as stumble:
-        return stumble
+    except ParseError as error:
+        return error
     return None
 
 
@@ -52,17 +52,17 @@ def finished(above: Sequence[Line], number: int, text: str, opens_block: bool) -
         line = scanned(above, number, text)
         if not line.tokens:
             return None
-        stumble = first_stumble([*above, line])
-        if stumble is None:
+        error = first_error([*above, line])
+        if error is None:
             return text
-        if stumble.token.span.line != number or stumble.token.span.column < line.tokens[-1].span.end:
+        if error.token.span.line != number or error.token.span.column < line.tokens[-1].span.end:
             return None
         text = text[: line.tokens[-1].span.end - 1]
-        if "INDENT" in stumble.expected:
+        if "INDENT" in error.expected:
             if opens_block:
                 return text
-            stumble = first_stumble([*above, scanned(above, number, f"{text} §")]) or stumble
-        text += f" {_finisher(stumble.expected, opens_block)}"
+            error = first_error([*above, scanned(above, number, f"{text} §")]) or error
+        text += f" {_finisher(error.expected, opens_block)}"
     return None
 
 
@@ -79,7 +79,7 @@ def mended(lines: Sequence[str]) -> list[str]:
     for group in split_declarations("\n".join(texts), "")[0]:
         numbers = [line.number for line in group]
         try:
-            if first_stumble(group) and (allowance := allowance - 1) >= 0:
+            if first_error(group) and (allowance := allowance - 1) >= 0:
                 mend_declaration(group)
             _drop_misreadings(group)
         except MovebookError:
@@ -93,9 +93,9 @@ def mended(lines: Sequence[str]) -> list[str]:
 def mend_declaration(lines: list[Line], until: int | None = None) -> None:
     """Changes the lines of one declaration, those ahead of the line numbered `until` if that is given."""
     for _ in range(_MOST_MENDS):
-        if not lines or not (stumble := first_stumble(lines)):
+        if not lines or not (error := first_error(lines)):
             return
-        index, text = _mend_for(lines, stumble)
+        index, text = _mend_for(lines, error)
         if lines[index].number == until:
             return
         _put(lines, index, text)
@@ -104,7 +104,7 @@ def mend_declaration(lines: list[Line], until: int | None = None) -> None:
 def _drop_misreadings(lines: list[Line]) -> None:
     """Some faults, such as an `else` with no `if` or a lone brace, show only once the lines parse."""
     for _ in range(_MOST_MENDS):
-        if not lines or first_stumble(lines):
+        if not lines or first_error(lines):
             return lines.clear()
         found = parser().parse("\n".join(line.text for line in lines), "").diagnostics
         if not found:
@@ -115,16 +115,16 @@ def _drop_misreadings(lines: list[Line]) -> None:
     return lines.clear()
 
 
-def _mend_for(lines: list[Line], stumble: ParseError) -> tuple[int, str | None]:
-    index, column = lines.index(stumble.line), stumble.token.span.column
-    is_ahead = column == stumble.line.tokens[0].span.column
-    if "INDENT" in stumble.expected:
+def _mend_for(lines: list[Line], error: ParseError) -> tuple[int, str | None]:
+    index, column = lines.index(error.line), error.token.span.column
+    is_ahead = column == error.line.tokens[0].span.column
+    if "INDENT" in error.expected:
         index -= is_ahead
         text = lines[index].text
     elif is_ahead:
         return index, None
     else:
-        text = stumble.line.text[: column - 1]
+        text = error.line.text[: column - 1]
     return index, finished(lines[:index], lines[index].number, text, _has_block(lines, index))
 
 

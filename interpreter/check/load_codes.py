@@ -9,8 +9,8 @@ PAGES = (
         "A line cannot be read.",
         """
         Often a colon, a quote or a `>` is missing, or a line is indented out of step with its neighbours. The message
-        shows the line put right where it can. Each broken declaration gets one finding, and the others are still
-        checked.
+        shows the line put right where it can. Each broken line gets a finding, and the other declarations are
+        still checked.
         """,
         bad="""
         move "Rest"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
@@ -43,7 +42,8 @@ _NAMES_ITSELF = re.compile(r"^[^\S\n]*ruleset\b", re.IGNORECASE | re.MULTILINE)
 
 def check(survey: Survey) -> Iterator[Diagnostic]:
     book, used = survey.book, set(survey.analysis.references.values())
-    lists = [each for sort in book.definitions.values() for line in sort.values() for each in _lists_in(line)]
+    lines = (each for sort in book.definitions.values() for line in sort.values() for each in n.lines_in(line))
+    lists = [each for each in lines if type(each) is n.PickList]
     idle = [each for each in lists if each.name.span not in used]
     # A list is checked only where it is used, so what an idle one names has not been counted.
     named = {name.key for each in idle for name in n.walk(each.options) if isinstance(name, n.Name)}
@@ -66,23 +66,6 @@ def check(survey: Survey) -> Iterator[Diagnostic]:
 
 def _finding(name: n.Name, message: str, use: str) -> Diagnostic:
     return PAGE.finding(message, name.span, f"{use}, or remove it.")
-
-
-def _lists_in(node: Any) -> Iterator[n.PickList]:
-    pending = [node]
-    for each in pending:
-        if type(each) is n.PickList:
-            yield each
-        elif parts := _BLOCKS.get(type(each)):
-            pending += getattr(each, parts)
-
-
-_BLOCKS = {
-    **dict.fromkeys((d.Move, d.Procedure, d.Rule, n.On, n.Branch, n.ForEach, n.Repeat, n.Option, n.Let), "body"),
-    d.RollDefinition: "lines",
-    n.If: "branches",
-    n.Choose: "options",
-}
 
 
 def _is_for_others(survey: Survey) -> bool:
