@@ -1,19 +1,21 @@
 """Arguments and flags that several commands share."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from movebook import load
-from movebook.cli.render.findings import warning_lines
-from movebook.cli.render.terminal import show
+from movebook import Ruleset, load
+from movebook.cli.terminal.findings import warning_lines
+from movebook.cli.terminal.output import show
 from movebook.grammar.diagnostic import fault
-from movebook.interpreter.model.program import Program
-from movebook.interpreter.public.ruleset import program_of
-from movebook.interpreter.run.answers import whole_number
+from movebook.interpreter.service.ruleset import Program, is_table, program_of
+from movebook.interpreter.service.words import dice_faces as dice_faces
+from movebook.interpreter.service.words import listed_fields as listed_fields
+from movebook.interpreter.service.words import listed_words as listed_words
+from movebook.interpreter.service.words import whole_number
 
 if TYPE_CHECKING:
     from movebook import Table
@@ -30,7 +32,6 @@ seed_option = click.option("--seed", type=int, metavar="N", help="Roll the same 
 table_argument = click.argument("table")
 resume_option = click.option("--resume", metavar="TOKEN", help="Go on from where it stopped for an answer.")
 because_option = click.option("--because", metavar="REASON", help="Why, for the log.")
-keep_edits_option = click.option("--keep-edits", is_flag=True, help="Leave any field that has been edited since.")
 format_option = click.option(
     "--format", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
 )
@@ -45,7 +46,7 @@ def answering_options(command: Callable[..., int]) -> Callable[..., int]:
 
     dice_option = click.option("--dice", multiple=True, metavar="3,4", help="Real dice, used in order.")
     auto_option = click.option("--auto", is_flag=True, help="Take the usual answer wherever there is one.")
-    return dice_option(seed_option(pick_option(auto_option(resume_option(with_answers)))))
+    return dice_option(seed_option(pick_option(auto_option(with_answers))))
 
 
 def open_program(rules: str) -> Program:
@@ -59,6 +60,18 @@ def open_table(path: str) -> "Table":
     table = Table.open(path)
     show(warning_lines(table.warnings), to_errors=True)
     return table
+
+
+def open_either(rules: str) -> "Ruleset | Table":
+    return open_table(rules) if is_table(rules) else load(rules)
+
+
+@contextmanager
+def new_warnings(source: "Ruleset | Table") -> Iterator[None]:
+    """Shows those that a table has afterwards, and did not have when it was opened."""
+    known = list(getattr(source, "warnings", ()))
+    yield
+    show(warning_lines(each for each in getattr(source, "warnings", ()) if each not in known), to_errors=True)
 
 
 def named_values(words: Iterable[str]) -> list[tuple[str, str]]:
@@ -90,23 +103,3 @@ def _meant_for_a_flag(strays: list[str]) -> str:
     flags = [("--dice", dice, faces), ("--pick", picks, labels)]
     meant = [f"{flag} {','.join([*first, *rest])}" for flag, first, rest in flags if first and rest]
     return f"Put commas between them, and no spaces: `{' '.join(meant)}`." if meant else ""
-
-
-def listed_words(groups: Iterable[str]) -> list[str]:
-    """The items of a flag that takes commas or spaces, and may be repeated."""
-    return [word for group in groups for word in re.split(r"[,\s]+", group) if word]
-
-
-def listed_fields(groups: Iterable[str]) -> list[str]:
-    """Only commas part these, since the name of a sheet or an entry may have spaces in it."""
-    return [field.strip() for group in groups for field in group.split(",")]
-
-
-def dice_faces(groups: Iterable[str]) -> list[int]:
-    faces = []
-    for word in listed_words(groups):
-        face = whole_number(word)
-        if face is None:
-            raise fault("bad-answer", f'"{word}" is not the face of a die.', help="Give the numbers rolled, as in 3,4.")
-        faces.append(face)
-    return faces

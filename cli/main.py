@@ -9,52 +9,35 @@ from importlib import import_module
 import click
 
 from movebook import MovebookError
-from movebook.cli.exits import COULD_NOT_RUN, CUT_SHORT, DONE
-from movebook.cli.render.findings import error_lines, own_fault
-from movebook.cli.render.terminal import Line, OutputError, prepare_streams, show
-from movebook.interpreter import files
+from movebook.cli.terminal.findings import error_lines, own_fault
+from movebook.cli.terminal.output import COULD_NOT_RUN, CUT_SHORT, DONE, Line, OutputError, prepare_streams, show
+from movebook.interpreter.service.ruleset import saves_finished
 
-# Each name is a module in `commands` that has a `command`.
-COMMANDS = [
-    "list",
-    "show",
-    "run",
-    "play",
-    "sheet",
-    "set",
-    "add",
-    "rename",
-    "retire",
-    "end",
-    "note",
-    "log",
-    "undo",
-    "redo",
-    "lint",
-    "explain",
-    "test",
-    "odds",
-    "diff",
-    "handout",
-    "import",
-    "fmt",
-    "new",
-    "lsp",
-]
+# The commands of each module in `commands`, in the order that the help lists them.
+_MODULES = {
+    "play": "run play waiting answer abandon overrule reroll",
+    "table": "sheet set add rename retire end note log undo redo",
+    "rules": "list show lint explain test",
+    "odds": "odds diff",
+    "files": "new fmt handout import",
+    "lsp": "lsp",
+}
+COMMANDS = {name: module for module, names in _MODULES.items() for name in names.split()}
 # A shell sets this to ask for completions.
 _COMPLETING = "_MOVEBOOK_COMPLETE"
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return COMMANDS
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"movebook.cli.commands.{cmd_name}").command
+        found = vars(import_module(f"movebook.cli.commands.{COMMANDS[cmd_name]}")).values()
+        command = next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
         if sys.platform == "win32":
-            from movebook.cli.windows import expanding_paths
+            from movebook.cli.terminal.windows import expanding_paths
 
             return expanding_paths(command)
         return command
@@ -83,15 +66,15 @@ def movebook() -> None:
 def execute(arguments: list[str] | None = None) -> int:
     """Runs one command line and gives its exit code. Whatever goes wrong ends as a message."""
     if os.environ.get(_COMPLETING):
-        from movebook.cli.completion import complete
+        from movebook.cli.terminal.completion import complete
 
         return complete(movebook, _COMPLETING)
-    saves_before = files.saves_finished()
+    saves_before = saves_finished()
     try:
         code = movebook.main(arguments, "movebook", standalone_mode=False, windows_expand_args=False)
         return code if isinstance(code, int) else DONE
     except Exception as error:
-        return _report(error, has_saved=files.saves_finished() > saves_before)
+        return _report(error, has_saved=saves_finished() > saves_before)
 
 
 def _report(error: Exception, has_saved: bool) -> int:

@@ -73,9 +73,9 @@ def code_page(words: list[bytes]) -> str | Doubt:
     rivals: dict[tuple[str, ...], tuple[int, str]] = {}
     for name, alphabets in _OTHERS.items():
         texts = tuple(word.decode(name, errors="replace") for word in words)
-        if texts != tuple(western.values()) and (misfits := _misfits(texts, alphabets)) * 4 < len(odd):
-            rivals.setdefault(texts, (misfits, name))
-    best = [name for misfits, name in rivals.values() if misfits == min(rivals.values())[0]]
+        if texts != tuple(western.values()) and (bad_values := _misfits(texts, alphabets)) * 4 < len(odd):
+            rivals.setdefault(texts, (bad_values, name))
+    best = [name for bad_values, name in rivals.values() if bad_values == min(rivals.values())[0]]
     if len(best) == 1 and sum(oddness.values()) >= _PLAIN_EVIDENCE:
         return best[0]
     wrong = [word for word in odd if _is_wrong(western[word])]

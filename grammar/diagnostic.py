@@ -19,6 +19,21 @@ class Span(NamedTuple):
 NOWHERE = Span("", 0, 0, 0)
 
 
+class Advice(str):
+    """Help that a front end may put in its own terms, with a flag or a button. As text, it names neither.
+
+    `remedy` says what would help, and `details` fill it in.
+    """
+
+    remedy: str
+    details: tuple[object, ...]
+
+    def __new__(cls, text: str, remedy: str = "", *details: object) -> "Advice":
+        advice = super().__new__(cls, text)
+        advice.remedy, advice.details = remedy, details
+        return advice
+
+
 class Diagnostic(NamedTuple):
     """A fault, with its place and what to try. `source` is the author's own line.
 

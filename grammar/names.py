@@ -44,3 +44,9 @@ def suggest(wanted: str, known: Iterable[str], quote: str = "`") -> str:
     if 0 < len(names) <= 16:
         return f"Try {listed(f'{quote}{name}{quote}' for name in names)}."
     return ""
+
+
+def possessive(name: str) -> str:
+    if name == "you":
+        return "your"
+    return f"{name}'" if name.endswith("s") else f"{name}'s"

@@ -9,8 +9,7 @@ from importlib import metadata, util
 
 import click
 
-from movebook.cli.exits import CUT_SHORT, DONE
-from movebook.cli.render.terminal import Line, is_terminal, show
+from movebook.cli.terminal.output import CUT_SHORT, DONE, Line, is_terminal, show
 from movebook.grammar.diagnostic import fault
 
 

@@ -1,4 +1,4 @@
-"""`movebook odds`."""
+"""The commands that work out odds: of a move, and of what a house rule changes."""
 
 import sys
 from functools import partial
@@ -6,14 +6,12 @@ from typing import Any
 
 import click
 
-from movebook import Needs, Odds, load
+from movebook import Needs, Odds
 from movebook.cli import arguments
-from movebook.cli.exits import DONE, NEEDS_AN_ANSWER
-from movebook.cli.render.menus import menu_lines
-from movebook.cli.render.odds import csv_lines, odds_lines
-from movebook.cli.render.progress import progress_bar
-from movebook.cli.render.terminal import Line, is_terminal, screen_width, show, show_json
-from movebook.interpreter.store.places import is_table
+from movebook.cli.terminal.output import DONE, NEEDS_AN_ANSWER, Line, is_terminal, screen_width, show, show_json
+from movebook.cli.terminal.progress import progress_bar
+from movebook.cli.terminal.prompts import Conversation, menu_lines, with_answers
+from movebook.interpreter.views.odds import csv_lines, odds_lines
 
 
 @click.command("odds")
@@ -31,7 +29,7 @@ from movebook.interpreter.store.places import is_table
 # Odds always play that way; the flag is taken so that a `run` line can be reused.
 @click.option("--auto", is_flag=True, hidden=True, expose_value=False)
 @click.option("--format", type=click.Choice(["text", "json", "csv"]), default="text", help="How to print the odds.")
-def command(
+def odds(
     rules: str,
     move: str,
     inputs: tuple[str, ...],
@@ -52,8 +50,8 @@ def command(
     movebook odds blades-in-the-dark action-roll rating=2 clock=Vault \\
         --repeat 4 --until "Vault.filled is 6"
     """
-    weigh = partial(
-        (arguments.open_table(rules) if is_table(rules) else load(rules)).odds,
+    calculate = partial(
+        arguments.open_either(rules).odds,
         move,
         picks=arguments.listed_words(picks),
         sheet=arguments.named_values(settings),
@@ -66,17 +64,11 @@ def command(
     )
     given = arguments.named_values(inputs)
 
-    def answered(inputs: list[tuple[str, Any]], resume: str = "") -> Odds | Needs:
+    def work_out(more: list[tuple[str, Any]]) -> Odds | Needs:
         with progress_bar() as progress:
-            found = weigh([*given, *inputs], progress=progress)
-        given.extend(inputs)
-        return found
+            return calculate([*given, *more], progress=progress)
 
-    odds = answered([])
-    if isinstance(odds, Needs) and is_terminal(sys.stdin):
-        from movebook.cli.prompts import Conversation
-
-        odds = Conversation().finish(odds, answered)  # type: ignore[arg-type, assignment]
+    odds = with_answers(Conversation() if is_terminal(sys.stdin) else None, work_out)
     if format == "json":
         show_json(odds.to_json())
     elif isinstance(odds, Needs):
@@ -86,3 +78,37 @@ def command(
         show(csv_lines(odds) if format == "csv" else odds_lines(odds, screen_width(sys.stdout)))
         show(map(Line, odds.notes), to_errors=True)
     return NEEDS_AN_ANSWER if isinstance(odds, Needs) else DONE
+
+
+@click.command("diff")
+@click.argument("before")
+@click.argument("after")
+@arguments.inputs_argument
+@arguments.set_option
+@arguments.pick_option
+@click.option("--show", "shown", multiple=True, metavar="FIELD", help="Also compare this field afterwards.")
+@arguments.format_option
+def diff(
+    before: str,
+    after: str,
+    inputs: tuple[str, ...],
+    settings: tuple[str, ...],
+    picks: tuple[str, ...],
+    shown: tuple[str, ...],
+    format: str,
+) -> None:
+    """Show what a house rule changes: the text, and the odds of every move that it reaches.
+
+    \b
+    movebook diff city-of-mist grit
+    movebook diff city-of-mist friday.rules power=1
+    """
+    from movebook.interpreter.views.diff import Asked, compare, diff_json, diff_lines
+
+    old, new = (arguments.open_program(rules) for rules in (before, after))
+    given, fields = arguments.named_values(inputs), arguments.named_values(settings)
+    difference = compare(old, new, Asked(given, fields, arguments.listed_words(picks), arguments.listed_fields(shown)))
+    if format == "json":
+        show_json(diff_json(difference))
+    else:
+        show(diff_lines(difference, screen_width(sys.stdout)))

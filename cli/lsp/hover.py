@@ -11,9 +11,7 @@ from movebook.cli.lsp.declared import Declared, declared_by, declared_in
 from movebook.cli.lsp.definition import Mention, base_file, declaration_of, mention_at
 from movebook.cli.lsp.mending import BLANK
 from movebook.cli.lsp.workspace import Document, Workspace, path_of
-from movebook.cli.render.moves import bearing_on, card_lines, definition_lines
-from movebook.cli.render.odds import odds_lines
-from movebook.cli.render.terminal import Line, as_text
+from movebook.cli.terminal.output import Line, as_text
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import MovebookError, errors_in
@@ -21,7 +19,9 @@ from movebook.grammar.names import listed
 from movebook.interpreter.load.locations import rule_files, whole_ruleset
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.program import Program
-from movebook.interpreter.public.sensible import sensible_odds
+from movebook.interpreter.odds.typical import typical_odds
+from movebook.interpreter.views.odds import odds_lines
+from movebook.interpreter.views.rule_text import bearing_on, card_lines, definition_lines
 
 _MOST_LINES = 80
 _WIDTH = 100
@@ -112,7 +112,7 @@ def _odds(workspace: Workspace, document: Document, program: Program, move: d.Mo
         place = f"{os.path.basename(errors[0].file or '')}, line {errors[0].line}"
         return [Line(f"No odds while the rules have errors. The first is in {place}.")]
     try:
-        chosen = sensible_odds(program, move.name.text)
+        chosen = typical_odds(program, move.name.text)
     except MovebookError as error:
         why = "they take too long. Try `movebook odds`." if error.code == "too-large" else error.diagnostics[0].message
         return [Line(f"No odds here: {why}")]

@@ -18,7 +18,7 @@ from movebook.cli.lsp.formatting import formatting
 from movebook.cli.lsp.hover import hover
 from movebook.cli.lsp.outline import flattened, outline
 from movebook.cli.lsp.workspace import Document, Workspace
-from movebook.cli.render.findings import own_fault
+from movebook.cli.terminal.findings import own_fault
 from movebook.grammar.diagnostic import MovebookError
 
 # Seconds without a key before the rules are checked again.

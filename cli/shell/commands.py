@@ -3,199 +3,158 @@
 import re
 import sys
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from movebook import MovebookError, Needs, Result
-from movebook.cli.arguments import listed_fields, named_values
-from movebook.cli.render import recap
-from movebook.cli.render.listing import moves_lines
-from movebook.cli.render.moves import move_lines
-from movebook.cli.render.sheets import sheets_lines
-from movebook.cli.render.terminal import Line, screen_width, show
-from movebook.cli.shell.help import COMMANDS, help_lines, usage
-from movebook.cli.shell.move_line import MoveLine, read_move, take_dice
-from movebook.cli.shell.vocabulary import Vocabulary
-from movebook.cli.shell.words import Word, phrase, split, typed, unquoted
+from movebook.cli.terminal import steps
+from movebook.cli.terminal.output import Line, screen_width, show
+from movebook.cli.terminal.prompts import with_answers
+from movebook.cli.terminal.sheets import sheets_lines
 from movebook.grammar.diagnostic import fault
-from movebook.grammar.names import fold, listed, nearest, title_key
-from movebook.interpreter.model import code as c
-from movebook.interpreter.run.answers import whole_number
+from movebook.grammar.names import listed
+from movebook.interpreter.service import lines
+from movebook.interpreter.service.move_line import MoveLine, read_move, take_dice
+from movebook.interpreter.service.vocabulary import Vocabulary
+from movebook.interpreter.service.words import Word, listed_fields, phrase, unquoted, whole_number
 
 if TYPE_CHECKING:
     from movebook.cli.shell.session import Session
 
+_Run = Callable[["Session", str, list[Word]], Result | Needs | None]
 _OTHER_NAMES = {"?": "help", "exit": "quit", "sheets": "sheet", "list": "moves"}
+
+
+class Command(NamedTuple):
+    """One that `yields` came after the first release, so a sheet or a move of the same name comes first."""
+
+    run: _Run
+    usage: str
+    about: str
+    yields: bool
+
+
+COMMANDS: dict[str, Command] = {}
 
 
 class Leave(Exception):
     """The evening is over."""
 
 
-def _command_in(vocabulary: Vocabulary, words: list[Word]) -> str | None:
+def _command(usage: str, about: str, yields: bool = False) -> Callable[[_Run], _Run]:
+    def register(run: _Run) -> _Run:
+        COMMANDS[usage.split()[0]] = Command(run, usage, about, yields)
+        return run
+
+    return register
+
+
+def command_in(vocabulary: Vocabulary, words: list[Word]) -> str | None:
     name = _OTHER_NAMES.get(words[0].key, words[0].key) if words else ""
-    return name if name in COMMANDS and not vocabulary.starts_with_title(words) else None
+    if name not in COMMANDS or vocabulary.starts_with_title(words):
+        return None
+    return None if COMMANDS[name].yields and (vocabulary.sheet_at(words) or _as_move(vocabulary, words)) else name
 
 
-def is_command(vocabulary: Vocabulary, line: str) -> bool:
+def _as_move(vocabulary: Vocabulary, words: list[Word]) -> MoveLine | None:
     try:
-        words = split(line)
+        return read_move(vocabulary, words)
     except MovebookError:
-        return False
-    _, used = vocabulary.sheet_at(words) or (None, len(words))
-    return _command_in(vocabulary, words) is not None or any(word.is_pair for word in words[used : used + 1])
+        return None
 
 
 def is_whole_line(vocabulary: Vocabulary, words: list[Word]) -> bool:
     """Whether these words would do something at the shell's own prompt, so are unlikely to be a name or a remark."""
-    command, rest = _command_in(vocabulary, words), words[1:]
-    sheet, used = vocabulary.sheet_at(words) or (None, 0)
+    command, rest = command_in(vocabulary, words), words[1:]
     if command in ("set", "rename", "retire"):
         return vocabulary.sheet_at(rest) is not None
     if command:
-        following = {
-            "add": vocabulary.program.kinds,
-            "end": [*vocabulary.program.book.periods, "evening"],
-            "dice": ["real", "rolled"],
-            "undo": ["--keep-edits"],
-            "redo": ["--keep-edits"],
-        }
+        following = {"add": vocabulary.kinds, "end": vocabulary.periods, "dice": ["real", "rolled"]}.get(command, ())
         is_dice = command in ("roll", "dice") and bool(re.match(r"\d|d\d", phrase(rest), re.IGNORECASE))
-        return is_dice or any(word.key in following.get(command, ()) for word in rest[:1])
-    if sheet and any(word.is_pair for word in words[used : used + 1]):
+        return is_dice or any(word.key in (*following, "--keep-edits") for word in rest[:1])
+    if lines.is_change(vocabulary, words):
         return True
-    try:
-        line = read_move(vocabulary, words)
-    except MovebookError:
-        return False
-    return line.actor is not None or line.dice is not None or any(word.is_pair for word in words)
+    move = _as_move(vocabulary, words)
+    return move is not None and (move.actor is not None or move.dice is not None or any(word.is_pair for word in words))
 
 
 def run_line(session: "Session", line: str, words: list[Word]) -> None:
     vocabulary = session.vocabulary
     sheet, used = vocabulary.sheet_at(words) or (None, 0)
-    if command := _command_in(vocabulary, words):
-        RUN[command](session, line, words[1:])
-    elif sheet and used == len(words):
-        show(sheets_lines(session.table, sheet))
-    elif sheet and words[used].is_pair:
-        _set(session, line, words)
-    elif not line.lstrip().startswith("#"):
-        move = _move_in(vocabulary, words)
-        play = partial(session.table.run, move.move.name)
-        step = play(move.inputs, picks=move.picks, auto=move.auto, actor=move.actor, **session.dice(move.dice))
-        session.converse(step, play, move.dice)
-
-
-def _move_in(vocabulary: Vocabulary, words: list[Word]) -> MoveLine:
-    try:
-        line = read_move(vocabulary, words)
-    except MovebookError as error:
-        if vocabulary.sheet_at(words) or not error.diagnostics[0].message.startswith("There is no move"):
-            raise
-        near = nearest(words[0].text, [*vocabulary.sheets.names, *COMMANDS, *(m.name for m in vocabulary.moves)])
-        help = f"Did you mean `{near}`?" if near else "`help` lists the commands, and `moves` the moves."
-        raise fault(
-            "unknown-name", f'There is no sheet, move or command called "{words[0].text}".', help=help
-        ) from None
-    able = [sheet.name for sheet in vocabulary.state if sheet.kind == line.move.kind]
-    if line.actor is None and len(able) > 1:
-        help = f"Start the line with {listed(map(typed, able[:12]))}."
-        raise fault("ambiguous-name", f'Who plays "{line.move.name}"?', help=help)
-    if not able:
-        kind = vocabulary.program.kinds[line.move.kind].name
-        raise fault("unknown-name", f"This table has no {kind} yet.", help=f"`add {kind} NAME` makes one.")
-    return line
+    if command := command_in(vocabulary, words):
+        step = COMMANDS[command].run(session, line, words[1:])
+        return session.converse(step) if step else None
+    if sheet and used == len(words):
+        return show(sheets_lines(session.table.full_sheets(sheet), whole=True))
+    if line.lstrip().startswith("#"):
+        return None
+    read = lines.read_line(vocabulary, line, tuple(COMMANDS))
+    typed = read.dice if isinstance(read, MoveLine) else None
+    return session.converse(session.table.enter(read, **session.dice(typed)), typed)
 
 
 def _misused(command: str) -> MovebookError:
-    return fault("bad-answer", f"Write it as `{usage(command)}`.")
-
-
-def _reason(line: str, words: list[Word]) -> tuple[list[Word], str | None]:
-    """The words before `because`, and the rest of the line after it."""
-    place = next((place for place, word in enumerate(words) if word.key == "because"), len(words))
-    return words[:place], unquoted(line[words[place + 1].start :].strip()) if words[place + 1 :] else None
-
-
-def _values(words: list[Word]) -> list[tuple[str, str]]:
-    """FIELD=VALUE pairs. A value runs on to the next pair, so it needs no quotes."""
-    texts: list[str] = []
-    for word in words:
-        if texts and not word.is_pair:
-            texts[-1] += f" {word.text}"
-        else:
-            texts.append(word.text)
-    return [("".join(name.rsplit(" ", 1)) if name[-2:] in (" +", " -") else name, v) for name, v in named_values(texts)]
-
-
-def _sheet_in(session: "Session", words: list[Word]) -> tuple[str, list[Word]]:
-    name, used = session.vocabulary.sheet_at(words) or (words[0].text, 1)
-    return name, words[used:]
+    return fault("bad-answer", f"Write it as `{COMMANDS[command].usage}`.")
 
 
 def _whole_name(session: "Session", words: list[Word]) -> str:
-    name, rest = _sheet_in(session, words)
-    return phrase(words) if rest else name
+    name, used = session.vocabulary.sheet_at(words) or ("", 0)
+    return name if used == len(words) else phrase(words)
 
 
+def _numbered(keyword: str, words: list[Word]) -> tuple[int | None, list[Word]]:
+    """The N of `step N`, and the other words."""
+    for place, word in enumerate(words[:-1]):
+        if word.key.lstrip("-") == keyword and words[place + 1].text.isdecimal():
+            return whole_number(words[place + 1].text), [*words[:place], *words[place + 2 :]]
+    return None, words
+
+
+def _flags(command: str, words: list[Word], *known: str) -> set[str]:
+    given = set(re.sub(r"keep[ -]edits", "keep_edits", phrase(words).lower()).replace("-", "").split())
+    if not given.issubset(known):
+        raise _misused(command)
+    return given
+
+
+@_command("sheet [NAME]", "every sheet in brief, or one in full")
 def _sheet(session: "Session", line: str, words: list[Word]) -> None:
-    needs = session.waiting()
-    show(sheets_lines(session.table, _whole_name(session, words) if words else None, needs.resume if needs else None))
+    name = _whole_name(session, words) if words else None
+    show(sheets_lines(session.table.full_sheets(name, during=session.asking()), whole=bool(words)))
 
 
-def _set(session: "Session", line: str, words: list[Word]) -> None:
-    words, because = _reason(line, words)
-    if len(words) < 2:
+@_command("set NAME FIELD=VALUE...", "change a sheet; += and -= add and take away")
+def _set(session: "Session", line: str, words: list[Word]) -> Result | Needs:
+    change = lines.read_change(session.vocabulary, line, words) if lines.reason_in(line, words)[0][1:] else None
+    if not (change and change.values):
         raise _misused("set")
-    name, rest = _sheet_in(session, words)
-    if not rest:
-        raise _misused("set")
-    change = partial(session.table.set, name, _values(rest), because=because)
-    session.converse(change(**session.dice(None)), change)
+    return session.table.enter(change, **session.dice(None))
 
 
-def _add(session: "Session", line: str, words: list[Word]) -> None:
-    first_value = next((place for place, word in enumerate(words) if word.is_pair), len(words))
-    if first_value < 2:
+@_command("add KIND NAME [FIELD=VALUE...]", "make a sheet")
+def _add(session: "Session", line: str, words: list[Word]) -> Result | Needs:
+    if not (new := lines.read_new_sheet(session.vocabulary, words)):
         raise _misused("add")
-    values = _values(words[first_value:])
-    _refuse_a_stray_number(session.vocabulary, words[0].text, words[1:first_value], values)
-    add = partial(session.table.add, words[0].text, phrase(words[1:first_value]), values)
-    session.converse(add(), add)
+    return session.table.add(*new)
 
 
-def _refuse_a_stray_number(vocabulary: Vocabulary, kind: str, name: list[Word], values: list[tuple[str, str]]) -> None:
-    """In `add clock Alarm 4`, the 4 may be a size. It is surely part of the name only where a series has begun."""
-    declared, stem = vocabulary.program.kinds.get(fold(kind)), phrase(name[:-1])
-    if not (declared and stem and name[-1].key.isdecimal()):
-        return
-    if any(title_key(each).rstrip("0123456789") == title_key(stem) for each in vocabulary.sheets.names):
-        return
-    numbers = [field for field in declared.fields.values() if field.shape.type.form == "number"]
-    bounds = {field.shape.high.key for field in numbers if isinstance(field.shape.high, c.Field)}
-    likely = numbers if len(numbers) == 1 else [field for field in numbers if field.key in bounds]
-    if len(numbers) <= 2 and likely and likely[0].key not in (fold(field) for field, _ in values):
-        field, number = likely[0].name, name[-1].text
-        help = f'Write `add {kind} {stem} {field}={number}`, or `add {kind} "{stem} {number}"`.'
-        raise fault("ambiguous-name", f"Is {number} its {field}, or part of its name?", help=help)
-
-
+@_command("rename NAME NEW-NAME", "rename a sheet")
 def _rename(session: "Session", line: str, words: list[Word]) -> None:
-    name, rest = _sheet_in(session, words) if words else ("", [])
-    if not rest:
+    name, used = session.vocabulary.sheet_at(words) or (phrase(words[:1]), 1)
+    if not (rest := words[used:]):
         raise _misused("rename")
-    show(recap.change_lines(session.table.rename(name, phrase(rest[1:] if rest[0].key == "to" and rest[1:] else rest))))
+    show(steps.change_lines(session.table.rename(name, phrase(rest[1:] if rest[0].key == "to" and rest[1:] else rest))))
 
 
+@_command("retire NAME", "take a sheet off the table")
 def _retire(session: "Session", line: str, words: list[Word]) -> None:
-    words, because = _reason(line, words)
+    words, because = lines.reason_in(line, words)
     if not words:
         raise _misused("retire")
-    show(recap.change_lines(session.table.retire(_whole_name(session, words), because=because)))
+    show(steps.change_lines(session.table.retire(_whole_name(session, words), because=because)))
 
 
-def _roll(session: "Session", line: str, words: list[Word]) -> None:
+@_command("roll 3d6", "plain dice")
+def _roll(session: "Session", line: str, words: list[Word]) -> Result | Needs:
     keys = [word.key for word in words]
     end = keys.index("for") if "for" in keys else len(words)
     # The faces come last, after a `dice` that is not the end of `4 fate dice`.
@@ -205,144 +164,185 @@ def _roll(session: "Session", line: str, words: list[Word]) -> None:
     if not words[:end]:
         raise _misused("roll")
     purpose = line[words[end + 1].start :].strip() if words[end + 1 :] else None
-    roll = partial(session.table.roll, phrase(words[: start if is_typed else end]), purpose=purpose)
-    session.converse(roll(**session.dice(faces if is_typed else None)), roll)
+    what = phrase(words[: start if is_typed else end])
+    return session.table.roll(what, purpose=purpose, **session.dice(faces if is_typed else None))
 
 
+@_command("dice real | rolled", "type in your own dice, or have them rolled")
 def _dice(session: "Session", line: str, words: list[Word]) -> None:
     if [word.key for word in words] not in ([], ["real"], ["rolled"]):
-        raise fault(
-            "bad-answer", "Write `dice real` or `dice rolled`.", help="A move's own dice go at the end of its line."
-        )
+        help = "A move's own dice go at the end of its line."
+        raise fault("bad-answer", "Write `dice real` or `dice rolled`.", help=help)
     session.real_dice = words[0].key == "real" if words else session.real_dice
     show([Line("You throw the dice, and type them in." if session.real_dice else "Movebook rolls the dice.")])
 
 
-def _overrule(session: "Session", line: str, words: list[Word], needs: Needs | None = None) -> Result | Needs | None:
-    """With `needs`, the move is still being played, and it is for the caller to go on with it."""
-    words, because = _reason(line, words)
+def _wound_back(session: "Session", line: str, words: list[Word]) -> tuple[list[Word], dict[str, Any]]:
+    """Which move to wind back, and why: the one that is being played, a numbered step, or else the last."""
+    words, because = lines.reason_in(line, words)
+    step, words = _numbered("step", words)
+    needs = session.asking()
+    return words, {"because": because, "step": step, "resume": needs and (needs.id or needs.resume)}
+
+
+@_command("overrule RESULT [step N] [because ...]", "make the last roll come out otherwise")
+def _overrule(session: "Session", line: str, words: list[Word]) -> Result | Needs:
+    words, which = _wound_back(session, line, words)
     if not words:
         raise _misused("overrule")
-    step = session.table.overrule(phrase(words), because=because, resume=needs.resume if needs else None)
-    if needs:
-        return step
-    title = step.move if isinstance(step, Result) else step.events[0].fact[0]
-    show([Line("The move is played again from its roll.", "faint")])
-    session.converse(step, partial(session.table.run, str(title)))
-    return None
+    return session.table.overrule(phrase(words), **which)
 
 
-def _flags(command: str, words: list[Word]) -> tuple[bool, bool]:
-    """Whether `lost` and `keep-edits` were typed, with or without their dashes."""
-    typed = phrase(words).lower().replace("-", " ").split()
-    if not set(typed) <= {"lost", "keep", "edits"}:
-        raise fault("bad-answer", f"`{command}` goes one step at a time, and takes only `--keep-edits` and `--lost`.")
-    return "lost" in typed, "keep" in typed
+@_command("reroll [FACE... | die N] [dice FACE...]", "throw the dice that show those faces again, or all", yields=True)
+def _reroll(session: "Session", line: str, words: list[Word]) -> Result | Needs:
+    words, which = _wound_back(session, line, [word for word in words if word.key != "all"])
+    groups: dict[str, list[int]] = {}
+    for keyword in ("", "die", "dice"):
+        if not keyword or (words and words[0].key == keyword):
+            groups[keyword], count = take_dice(words[bool(keyword) :])
+            words = words[bool(keyword) + count :]
+    if words:
+        raise _misused("reroll")
+    dice = session.dice(groups.get("dice"))
+    if dice.get("dice") == []:
+        raise fault("bad-answer", "Throw them, and add how they fell.", help="For instance, `reroll 1 dice 4`.")
+    return session.table.reroll(groups.get("die"), showing=groups[""] or None, **dice, **which)
 
 
+@_command("waiting", "list the moves that wait for an answer", yields=True)
+def _waiting(session: "Session", line: str, words: list[Word]) -> None:
+    show(steps.waiting_lines(session.table.waiting()))
+
+
+def _waiting_move(session: "Session", command: str, words: list[Word]) -> int:
+    ids = [move.id for move in session.table.waiting()]
+    if words[:1] and words[0].text.isdecimal():
+        return whole_number(words[0].text) or 0
+    if words or len(ids) > 1:
+        raise fault("bad-answer", f"Write it as `{COMMANDS[command].usage}`.", help="`waiting` gives each its number.")
+    if not ids:
+        raise fault("unknown-name", "No move is waiting.")
+    return ids[0]
+
+
+@_command("answer [N [ANSWER]]", "go on with a move that waits", yields=True)
+def _answer(session: "Session", line: str, words: list[Word]) -> None:
+    id = _waiting_move(session, "answer", words)
+    step = session.table.reply(id, line[words[1].start :]) if words[1:] else session.table.answer(id)
+    session.converse(step, was_waiting=not words[1:])
+
+
+@_command("abandon [N]", "give up a move that waits", yields=True)
+def _abandon(session: "Session", line: str, words: list[Word]) -> None:
+    session.table.abandon(_waiting_move(session, "abandon", words))
+    show([Line("Abandoned. Nothing has changed.")])
+
+
+@_command("undo [step N] [--keep-edits]", "take back the last step, or a numbered one")
 def _undo(session: "Session", line: str, words: list[Word]) -> None:
-    lost, keep_edits = _flags("undo", words)
-    if lost:
-        session.table.accept_loss()
-        show([Line("Those steps stay out of the table and its log. `redo --lost` can still put them back.")])
-    else:
-        show(recap.undone_lines(session.table.undo(keep_edits=keep_edits)))
+    step, words = _numbered("step", words)
+    flags = _flags("undo", words, "keep_edits", "lost")
+    if "lost" not in flags:
+        return show(steps.undone_lines(session.table.undo(step, keep_edits="keep_edits" in flags)))
+    session.table.accept_loss()
+    return show([Line("Those steps stay out of the table and its log. `redo --lost` can still put them back.")])
 
 
+@_command("redo [--keep-edits]", "put it back, with the same dice")
 def _redo(session: "Session", line: str, words: list[Word]) -> None:
-    table, (lost, keep_edits) = session.table, _flags("redo", words)
-    for step in table.restore(keep_edits=keep_edits) if lost else [table.redo(keep_edits=keep_edits)]:
-        show(recap.redone_lines(step))
-    show([Line(found.message, "warning") for found in table.warnings if found.code == "edited"], to_errors=True)
+    flags, table = _flags("redo", words, "keep_edits", "lost"), session.table
+    keep_edits = "keep_edits" in flags
+    redone = table.restore(keep_edits=keep_edits) if "lost" in flags else [table.redo(keep_edits=keep_edits)]
+    show([line for step in redone for line in steps.redone_lines(step)])
+    session.warn()
 
 
+@_command("note TEXT", "add a line to the log")
 def _note(session: "Session", line: str, words: list[Word]) -> None:
     session.table.note(unquoted(line[words[0].start :].strip()) if words else "")
     show([Line("Noted.", "faint")])
 
 
-def _end(session: "Session", line: str, words: list[Word]) -> None:
+@_command("end PERIOD", "mark the end of a scene, or of the evening")
+def _end(session: "Session", line: str, words: list[Word]) -> Result | Needs:
     words = [word for word in words if word.key not in ("of", "the")]
     if not words:
-        periods = dict.fromkeys([*session.vocabulary.program.book.periods, "evening"])
-        raise fault("bad-answer", "The end of what?", help=f"Write {listed(f'`end {name}`' for name in periods)}.")
-    end = partial(session.table.end, words[0].text)
-    session.converse(end(_values(words[1:]), **session.dice(None)), end)
+        forms = listed(f"`end {name}`" for name in session.vocabulary.periods)
+        raise fault("bad-answer", "The end of what?", help=f"Write {forms}.")
+    return session.table.end(words[0].text, lines.values_in(words[1:]), **session.dice(None))
 
 
+@_command("log [N | all] [numbers]", "the recap")
 def _log(session: "Session", line: str, words: list[Word]) -> None:
-    if phrase(words).lower().strip("-") == "lost":
-        lost = session.table.lost()
-        show(recap.recap_lines(lost) if lost else [Line("No step is missing from this table.")])
-        return
-    last, everything = whole_number(phrase(words)), phrase(words).lower().strip("-") == "all"
-    if words and not everything and (last is None or last < 1):
-        raise _misused("log")
-    show(recap.recap_lines(recap.chosen_steps(session.table.log(), everything, last)[0], dated=everything))
+    last = whole_number(words[0].text) if words and words[0].text.isdecimal() else None
+    flags = _flags("log", words[bool(last) :], "all", "numbers", "lost")
+    chosen = (
+        session.table.lost() if "lost" in flags else steps.chosen_steps(session.table.log(), "all" in flags, last)[0]
+    )
+    show(steps.recap_lines(chosen, dated="all" in flags, numbered="numbers" in flags))
 
 
+@_command("moves", "list the moves")
 def _moves(session: "Session", line: str, words: list[Word]) -> None:
+    from movebook.interpreter.views.rule_text import moves_lines
+
     show(moves_lines(session.vocabulary.program.book))
 
 
+@_command("show MOVE", "a move's card, text and inputs; or any other rule")
 def _show(session: "Session", line: str, words: list[Word]) -> None:
+    from movebook.interpreter.views.rule_text import shown_lines
+
     vocabulary = session.vocabulary
-    if not words:
-        raise _misused("show")
     if vocabulary.sheets.exactly(phrase(words)):
-        return _sheet(session, line, words)
-    return show(move_lines(vocabulary.program, vocabulary.move_at(words)[0]))
+        _sheet(session, line, words)
+    else:
+        show(shown_lines(vocabulary.program, phrase(words) or None, lambda: vocabulary.move_at(words)[0]))
 
 
+@_command("odds WHO MOVE ...", "its chances, with the sheets as they are")
 def _odds(session: "Session", line: str, words: list[Word]) -> None:
-    from movebook.cli.render.odds import odds_lines
+    from movebook.interpreter.views.odds import odds_lines
 
-    shown = [word.text[5:] for word in words if word.key.startswith("show=")]
-    words = [word for word in words if not word.key.startswith("show=")]
-    if not words:
+    fields = listed_fields(word.text[5:] for word in words if word.key.startswith("show="))
+    if not (words := [word for word in words if not word.key.startswith("show=")]):
         raise _misused("odds")
-    move = _move_in(session.vocabulary, words)
+    move = lines.played_move(session.vocabulary, words, tuple(COMMANDS))
     if move.dice is not None:
         raise fault("bad-answer", "Odds cover every way that the dice can fall.", help="Leave out `dice`.")
-    given: list[tuple[str, Any]] = list(move.inputs)
-
-    def weigh(inputs: list[tuple[str, Any]], resume: str = "") -> Any:
-        fields = listed_fields(shown)
-        found = session.table.odds(move.move.name, given + inputs, picks=move.picks, actor=move.actor, show=fields)
-        given.extend(inputs)
-        return found
-
-    odds = session.ask(weigh([]), weigh)
+    odds = with_answers(
+        session.begin_conversation(),
+        lambda more: session.table.odds(
+            move.move, [*move.inputs, *more], picks=move.picks, actor=move.actor, show=fields
+        ),
+    )
+    assert not isinstance(odds, Needs)
     show([*odds_lines(odds, screen_width(sys.stdout)), *map(Line, odds.notes)])
 
 
+@_command("help", "this list")
 def _help(session: "Session", line: str, words: list[Word]) -> None:
     if words and words[0].key not in COMMANDS:
-        return _show(session, line, words)
-    return show([Line(usage(words[0].key), note=COMMANDS[words[0].key][1])] if words else help_lines())
+        _show(session, line, words)
+        return
+    rows = [
+        ("WHO MOVE [WORD...]", "play a move; a word is an answer or an option"),
+        ("  NAME=VALUE", "an answer, by the name of its question"),
+        ("  dice 5 2", "the dice that you threw"),
+        ("  auto", "take every usual answer"),
+        ("NAME [FIELD] +1", "add to a number, or take from it"),
+        *((command.usage, command.about) for command in COMMANDS.values()),
+    ]
+    rows = [row for row in rows if not words or row[0].split()[0] == words[0].key]
+    width = max(len(form) for form, _ in rows)
+    notes = [
+        Line(),
+        Line("Tab completes. `because ...` after `set`, `retire` or `reroll` puts a reason in the log."),
+        Line("While a question waits: sheet, log, note, show, overrule, reroll, wait, cancel (or Ctrl-C)."),
+    ]
+    show([*(Line(form.ljust(width), note=about) for form, about in rows), *([] if words else notes)])
 
 
+@_command("quit", "leave; every step is saved already")
 def _quit(session: "Session", line: str, words: list[Word]) -> None:
     raise Leave
-
-
-RUN: dict[str, Callable[..., Result | Needs | None]] = {
-    "sheet": _sheet,
-    "set": _set,
-    "add": _add,
-    "rename": _rename,
-    "retire": _retire,
-    "roll": _roll,
-    "dice": _dice,
-    "overrule": _overrule,
-    "undo": _undo,
-    "redo": _redo,
-    "note": _note,
-    "end": _end,
-    "log": _log,
-    "moves": _moves,
-    "show": _show,
-    "odds": _odds,
-    "help": _help,
-    "quit": _quit,
-}

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from movebook.cli.render.terminal import Line, show
+from movebook.cli.terminal.output import Line, show
 from movebook.grammar import limits, source
 
 
@@ -33,10 +33,10 @@ class Pipe:
     def __init__(self) -> None:
         self._lines = _lines()
 
-    def command(self, prompt: str, complete: object, discreetly: Callable[[str], str]) -> str:
+    def command(self, prompt: str, complete: object, without_secrets: Callable[[str], str]) -> str:
         while not (line := self._next()) or line.startswith("#"):
             continue
-        shown = discreetly(line)
+        shown = without_secrets(line)
         show([Line(f"{prompt}{shown}{'' if shown == line else ' …'}", wraps=False)])
         return line
 

@@ -1,23 +1,19 @@
 """The shell's loop: read a line, take up any edits to the table and its rules, and carry the line out."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from movebook import Diagnostic, MovebookError, Needs, Result, Table
-from movebook.cli.exits import DONE, FINDINGS, NEEDS_AN_ANSWER
-from movebook.cli.prompts import Aside, Conversation, Resume
-from movebook.cli.render.findings import error_lines, findings_lines, own_fault, warning_lines
-from movebook.cli.render.terminal import Line, show
 from movebook.cli.shell import completion
-from movebook.cli.shell.commands import RUN, Leave, is_command, is_whole_line, run_line
-from movebook.cli.shell.discretion import without_secrets
-from movebook.cli.shell.vocabulary import Vocabulary
-from movebook.cli.shell.words import split
+from movebook.cli.shell.commands import COMMANDS, Leave, command_in, is_whole_line, run_line
+from movebook.cli.terminal.findings import error_lines, findings_lines, own_fault, warning_lines
+from movebook.cli.terminal.output import DONE, FINDINGS, NEEDS_AN_ANSWER, Line, show
+from movebook.cli.terminal.prompts import Aside, Conversation
 from movebook.grammar.diagnostic import fault
-from movebook.interpreter.public.table import version_of
+from movebook.interpreter.service.lines import is_change, without_secrets
+from movebook.interpreter.service.words import Names, split
 
 if TYPE_CHECKING:
     from movebook.cli.shell.keyboard import Keyboard
@@ -25,9 +21,14 @@ if TYPE_CHECKING:
 
 # What can be done while a question waits, and whether it takes more words.
 _ASIDES = {"sheet": True, "log": True, "note": True, "show": True, "moves": False, "help": False}
+_BUSY = "Finish this move first, `cancel` it, or leave it to `wait`."
 
 
 class _Cancelled(Exception):
+    pass
+
+
+class _LeftWaiting(Exception):
     pass
 
 
@@ -35,7 +36,7 @@ class Session:
     def __init__(self, table: Table, real_dice: bool, seed: int | None) -> None:
         self.table = table
         self.real_dice = real_dice
-        self.vocabulary = self._vocabulary()
+        self.vocabulary = self.table.vocabulary()
         self._seeds = None if seed is None else Random(seed)
         self._reader: Keyboard | Pipe
         self._conversation: Conversation | None = None
@@ -46,7 +47,7 @@ class Session:
         """At a terminal, a slip is no failure. From a pipe, the exit code tells of it."""
         self._reader, code = reader, DONE
         prompt = f"{os.path.basename(self.table.path).partition('.')[0]}> "
-        self._warn()
+        self.warn()
         while True:
             self._conversation = None
             try:
@@ -62,13 +63,20 @@ class Session:
                 if not self._carry_out(line) and not reader.is_terminal:
                     code = FINDINGS
             except (EOFError, Leave):
-                if self.waiting():
-                    kept = " Play it again to go on with the same dice." if self._has_thrown() else ""
+                if needs := self.asking():
+                    kept = " It waits with its dice, and `answer` goes on with it." if needs.id else ""
                     show([Line(f"That move was not finished, so it changed nothing.{kept}")], to_errors=True)
-                return NEEDS_AN_ANSWER if self.waiting() and not reader.is_terminal else code
+                return NEEDS_AN_ANSWER if self.asking() and not reader.is_terminal else code
 
     def without_secrets(self, line: str) -> str:
-        return without_secrets(self.vocabulary, line, is_command(self.vocabulary, line))
+        try:
+            words = split(line)
+        except MovebookError:
+            return without_secrets(self.vocabulary, line, False)
+        command = command_in(self.vocabulary, words)
+        if command == "answer" and words[2:] and self.vocabulary.secret_words:
+            return line[: words[2].start].rstrip()
+        return without_secrets(self.vocabulary, line, bool(command) or is_change(self.vocabulary, words))
 
     def dice(self, typed: list[int] | None) -> dict[str, Any]:
         """The arguments that say where a step's dice come from."""
@@ -76,22 +84,21 @@ class Session:
             return {"dice": typed or []}
         return {"seed": int(self._seeds.random() * 2**48)} if self._seeds else {}
 
-    def converse(self, step: Result | Needs, resume: Resume, dice: list[int] | None = None) -> None:
+    def begin_conversation(self) -> Conversation:
+        self._conversation = Conversation(self._answer, aside=self._aside)
+        return self._conversation
+
+    def converse(self, step: Result | Needs, dice: list[int] | None = None, was_waiting: bool = False) -> None:
         """Shows a step as it goes, and asks for whatever it needs."""
-        self._warn()
-        conversation = self._conversation = Conversation(self._answer, aside=self._aside)
+        self.warn()
+        conversation = self.begin_conversation()
         if isinstance(step, Needs) and step.kind != "dice" and 0 < len(step.dice) < len(dice or ()):
-            conversation.tell(step.events)
+            conversation.tell(step)
             spare = " ".join(map(str, (dice or [])[len(step.dice) :]))
             show([Line(f"Not used yet: {spare}. If that was a die too many, `cancel`.", "warning")], to_errors=True)
-        result = conversation.finish(step, resume)
-        conversation.tell(result.events)
+        result = conversation.finish(step, self.table.answer, was_waiting)
+        conversation.tell(result)
         show(map(Line, result.notes if result.events else ["That changes nothing."]), to_errors=True)
-
-    def ask(self, step: Any, resume: Callable[..., Any]) -> Any:
-        """Gets the answers for something that is not a step, and so has nothing to keep or to overrule."""
-        conversation = self._conversation = Conversation(self._answer, aside=self._aside)
-        return conversation.finish(step, resume)
 
     def _carry_out(self, line: str) -> bool:
         try:
@@ -99,12 +106,15 @@ class Session:
                 if words[0].key not in ("quit", "exit", "help", "?"):
                     self._refresh()
                 run_line(self, line, words)
-                self.vocabulary = self._vocabulary()
+                self.vocabulary = self.table.vocabulary()
             return True
         except MovebookError as error:
             # A slip in what was typed is not the fault of the line of the rules that it was for.
             slips = (each._replace(span=None) if each.code == "bad-answer" else each for each in error.diagnostics)
             show(findings_lines(slips), to_errors=True)
+        except _LeftWaiting:
+            show([Line("It waits, with its dice. `answer` goes on with it.", "faint")], to_errors=True)
+            return True
         except (KeyboardInterrupt, _Cancelled) as stop:
             self._abandon()
             if isinstance(stop, _Cancelled):
@@ -121,27 +131,19 @@ class Session:
             show([Line(message, "error")], to_errors=True)
         return False
 
-    def waiting(self) -> Needs | None:
+    def asking(self) -> Needs | None:
         return self._conversation.needs if self._conversation else None
 
-    def _has_thrown(self) -> bool:
-        needs = self.waiting()
-        return bool(needs and needs.dice and needs.resume)
-
     def _abandon(self) -> None:
-        needs = self.waiting()
+        needs = self.asking()
         if needs is None:
             return show([Line("Stopped. `log 1` shows the last step that was saved.")], to_errors=True)
         try:
             if needs.id:
-                self.table.abandon(needs.resume)
+                self.table.abandon(needs.id)
         except MovebookError as error:
             show(error_lines(error), to_errors=True)
         return show([Line("Abandoned. Nothing has changed.")], to_errors=True)
-
-    def _vocabulary(self) -> Vocabulary:
-        version = version_of(self.table)
-        return Vocabulary(version.program, version.contents.state)
 
     def _refresh(self) -> None:
         """Broken rules are shown once, and the old ones stay. A broken table stops the line, until it is mended."""
@@ -150,58 +152,57 @@ class Session:
                 show([Line("The rules have been reloaded.", "good")], to_errors=True)
             self._rules_fault = ""
         except MovebookError as error:
-            self._vocabulary()
+            self.table.vocabulary()
             if str(error) != self._rules_fault:
                 keeping = Line("Playing on with the rules as they were, until this is mended.", "warning")
                 show([*error_lines(error), keeping], to_errors=True)
             self._rules_fault = str(error)
-        self.vocabulary = self._vocabulary()
-        self._warn()
+        self.vocabulary = self.table.vocabulary()
+        self.warn()
 
-    def _warn(self) -> None:
+    def warn(self) -> None:
         """Each warning is given once for as long as it lasts, wherever its line moves to."""
         found: dict[tuple[str, str], Diagnostic] = {(each.code, each.message): each for each in self.table.warnings}
         show(warning_lines(each for key, each in found.items() if key not in self._warned), to_errors=True)
         self._warned = set(found)
 
     def _complete(self, before: str) -> list[completion.Offer]:
-        return completion.for_command(self._vocabulary(), before)
+        return completion.for_command(self.table.vocabulary(), before)
 
     def _answer(self, prompt: str, secret: bool) -> str:
-        needs = self.waiting()
+        needs = self.asking()
         assert needs
-        return self._reader.answer(prompt, partial(completion.for_answer, needs, self.vocabulary), secret)
+        return self._reader.answer(prompt, partial(completion.for_answer, needs), secret)
 
     def _aside(self, needs: Needs, reply: str) -> Aside | None:
         """A command typed in place of an answer. An answer in quotes is never one."""
-        words = split(reply)
+        words, vocabulary = split(reply), self.vocabulary
         if not words or reply.lower() in map(str.lower, needs.options):
             return None
         command = {"?": "help", "sheets": "sheet"}.get(words[0].key, words[0].key)
-        is_text = needs.kind == "ask" and not needs.choices and "text" in needs.wanted
+        is_name = bool(needs.question and needs.question.is_open)
+        is_text = bool(needs.question and needs.question.type.form == "text" and not needs.choices)
+        # The newer commands give way to anything that was already an answer.
+        is_free = not (
+            is_name or is_text or Names([*needs.options, *(each.text for each in needs.choices)]).shortly(reply)
+        )
         if len(words) == 1 and command in ("cancel", "undo"):
             raise _Cancelled
         if len(words) == 1 and command in ("quit", "exit"):
             raise Leave
-        if command == "overrule" and needs.resume:
-            return partial(RUN["overrule"], self, reply, words[1:], needs)
-        is_name = needs.wanted.startswith("the name") or "sheets" in needs.wanted
-        if self.vocabulary.sheets.exactly(reply):
+        if len(words) == 1 and command == "wait" and is_free and needs.id:
+            raise _LeftWaiting
+        if needs.resume and (command == "overrule" or (command == "reroll" and is_free)):
+            return partial(COMMANDS[command].run, self, reply, words[1:])
+        if vocabulary.sheets.exactly(reply) or needs.kind == command == "dice":
             return None
-        if is_whole_line(self.vocabulary, words) or (
-            is_name and command in RUN and not (words[1:] or command in _ASIDES)
-        ):
-            quoting = " To give that as the answer, put it in quotes." if is_text or is_name else ""
-            if needs.kind != "dice" or command != "dice":
-                return partial(_refuse, f"Finish this move first, or `cancel` it.{quoting}")
-        if is_text and words[1:] and not (command == "sheet" and self.vocabulary.sheet_at(words[1:])):
+        is_other_command = command in COMMANDS and command not in _ASIDES and not COMMANDS[command].yields
+        if is_whole_line(vocabulary, words) or (is_other_command and not (is_text or (is_name and words[1:]))):
+            return partial(_refuse, _BUSY + " To give that as the answer, put it in quotes." * (is_text or is_name))
+        if is_text and words[1:] and not (command == "sheet" and vocabulary.sheet_at(words[1:])):
             return None
-        if command == "odds":
-            return partial(_refuse, "Finish this move first, or `cancel` it.")
         if command in _ASIDES and (_ASIDES[command] or len(words) == 1):
-            return partial(RUN[command], self, reply, words[1:])
-        if not is_text and command in RUN and not is_name and not (needs.kind == command == "dice"):
-            return partial(_refuse, "Finish this move first, or `cancel` it.")
+            return partial(COMMANDS[command].run, self, reply, words[1:])
         return None
 
 

@@ -1,6 +1,7 @@
 """Gathers every finding for a ruleset, less the warnings that an `# allow CODE` comment silences."""
 
 import re
+from collections.abc import Mapping
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, in_reading_order
 from movebook.interpreter.check import codes
@@ -36,10 +37,10 @@ def _warnings(survey: Survey) -> list[Diagnostic]:
     return [each for each in found if each.span and survey.is_own(each.span)]
 
 
-def lint_rules(rules: str, folder: str = "") -> list[Diagnostic]:
+def lint_rules(rules: str, folder: str = "", unsaved: Mapping[str, str] | None = None) -> list[Diagnostic]:
     """A file that is there but cannot be used is a finding; one that is not there is an error."""
     try:
-        return findings(analyse(rules, folder))
+        return findings(analyse(rules, folder, unsaved))
     except MovebookError as error:
         if error.diagnostics[0].span is None:
             raise

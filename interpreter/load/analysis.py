@@ -7,10 +7,10 @@ from movebook.grammar.diagnostic import Diagnostic, Span, in_reading_order
 from movebook.interpreter.load.collector import collector_paused
 from movebook.interpreter.load.extend import merge
 from movebook.interpreter.load.locations import Footprint
-from movebook.interpreter.load.resolve.units import resolve
 from movebook.interpreter.load.sources import read_sources
 from movebook.interpreter.model.depth import room_to_nest
 from movebook.interpreter.model.program import Program
+from movebook.interpreter.resolve.units import resolve
 
 
 class Analysis(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import movebook.rulesets
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import MovebookError, Span, fault
+from movebook.grammar.diagnostic import Advice, MovebookError, Span, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter import files
 
@@ -85,7 +85,7 @@ def locate(wanted: str, folder: str = "", span: Span | None = None) -> str:
         raise fault("unreadable-file", f"{wanted} is not a rules file.", span, "A rules file's name ends in .rules.")
     beside = os.path.dirname(wanted)
     near = [os.path.join(beside, name) for name in _listing(os.path.dirname(path)) if name.lower().endswith(_ENDINGS)]
-    help = suggest(wanted, [*near, *shipped], '"') or "`movebook list` shows the shipped rulesets."
+    help = suggest(wanted, [*near, *shipped], '"') or Advice("", "list-rulesets")
     raise fault("missing-file", f'There is no ruleset or rules file called "{wanted}".', span, help)
 
 

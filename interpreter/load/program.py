@@ -1,6 +1,7 @@
 """The one way to get a program that is fit to run. While its files are unchanged, it comes from the cache."""
 
 import os
+from collections.abc import Mapping
 
 from movebook.grammar.diagnostic import MovebookError, errors_in
 from movebook.grammar.printer import quoted
@@ -9,24 +10,27 @@ from movebook.interpreter.load.locations import Footprint, is_current, locate
 from movebook.interpreter.model.program import Program
 
 
-def load_program(rules: str, folder: str = "") -> Program:
+def load_program(rules: str, folder: str = "", unsaved: Mapping[str, str] | None = None) -> Program:
     """`rules` is a shipped name, or a path from `folder`. Errors are raised; warnings do not stop it."""
+    if unsaved:
+        return _load(None, rules, folder, unsaved)
     path = locate(rules, folder)
     # Spans spell a file as it was named, so the name is part of the key.
     return _load(("program", path, os.path.abspath(path)), rules, folder)
 
 
-def load_together(names: tuple[str, ...], folder: str) -> Program:
+def load_together(names: tuple[str, ...], folder: str, unsaved: Mapping[str, str] | None = None) -> Program:
     """Several rulesets, as a file in `folder` that only extends them would have them."""
     title = " + ".join(os.path.basename(name).removesuffix(".rules") for name in names)
     text = f"ruleset {quoted(title)}\nextends {', '.join(map(quoted, names))}\n"
     stand_in = "(the table's rules)"
-    key = ("programs", folder, os.path.abspath(folder), *names)
-    return _load(key, stand_in, folder, {os.path.join(folder, stand_in): text})
+    key = None if unsaved else ("programs", folder, os.path.abspath(folder), *names)
+    return _load(key, stand_in, folder, {**(unsaved or {}), os.path.join(folder, stand_in): text})
 
 
-def _load(key: tuple[str, ...], rules: str, folder: str, unsaved: dict[str, str] | None = None) -> Program:
-    kept: tuple[Footprint, Program] | None = cache.recall(key)
+def _load(key: tuple[str, ...] | None, rules: str, folder: str, unsaved: Mapping[str, str] | None = None) -> Program:
+    """With no `key`, it is not cached."""
+    kept: tuple[Footprint, Program] | None = cache.recall(key) if key else None
     if kept and is_current(kept[0]):
         return kept[1]
 
@@ -36,5 +40,6 @@ def _load(key: tuple[str, ...], rules: str, folder: str, unsaved: dict[str, str]
     analysis = analyse(rules, folder, unsaved)
     if errors := errors_in(findings(analysis, errors_only=True)):
         raise MovebookError(*errors)
-    cache.keep(key, (analysis.footprint, analysis.program))
+    if key:
+        cache.keep(key, (analysis.footprint, analysis.program))
     return analysis.program

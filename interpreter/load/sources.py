@@ -153,6 +153,7 @@ class _Reader:
         else:
             text = with_plain_line_ends(text)
         file = _parsed(text, name, path)
-        self.files[name] = SourceFile(name, os.path.abspath(path), text, "", False, is_root, file.comments)
+        path = os.path.abspath(path)
+        self.files[name] = SourceFile(name, path, text, "", False, is_root, file.comments, path.startswith(SHIPPED))
         refuse_newer_language(file, text)
         return file

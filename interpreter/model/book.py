@@ -7,7 +7,9 @@ from typing import TypeVar
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.names import fold
 from movebook.interpreter.model.lazy import PackedWhenPickled
+from movebook.interpreter.model.values import Raw, raw_text
 
 _Definition = TypeVar("_Definition", bound=d.Definition)
 
@@ -37,6 +39,7 @@ class SourceFile:
     builds_on: bool
     is_root: bool
     comments: tuple[d.Comment, ...]
+    is_shipped: bool = False
 
 
 @dataclass
@@ -58,6 +61,25 @@ class Book(PackedWhenPickled):
     files: dict[str, SourceFile] = field(default_factory=dict)
     # Keys of names in declarations that could not be parsed.
     unread: set[str] = field(default_factory=set)
+    # What `show` lines call things, by key.
+    shown_names: dict[str, str] = field(default_factory=dict)
+    # What transcripts leave out: top-level values and lasting rules by key, and fields as `kind.field`.
+    bookkeeping: set[str] = field(default_factory=set)
+    # Every word and band, as it is spelled.
+    words: set[str] = field(default_factory=set)
+
+    def shown(self, name: str) -> str:
+        """A name of the rules, as players read it. A role of one or two letters is taken for initials."""
+        key = fold(name)
+        plain = name.upper() if len(name) <= 2 and key in self.roles else name.replace("_", " ")
+        return self.shown_names.get(key, plain)
+
+    def spoken(self, value: Raw) -> str:
+        """A value, as players read it. Text that is no word of the rules stays just as it was typed."""
+        if isinstance(value, list):
+            return ", ".join(map(self.spoken, value)) or "none"
+        is_ours = isinstance(value, str) and (value in self.words or value in self.roles)
+        return self.shown(str(value)) if is_ours else raw_text(value)
 
     def find(self, shape: type[_Definition], key: str) -> _Definition | None:
         found = self.definitions[SORTS[shape]].get(key)

@@ -1,8 +1,11 @@
 """Python's own stack is shallower than the language's limits allow."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
 
 from movebook.grammar.diagnostic import fault
 
@@ -18,3 +21,16 @@ def room_to_nest() -> Iterator[None]:
         yield
     except RecursionError:
         raise fault("limit", "These rules go past the limit on how deeply things may nest.") from None
+
+
+def parse_json(data: bytes) -> Any:
+    """Like `json.loads`, but deep nesting raises RecursionError on every system.
+
+    Python 3.11 lets its C parser go as deep as the raised limit, which overflows the stack on Windows and ends the
+    process. Its parser written in Python needs no such stack, and takes over where there are enough brackets to matter.
+    """
+    if data.count(b"[") + data.count(b"{") < _FRAMES // 4:
+        return json.loads(data)
+    decoder: Any = json.JSONDecoder()
+    decoder.scan_once = import_module("json.scanner").py_make_scanner(decoder)
+    return decoder.decode(data.decode(json.detect_encoding(data)))

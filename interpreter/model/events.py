@@ -4,9 +4,10 @@ Facts hold only plain data, so that they can be written to the journal and read 
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold
 from movebook.interpreter.model.values import Raw
 
 
@@ -32,21 +33,44 @@ class WorkedOut(NamedTuple):
     constant: bool
 
 
+# How a roll uses a number: as more dice, as a bonus to the total, or in some other way.
+Form: TypeAlias = Literal["dice", "bonus", "plain"]
+
+
+class Modifier(NamedTuple):
+    """A part of a roll's numbers. `source` is the field, question or rule that it came from, as players know it."""
+
+    source: str
+    value: int
+    form: Form
+    place: str
+
+
 class RollBegun(NamedTuple):
-    """`name` is empty for plain dice. Each term is a label, a value and the place that it was written."""
+    """`name` is empty for plain dice. Each term is a label, a value and a place, as written in the rules.
+
+    `modifiers` gives the same numbers by their sources, and `told` the questions and values that those account for.
+    `bands` holds the only outcomes worth naming, or None for all. With `keeps_one`, the total is one of the dice.
+    """
 
     serial: int
     name: str
     who: str
     terms: list[tuple[str, int, str]]
+    modifiers: tuple[Modifier, ...] = ()
+    told: tuple[str, ...] = ()
+    parameters: Mapping[str, Form] = {}
+    bands: tuple[str, ...] | None = None
+    keeps_one: bool = False
 
 
 class Thrown(NamedTuple):
-    """`again` marks a reroll."""
+    """`again` marks a reroll. `serial` is that of the roll being made, or 0."""
 
     dice: str
     faces: list[int]
     again: bool = False
+    serial: int | None = None
 
 
 class Rerolled(NamedTuple):
@@ -55,11 +79,6 @@ class Rerolled(NamedTuple):
     old: list[int]
     new: list[int]
     because: str | None
-
-    @property
-    def text(self) -> str:
-        old, new = (" ".join(map(str, faces)) for faces in (self.old, self.new))
-        return f"Rerolled {old} → {new}{f', because {self.because}' if self.because else ''}"
 
 
 class Rolled(NamedTuple):
@@ -110,19 +129,24 @@ class Revealed(NamedTuple):
 
 
 class Changed(NamedTuple):
-    """`path` runs from a sheet's name, through fields and entries, to the field."""
+    """`path` runs from a sheet's name, through fields and entries, to the field. `root` is that sheet's kind."""
 
     path: list[str]
     old: Raw
     new: Raw
+    root: str = ""
 
 
 class Adjusted(NamedTuple):
-    """A rule changed a name of the move, roll or procedure that it is around."""
+    """A rule changed a name of the move, roll or procedure that it is around.
+
+    It is `inner` unless it is a question or a top-level value, which players may know by name.
+    """
 
     name: str
     old: Raw
     new: Raw
+    inner: bool = False
 
 
 class Created(NamedTuple):
@@ -130,10 +154,12 @@ class Created(NamedTuple):
 
     path: list[str]
     kind: str
+    root: str = ""
 
 
 class Removed(NamedTuple):
     path: list[str]
+    root: str = ""
 
 
 class Gave(NamedTuple):
@@ -144,11 +170,12 @@ class Gave(NamedTuple):
 
 
 class Lifted(NamedTuple):
-    """A lasting rule was used or ended. `left` counts the uses that remain."""
+    """A lasting rule was `used`, or else ended. `left` counts the uses that remain."""
 
     sheet: str
     title: str
     left: int = 0
+    used: bool = False
 
 
 class Cancelled(NamedTuple):
@@ -187,9 +214,12 @@ class Event(NamedTuple):
 def event_from_json(data: Mapping[str, Any]) -> Event:
     shape = _FACTS[data["event"]]
     fact = shape(**{name: data[name] for name in shape._fields if name in data})
+    if isinstance(fact, RollBegun):
+        fact = fact._replace(modifiers=tuple(map(Modifier._make, fact.modifiers)))
     return Event(fact, Span(*data["place"]), data["rule"], data["depth"])
 
 
-def public(events: Iterable[Event]) -> tuple[Event, ...]:
-    """The one filter for secrets. Everything that is shown or saved passes through it."""
-    return tuple(event for event in events if event.audience is None)
+def seen_by(events: Iterable[Event], viewer: str | None = None) -> tuple[Event, ...]:
+    """The one filter for secrets: what everyone knows, and what this role or sheet alone does."""
+    own = None if viewer is None else fold(viewer.strip())
+    return tuple(event for event in events if event.audience is None or fold(event.audience) == own)

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.diagnostic import Advice, Span, fault
 from movebook.grammar.names import listed, suggest, title_key, title_words
 from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
@@ -111,5 +111,5 @@ def find_move(program: Program, wanted: str) -> Unit:
         if matches and key:
             titles = listed(f'"{move.name}"' for move in matches)
             raise fault("ambiguous-name", f'"{wanted}" could mean {titles}.', help="Give more of the title.")
-    help = suggest(wanted, [move.name for move in moves], '"') or "`movebook list` with these rules shows their moves."
+    help = suggest(wanted, [move.name for move in moves], '"') or Advice("", "list-moves")
     raise fault("unknown-name", f'There is no move called "{wanted}".', help=help)

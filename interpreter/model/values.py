@@ -113,6 +113,14 @@ def is_list(value: Value) -> TypeGuard[tuple[Value, ...]]:
     return type(value) is tuple
 
 
+def raw_text(raw: Raw) -> str:
+    if isinstance(raw, list):
+        return ", ".join(map(raw_text, raw)) or "none"
+    if raw is None or isinstance(raw, bool):
+        return {None: "none", True: "yes", False: "no"}[raw]
+    return str(raw)
+
+
 def sift(faces: tuple[int, ...], sieves: tuple[Sieve, ...]) -> tuple[int, ...]:
     """The faces that a view keeps, in the order thrown."""
     for how, which in sieves:

@@ -233,7 +233,7 @@ class Explorer(Policy):
         if self._passed < len(self._trail):
             fork = self._trail[self._passed]
         else:
-            start, steps, deeds = self._place(machine, False, self._throws), machine.steps, machine.deeds
+            start, steps, effects_made = self._place(machine, False, self._throws), machine.steps, machine.effects_made
             # Most loops read no dice.
             self._trail.append(_Fork([(None, 1)]))
             try:
@@ -242,10 +242,10 @@ class Explorer(Policy):
                 self._trail.pop()
                 self._passed -= 1
             self._budget.spend(_WORK_IN_A_STEP * (machine.steps - steps))
-            machine.steps, machine.deeds = steps, deeds
+            machine.steps, machine.effects_made = steps, effects_made
             fork = self._ways_out(machine, one_pass, start, endless)
             self._trail.append(fork)
-            machine.steps, machine.deeds = steps, deeds
+            machine.steps, machine.effects_made = steps, effects_made
         self._passed += 1
         place = fork.branches[fork.taken][0]
         if place is None:
@@ -256,24 +256,29 @@ class Explorer(Policy):
                 self._is_trying = False
         if isinstance(place, Halt):
             raise _Halted(place)
-        self._go_to(machine, place, machine.deeds)
+        self._go_to(machine, place, machine.effects_made)
         if place.leaving:
             raise place.leaving[0](place.leaving[1])
         return None
 
     def _ways_out(self, machine: Machine, one_pass: Callable[[int], bool], start: _Place, endless: bool) -> _Fork:
-        deeds, steps, outer_chance, chance = machine.deeds, machine.steps, self._chance, self._chance_here()
+        effects_made, steps, outer_chance, chance = (
+            machine.effects_made,
+            machine.steps,
+            self._chance,
+            self._chance_here(),
+        )
         # Dice thrown before the loop may be held where no snapshot shows them.
         held = [serial for serial, _ in start.throws]
 
         def play_pass() -> _Place:
-            self._go_to(machine, here, deeds)
+            self._go_to(machine, here, effects_made)
             try:
                 goes_on, leaving = one_pass(number), None
             except Leaving as left:
                 goes_on, leaving = False, (type(left), left.value)
             live = (*held, *throws_in(_values_in(machine, leaving and leaving[1])))
-            return self._place(machine, machine.deeds != deeds, live, goes_on, leaving)
+            return self._place(machine, machine.effects_made != effects_made, live, goes_on, leaving)
 
         going: Spread[_Place] = Spread({start: 1}, 1)
         out: list[tuple[_Place | Halt, int, int]] = []
@@ -313,9 +318,9 @@ class Explorer(Policy):
         throws = frozenset([(serial, self._throws[serial]) for serial in live])
         return _Place(machine.snapshot(), throws, self.used, self.picks, did_something, goes_on, leaving)
 
-    def _go_to(self, machine: Machine, place: _Place, deeds: int) -> None:
+    def _go_to(self, machine: Machine, place: _Place, effects_made: int) -> None:
         machine.restore(place.machine)
-        machine.deeds = deeds + place.did_something
+        machine.effects_made = effects_made + place.did_something
         self._throws, self.used, self.picks = dict(place.throws), place.used, place.picks
 
 

@@ -72,7 +72,7 @@ class OddsMachine(Machine, Shortcuts):
         plays_itself = any(each is unit for each in open_units)
         after, explorer.used, explorer.picks, outcome = explorer.settle(self, key, work, plays_itself)
         self.world.restore(after)
-        self.deeds += 1
+        self.effects_made += 1
         return outcome  # type: ignore[no-any-return]
 
     def make_roll(self, frame: Frame, node: c.Roll) -> None:

@@ -10,7 +10,7 @@ from movebook.interpreter.load import cache
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program
 
-_FLAG = "--until"
+_PLACE = "until"
 
 
 class Until(NamedTuple):
@@ -34,18 +34,18 @@ def check_until(program: Program, text: str, kind: str, names: Iterable[str]) ->
 
 def _checked(program: Program, text: str, kind: str, names: Iterable[str]) -> Until:
     """Checking can add to a program, so it is done in a new one."""
-    from movebook.interpreter.load.resolve.examples import loose_scope
-    from movebook.interpreter.load.resolve.fitting import condition
-    from movebook.interpreter.load.resolve.units import resolve
     from movebook.interpreter.load.sources import parser
+    from movebook.interpreter.resolve.examples import loose_scope
+    from movebook.interpreter.resolve.fitting import condition
+    from movebook.interpreter.resolve.units import resolve
 
     text = " ".join(text.split("\n"))
-    span = Span(_FLAG, 1, 1, len(text) + 1)
+    span = Span(_PLACE, 1, 1, len(text) + 1)
     try:
         node = parser().expression(text, span)
         resolver = resolve(replace(program.book, examples=[]))
         found = len(resolver.diagnostics)
-        scope = loose_scope(resolver, n.Name(span, _FLAG, _FLAG), kind, names)
+        scope = loose_scope(resolver, n.Name(span, _PLACE, _PLACE), kind, names)
         code = condition(scope, node)
         for _, label in resolver.tested_labels:
             if label.key not in resolver.index.labels:
@@ -55,7 +55,7 @@ def _checked(program: Program, text: str, kind: str, names: Iterable[str]) -> Un
         if scope.unit.effects & {"throws", "changes"}:
             raise fault("type-mismatch", "This condition must not throw dice or change anything.", span)
     except MovebookError as error:
-        placed = (each._replace(source=text) if each.file == _FLAG else each for each in error.diagnostics)
+        placed = (each._replace(source=text) if each.file == _PLACE else each for each in error.diagnostics)
         raise MovebookError(*placed) from None
     reads_move = any(isinstance(each, c.LatestRoll | c.Picked) for each in n.walk(code))
     return Until(resolver.program, code, reads_move)

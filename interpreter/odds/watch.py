@@ -14,11 +14,11 @@ from movebook.interpreter.run.answers import items_in
 from movebook.interpreter.run.expressions import read_field
 from movebook.interpreter.run.machine import Frame, Machine, Move
 from movebook.interpreter.run.naming import candidates_for_the, stand_in
-from movebook.interpreter.run.overrule import OUTSIDE
 from movebook.interpreter.run.reading import as_raw, raw_text
 from movebook.interpreter.run.script import Paused
+from movebook.interpreter.run.settings import OUTSIDE
+from movebook.interpreter.run.sheet_data import read_only_machine
 from movebook.interpreter.run.transaction import outside_any_move
-from movebook.interpreter.run.views import onlooker
 from movebook.interpreter.run.world import blank_sheet
 
 # Shown like a field, but read from the move's roll. It is a reserved word, so no field has this name.
@@ -43,7 +43,7 @@ class Watcher:
     """A sheet that the answers name is blank until the move gets round to it."""
 
     def __init__(self, program: Program, you: Ref, expected: Mapping[str, str], paths: Sequence[str]) -> None:
-        self._machine = onlooker(program, ())
+        self._machine = read_only_machine(program, ())
         self._you = you
         self._tested: dict[State, bool] = {}
         self._expected = [blank_sheet(program.kinds[kind], ref_named(name), name) for name, kind in expected.items()]
@@ -137,7 +137,7 @@ class Watcher:
             try:
                 return _holds(machine, condition, frame)
             except Paused:
-                message = "The condition after `--until` needs dice or an answer."
+                message = "The condition to stop at needs dice or an answer."
                 raise fault("bad-answer", message, help="It can test the sheets, the roll and the picks.") from None
 
 

@@ -6,7 +6,7 @@ from math import gcd, lcm
 from typing import Generic, NamedTuple, TypeVar
 
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import fault
+from movebook.grammar.diagnostic import Advice, fault
 
 _Result = TypeVar("_Result", bound=Hashable)
 
@@ -62,4 +62,4 @@ class Budget:
         self._left -= work
         if self._left < 0:
             message = "There are too many ways for this to go to work out its exact odds."
-            raise fault("too-large", message, help="Add `--simulate 10000` for an estimate.")
+            raise fault("too-large", message, help=Advice("Sampling can estimate them.", "simulate"))

@@ -3,7 +3,7 @@
 import re
 
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
+from movebook.grammar.diagnostic import Advice, MovebookError, Span, fault, past_limit
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.types import Type, describe
 from movebook.interpreter.model.values import Raw, Value
@@ -16,10 +16,10 @@ _YES_AND_NO = {
 }
 
 
-def misfit(name: str, raw: Raw, wanted: str, span: Span | None, help: str = "") -> MovebookError:
+def bad_answer(name: str, raw: Raw, wanted: str, span: Span | None, help: str = "") -> MovebookError:
     text = raw_text(raw)
     shown = f"{text[:60]}…" if len(text) > 60 else text
-    return fault("bad-answer", f'`{name}` must be {wanted}, not "{shown}".', span, help)
+    return fault("bad-answer", f'`{name}` must be {wanted}, not "{shown}".', span, Advice(help, "answer", name))
 
 
 def means_none(raw: Raw) -> bool:
@@ -67,14 +67,14 @@ def plain_value(name: str, raw: Raw, type: Type, span: Span | None, optional: bo
         if word:
             return word.text if type.form == "words" else word.number
         help = suggest(raw_text(raw), [word.text for word in type.words])
-        raise misfit(name, raw, describe(type), span, help if help.startswith("Did") else "")
+        raise bad_answer(name, raw, describe(type), span, help if help.startswith("Did") else "")
     if type.form in ("number", "dice", "any") and (number := whole_number(raw, span)) is not None:
         return number
     if type.form == "yes/no" and (truth := _YES_AND_NO.get(fold(raw_text(raw).strip()))) is not None:
         return truth
     if type.form in ("text", "any") and raw is not None and not isinstance(raw, list):
         return checked_text(raw_text(raw), span)
-    raise misfit(name, raw, "a whole number" if type.form in ("number", "dice") else describe(type), span)
+    raise bad_answer(name, raw, "a whole number" if type.form in ("number", "dice") else describe(type), span)
 
 
 def range_words(low: int | None, high: int | None) -> str:
@@ -92,4 +92,4 @@ def clamped(value: int, low: int | None, high: int | None) -> int:
 def check_range(name: str, value: Value, low: int | None, high: int | None, span: Span | None) -> None:
     for item in value if isinstance(value, tuple) else (value,):
         if type(item) is int and clamped(item, low, high) != item:
-            raise misfit(name, item, range_words(low, high), span)
+            raise bad_answer(name, item, range_words(low, high), span)

@@ -30,7 +30,7 @@ def throw(machine: Machine, die: Die, amount: int, span: Span, again: bool = Fal
     thrown = machine.supplier.throw(die, amount, span)
     if machine.narrates and thrown.faces is not None:
         machine.dice[machine.serial] += thrown.faces
-        machine.emit(Thrown(dice_text(die, amount), list(thrown.faces), again), span)
+        machine.emit(Thrown(dice_text(die, amount), list(thrown.faces), again, machine.serial), span)
     return View(thrown)
 
 

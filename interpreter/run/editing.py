@@ -8,11 +8,11 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Field
 from movebook.interpreter.model.types import NUMBER, TEXT, describe, sheet_of
 from movebook.interpreter.model.values import Raw, Ref, is_list, ref_named, same
-from movebook.interpreter.run.answers import items_in, misfit, plain_value
+from movebook.interpreter.run.answers import bad_answer, items_in, plain_value
 from movebook.interpreter.run.machine import Frame, Machine
 from movebook.interpreter.run.naming import bring_in, meant_name
-from movebook.interpreter.run.overrule import OUTSIDE, Setting, overrule
 from movebook.interpreter.run.reading import as_number, checked, checked_list, checked_text, raw_text
+from movebook.interpreter.run.settings import OUTSIDE, Setting, apply_settings
 from movebook.interpreter.run.sheets import add_entry, entries_in, remove_sheet, stored_field, write
 from movebook.interpreter.run.transaction import outside_any_move
 from movebook.interpreter.run.world import World, blank_sheet
@@ -67,7 +67,7 @@ def change_fields(machine: Machine, ref: Ref, changes: Iterable[tuple[str, Raw]]
             sign = {"+": 1, "-": -1}.get(name[-1:], 0)
             path = [part.strip() for part in (name[:-1] if sign else name).split(".")]
             if sign:
-                overrule(machine, ref, settings)
+                apply_settings(machine, ref, settings)
                 settings = []
             if (
                 sign
@@ -81,7 +81,7 @@ def change_fields(machine: Machine, ref: Ref, changes: Iterable[tuple[str, Raw]]
                 _shift(machine, holder, field, raw, sign, frame)
             else:
                 settings.append(Setting((*holder.path[len(ref.path) :], field.key), raw))
-        overrule(machine, ref, settings)
+        apply_settings(machine, ref, settings)
 
 
 def _field_at(machine: Machine, ref: Ref, path: list[str]) -> tuple[Ref, Field]:
@@ -153,7 +153,7 @@ def _change_lasting(machine: Machine, raw: Raw, sign: int, frame: Frame) -> None
     if title is None and sign < 0:
         raise _not_among("lasting", wanted, titles)
     if title is None:
-        raise misfit("lasting", wanted, "the title of a lasting rule", None, suggest(wanted, titles, '"'))
+        raise bad_answer("lasting", wanted, "the title of a lasting rule", None, suggest(wanted, titles, '"'))
     you = c.You(OUTSIDE)
     statement = c.Give(OUTSIDE, title, you, None, None) if sign > 0 else c.Lift(OUTSIDE, title, you)
     machine.execute((statement,), frame)

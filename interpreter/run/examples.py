@@ -8,20 +8,20 @@ from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import fold, listed
 from movebook.grammar.nodes import walk
 from movebook.interpreter.model.code import Local
-from movebook.interpreter.model.events import Event, Picked, Revealed, Said, public
+from movebook.interpreter.model.events import Event, Picked, Revealed, Said, seen_by
 from movebook.interpreter.model.program import Example, Expect, Given, Program, Step
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Outcome, Raw
 from movebook.interpreter.run.machine import Frame, Machine
 from movebook.interpreter.run.naming import candidates_for_the, sheet_named, stand_in
-from movebook.interpreter.run.overrule import Setting, overrule
 from movebook.interpreter.run.reading import as_raw, as_text
 from movebook.interpreter.run.request import check_answers, queued
 from movebook.interpreter.run.script import Answers, DiceWanted, Paused
+from movebook.interpreter.run.settings import Setting, apply_settings
+from movebook.interpreter.run.sheet_data import read_only_machine
 from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.supplier import Choice, Question
 from movebook.interpreter.run.transaction import blank_actor, outside_any_move, reporting, transact
-from movebook.interpreter.run.views import onlooker
 
 
 class Verdict(NamedTuple):
@@ -59,7 +59,7 @@ class _Runner:
     def __init__(self, program: Program, example: Example) -> None:
         self.program = program
         self.example = example
-        machine = onlooker(program, ())
+        machine = read_only_machine(program, ())
         self.you = blank_actor(machine, program.units[example.unit].kind, None)
         self.state: State = machine.world.state()
         self.plays: list[tuple[Event, ...]] = []
@@ -94,7 +94,7 @@ class _Runner:
         frame.names["#said"] = self.refusal.message if self.refusal else "\n".join(said)
 
     def _give(self, lines: list[Given]) -> None:
-        machine = onlooker(self.program, self.state)
+        machine = read_only_machine(self.program, self.state)
         settings = []
         with outside_any_move(machine, self.you) as frame:
             for line in lines:
@@ -103,7 +103,7 @@ class _Runner:
                 else:
                     value = self._value(machine, frame, line)
                     settings.append(Setting(line.path, value, line.span, line.kind))
-        overrule(machine, self.you, settings)
+        apply_settings(machine, self.you, settings)
         self.state = machine.world.state()
 
     def _value(self, machine: Machine, frame: Frame, line: Given | Expect) -> Raw:
@@ -116,9 +116,9 @@ class _Runner:
             raise _failed(f"This line cannot be worked out without {_describe(paused.need)[0]}.", line.span) from None
 
     def _step(self, step: Step, may_refuse: bool) -> None:
-        looker = onlooker(self.program, self.state)
-        with outside_any_move(looker, self.you) as frame:
-            given = [(name, self._value(looker, frame, Given(step.span, (), code))) for name, code in step.inputs]
+        reader = read_only_machine(self.program, self.state)
+        with outside_any_move(reader, self.you) as frame:
+            given = [(name, self._value(reader, frame, Given(step.span, (), code))) for name, code in step.inputs]
         answers = Answers(inputs=queued(given), picks=list(step.picks), dice=list(step.dice), auto=True)
         self.refusal = None
         try:
@@ -132,7 +132,7 @@ class _Runner:
             message = f"The move was refused: {found.message}" if found.code == "refused" else found.message
             cause = (found._replace(message="It happened here.", help=""),) if found.span else ()
             raise MovebookError(Diagnostic("failed-example", message, step.span, found.help, related=cause)) from None
-        self.plays.append(public(played.machine.events))
+        self.plays.append(seen_by(played.machine.events))
         if played.need:
             wanted, help = _describe(played.need)
             raise _failed(f"The move needs {wanted}.", step.span, help)
@@ -156,7 +156,7 @@ class _Runner:
         return play(machine, unit, actor, unit.span).outcome
 
     def _expect(self, line: Expect) -> None:
-        machine = onlooker(self.program, self.state)
+        machine = read_only_machine(self.program, self.state)
         with outside_any_move(machine, self.you) as frame:
             if self._value(machine, frame, line):
                 return

@@ -123,12 +123,12 @@ def _shared(machine: Machine, node: c.Shared, frame: Frame) -> Value:
     if key not in move.values:
         inner = Frame(unit, you, move, aside=True)
         # What the value does is its own doing, not that of the rule that happened to read it first.
-        rule, machine.rule, deeds = machine.rule, None, machine.deeds
+        rule, machine.rule, effects_made = machine.rule, None, machine.effects_made
         try:
             move.values[key] = _first_reading(machine, unit, inner, node.span)
             run_rules(machine, unit.after, inner)
         finally:
-            machine.rule, machine.deeds = rule, deeds
+            machine.rule, machine.effects_made = rule, effects_made
     return move.values[key]
 
 

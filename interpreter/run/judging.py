@@ -89,7 +89,7 @@ def change_outcome(machine: Machine, change: Value, frame: Frame, span: Span) ->
     found[0].rolls[found[1]] = new
     if frame.move.outcome == old and (found[0].unit is None or found[0].unit.sort != "roll"):
         frame.move.outcome = new
-    machine.deeds += 1
+    machine.effects_made += 1
     announce(machine, new, span, revised=True)
 
 

@@ -11,8 +11,8 @@ from movebook.interpreter.model.events import Rolled
 from movebook.interpreter.model.values import Die, numbered_die, ref_named
 from movebook.interpreter.run.answers import whole_number
 from movebook.interpreter.run.machine import Machine, Move
-from movebook.interpreter.run.overrule import OUTSIDE
 from movebook.interpreter.run.reading import number
+from movebook.interpreter.run.settings import OUTSIDE
 
 _TERM = re.compile(r"\s*([-+−–]?)\s*(?:(\d*)\s*d(\d+|%)|(\d+)\s*([^\W\d]\w*)(?:\s+(?:dice|die)\b)?|(\d+))\s*", re.I)
 

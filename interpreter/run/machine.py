@@ -47,14 +47,19 @@ class Cancelling(Leaving):
 
 
 class Move:
-    """One playing of a move: what all its frames share. `unit` is None for work outside any move."""
+    """One playing of a move: what all its frames share. `unit` is None for work outside any move.
 
-    __slots__ = ("frame", "outcome", "passed", "picked", "unit", "values")
+    `given` and `adjustments` say, for the transcript, which top-level values were answered, and what rules added.
+    """
+
+    __slots__ = ("adjustments", "frame", "given", "outcome", "passed", "picked", "unit", "values")
 
     def __init__(self, unit: Unit | None, actor: Ref, passed: dict[str, tuple[Value, ...]] | None = None) -> None:
         self.unit = unit
         self.passed = passed or {}
         self.values: dict[tuple[str, Ref], Value] = {}
+        self.given: set[tuple[str, Ref]] = set()
+        self.adjustments: dict[tuple[str, Ref], list[tuple[str, int, Span]]] = {}
         self.picked: dict[str, int] = {}
         self.outcome: Outcome | None = None
         self.frame = Frame(unit, actor, self)
@@ -77,7 +82,7 @@ class Frame:
     `preset` holds slots that a rule filled ahead of their line. With `aside`, a roll here is not the move's.
     """
 
-    __slots__ = ("aside", "host", "move", "names", "preset", "readers", "rolls", "swaps", "unit", "you")
+    __slots__ = ("aside", "caller", "host", "move", "names", "preset", "readers", "rolls", "swaps", "unit", "you")
 
     def __init__(
         self, unit: Unit | None, you: Ref, move: Move, host: "Frame | None" = None, aside: bool = False
@@ -91,6 +96,7 @@ class Frame:
         self.preset: frozenset[str] = frozenset()
         self.rolls: list[Outcome | None] = [None]
         self.readers: list[c.Reader] = []
+        self.caller: tuple[c.Call, Frame] | None = None
         self.swaps = _NO_SWAPS
 
     def holder_of_roll(self) -> "tuple[Frame, int] | None":
@@ -140,7 +146,7 @@ class Machine:
         self.frames: list[Frame] = []
         self.steps = 0
         # Counts whatever was changed or said, which tells whether a lasting rule was used.
-        self.deeds = 0
+        self.effects_made = 0
         self.rule: str | None = None
         # Whether standing rules are being run again on a roll that has changed.
         self.revising = False

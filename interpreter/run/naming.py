@@ -6,7 +6,7 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Created
 from movebook.interpreter.model.types import TEXT, describe, sheet_of
 from movebook.interpreter.model.values import Ref, Value, ref_named
-from movebook.interpreter.run.answers import misfit
+from movebook.interpreter.run.answers import bad_answer
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
 from movebook.interpreter.run.reading import checked_text, raw_text, unfit
 from movebook.interpreter.run.supplier import ABSENT, Question
@@ -58,7 +58,7 @@ def bring_in(machine: Machine, ref: Ref, span: Span) -> None:
     if sheet := world.unborn.pop(ref, None):
         world.sheets[ref] = sheet
         if machine.narrates:
-            machine.emit(Created([sheet.name], world.kinds[sheet.kind].name), span)
+            machine.emit(Created([sheet.name], world.kinds[sheet.kind].name, sheet.kind), span)
     world.named[ref.root] = None
 
 
@@ -106,7 +106,7 @@ def meant_name(
     replies = dict.fromkeys(("new", "no", "n")) | dict.fromkeys(("yes", "y") if len(near) == 1 else (), near[0])
     replies |= {fold(each): each for each in near}
     if reply not in replies:
-        raise misfit(MEANT, reply, listed(f'"{each}"' for each in (*near, "new")), span)
+        raise bad_answer(MEANT, reply, listed(f'"{each}"' for each in (*near, "new")), span)
     return replies[reply]
 
 

@@ -5,7 +5,7 @@ from movebook.grammar.diagnostic import Span, past_limit
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Answered, Changed, Event, Offered, Picked, Revealed, SecretKept
 from movebook.interpreter.model.values import Held, HeldPick, Raw, Ref, is_list
-from movebook.interpreter.run.changes import balance, name_of, pay
+from movebook.interpreter.run.assignments import balance, name_of, pay
 from movebook.interpreter.run.expressions import home_of
 from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
 from movebook.interpreter.run.naming import bring_in
@@ -156,8 +156,10 @@ def _choose_secretly(machine: Machine, node: c.Choose, who: str, frame: Frame) -
     outer, machine.audience = machine.audience, who
     held = []
     try:
-        for option, _, times in _make_picks(machine, node, who, frame):
+        for option, text, times in _make_picks(machine, node, who, frame):
             before = frame.names.copy()
+            if machine.narrates:
+                machine.emit(Picked(who, option.label, text, times), option.span)
             opening = option.body[: option.asks]
             machine.execute(opening, frame)
             slots = [line.slot for line in opening if isinstance(line, c.Ask | c.Let)]

@@ -1,12 +1,14 @@
 """Gets the answer to an `ask`: passed by another move, supplied ahead, taken by default, or asked for."""
 
+from functools import partial
+
 from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.names import fold, listed, suggest
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Answered
 from movebook.interpreter.model.types import Type, describe, sheet_of
 from movebook.interpreter.model.values import Raw, Ref, Value, is_list, same
-from movebook.interpreter.run.answers import check_range, clamped, items_in, means_none, misfit, plain_value
+from movebook.interpreter.run.answers import bad_answer, check_range, clamped, items_in, means_none, plain_value
 from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, runs
 from movebook.interpreter.run.naming import bring_in, candidates_for_the, is_short_for, sheet_named, stand_in
 from movebook.interpreter.run.operations import as_dice
@@ -49,10 +51,10 @@ def answer(machine: Machine, node: c.Ask, frame: Frame) -> Value:
         return value
     many = node.shape.type.form == "list"
     if node.unasked and node.fallback:
-        return _noted(machine, node, frame, _fallback(machine, node, frame), "default")
+        return _noted(machine, node, frame, among, _fallback(machine, node, frame), "default")
     if among is not None and (not among or (len(among) == 1 and not many and not node.shape.optional)):
         return _noted(
-            machine, node, frame, () if many else among[0] if among else None, "usual" if among else "default"
+            machine, node, frame, among, () if many else among[0] if among else None, "usual" if among else "default"
         )
     # A sheet that the usual answer names is made only if that answer is taken.
     name = node.fallback.name if isinstance(node.fallback, c.SheetNamed) else None
@@ -62,8 +64,8 @@ def answer(machine: Machine, node: c.Ask, frame: Frame) -> Value:
         assert usual is not ABSENT
         if name and usual is not None:
             usual = sheet_named(machine, as_text(machine, usual), node.shape.type.name, frame.you, node.span)
-        return _noted(machine, node, frame, usual, "usual")
-    return _noted(machine, node, frame, _accepted(machine, node, frame, raw, among), "asked")
+        return _noted(machine, node, frame, among, usual, "usual")
+    return _noted(machine, node, frame, among, _accepted(machine, node, frame, raw, among), "asked")
 
 
 def given_ahead(machine: Machine, node: c.Ask, frame: Frame, among: tuple[Value, ...] | None = None) -> Value | Absent:
@@ -73,11 +75,11 @@ def given_ahead(machine: Machine, node: c.Ask, frame: Frame, among: tuple[Value,
         if among is not None and not _is_sheet_or_none(value):
             value = _accepted(machine, node, frame, as_raw(machine, value), among)
         if value is not None or node.shape.optional:
-            return _noted(machine, node, frame, _in_range(machine, node, frame, value), "passed")
+            return _noted(machine, node, frame, among, _in_range(machine, node, frame, value), "passed")
     raw = machine.supplier.supplied(node.key)
     if raw is ABSENT:
         return ABSENT
-    return _noted(machine, node, frame, _accepted(machine, node, frame, raw, among), "supplied")
+    return _noted(machine, node, frame, among, _accepted(machine, node, frame, raw, among), "supplied")
 
 
 def _is_sheet_or_none(value: Value) -> bool:
@@ -99,11 +101,17 @@ def _in_range(machine: Machine, node: c.Ask, frame: Frame, value: Value) -> Valu
     return clamped(value, *bounds(machine, node.shape, frame))
 
 
-def _noted(machine: Machine, node: c.Ask, frame: Frame, value: Value, how: str) -> Value:
+def _noted(
+    machine: Machine, node: c.Ask, frame: Frame, among: tuple[Value, ...] | None, value: Value, how: str
+) -> Value:
     if machine.narrates:
         # A default is put to nobody, so finding out who would have answered must not ask anything either.
         who = who_decides(machine, node.who if isinstance(node.who, c.Const | c.Local) else None, frame)
-        machine.emit(Answered(node.name, as_raw(machine, value), who, how), node.span)
+        if how != "default" and frame.unit and frame.unit.sort == "value":
+            frame.move.given.add((frame.unit.key, frame.you))
+        raw, usual = as_raw(machine, value), value if how in ("usual", "default") else ABSENT
+        machine.emit(Answered(node.name, raw, who, how), node.span)
+        machine.supplier.answered(partial(_question, machine, node, frame, among, usual), raw, how)
     if isinstance(value, Ref) and machine.audience is None and value not in machine.world.unborn:
         bring_in(machine, value, node.span)
     return value
@@ -129,6 +137,7 @@ def _question(
         node.shape.optional,
         usual if usual is ABSENT else as_raw(machine, usual),
         machine.audience is not None,
+        among,
     )
 
 
@@ -159,11 +168,11 @@ def _accepted(machine: Machine, node: c.Ask, frame: Frame, raw: Raw, among: tupl
     except MovebookError as error:
         if machine.audience is None or error.code != "bad-answer":
             raise
-        raise secret_misfit(node) from None
+        raise bad_secret_answer(node) from None
     return as_dice(machine, value, node) if node.shape.type.form == "dice" and value is not None else value
 
 
-def secret_misfit(node: c.Ask) -> MovebookError:
+def bad_secret_answer(node: c.Ask) -> MovebookError:
     wanted = "one of those on offer" if node.among else describe(node.shape.type)
     ranged = " within its range" if node.shape.low or node.shape.high else ""
     return fault("bad-answer", f"The secret answer for `{node.name}` must be {wanted}{ranged}.", node.span)
@@ -180,7 +189,7 @@ def fitted(machine: Machine, name: str, raw: Raw, shape: c.Shape, you: Ref, node
     if means_none(raw) and shape.optional:
         return None
     if means_none(raw) or isinstance(raw, list):
-        raise misfit(name, raw, f"the name of {describe(type)}", node.span)
+        raise bad_answer(name, raw, f"the name of {describe(type)}", node.span)
     return sheet_named(machine, raw_text(raw), type.name, you, node.span)
 
 
@@ -203,7 +212,7 @@ def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ..
         help = suggest(text, labels, '"') if labels else "There is nothing to pick from."
         offered = listed(f'"{label}"' for label in fitting) if 0 < len(fitting) <= 8 else "one of those on offer"
         is_listed = len(places) > 1 or (help.startswith("Try") and len(labels) <= 8)
-        raise misfit(node.name, wanted, offered, node.span, "" if is_listed else help)
+        raise bad_answer(node.name, wanted, offered, node.span, "" if is_listed else help)
 
     many = node.shape.type.form == "list"
     whole = None if isinstance(raw, list) else find(raw)

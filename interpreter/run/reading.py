@@ -16,6 +16,7 @@ from movebook.interpreter.model.values import (
     is_list,
     measured,
 )  # fmt: skip
+from movebook.interpreter.model.values import raw_text as raw_text
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, no_value
 
 
@@ -114,16 +115,13 @@ def as_raw(machine: Machine, value: Value) -> Raw:
     return value if isinstance(value, int | str) else None
 
 
-def raw_text(raw: Raw) -> str:
-    if isinstance(raw, list):
-        return ", ".join(map(raw_text, raw)) or "none"
-    if raw is None or isinstance(raw, bool):
-        return {None: "none", True: "yes", False: "no"}[raw]
-    return str(raw)
-
-
 def as_text(machine: Machine, value: Value) -> str:
     return str(read_number(machine, value, "sum")) if isinstance(value, Dice) else raw_text(as_raw(machine, value))
+
+
+def _spoken(machine: Machine, value: Value) -> str:
+    is_name = isinstance(value, Dice | Ref)
+    return as_text(machine, value) if is_name else machine.program.book.spoken(as_raw(machine, value))
 
 
 def narrate(machine: Machine, prose: c.Prose, frame: Frame) -> str:
@@ -132,7 +130,7 @@ def narrate(machine: Machine, prose: c.Prose, frame: Frame) -> str:
         for part in prose.needed:
             machine.evaluate(part, frame)
         return ""
-    parts = [part if isinstance(part, str) else as_text(machine, machine.evaluate(part, frame)) for part in prose.parts]
+    parts = [part if isinstance(part, str) else _spoken(machine, machine.evaluate(part, frame)) for part in prose.parts]
     text = "".join(parts)
     if len(prose.parts) > 1:
         # A paragraph of many plain lines may be long; only what is filled in can grow without bound.

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.diagnostic import Advice, MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import Input, inputs, options, pick_keys, reach
 from movebook.interpreter.model.values import Raw
 from movebook.interpreter.run.answers import check_range, plain_value
 from movebook.interpreter.run.naming import MEANT
-from movebook.interpreter.run.overrule import Setting
-from movebook.interpreter.run.questions import secret_misfit
+from movebook.interpreter.run.questions import bad_secret_answer
 from movebook.interpreter.run.script import Answers
+from movebook.interpreter.run.settings import Setting
 
 Inputs = Mapping[str, object] | Iterable[tuple[str, object]]
 
@@ -82,10 +82,10 @@ def check_answers(program: Program, move: Unit, given: Mapping[str, Sequence[Raw
         if not takers and key != MEANT and key not in program.book.definitions["value"]:
             raise _unknown_input(program, move, key, known)
         for value in values if takers else ():
-            errors = [_misfit(taker, value) for taker in takers]
+            errors = [_bad_answer_for(taker, value) for taker in takers]
             if errors[0] and all(errors):
                 secret = next((taker.ask for taker in takers if taker.secret), None)
-                raise secret_misfit(secret) if secret else errors[0]
+                raise bad_secret_answer(secret) if secret else errors[0]
     offered = options(units)
     keys = set(pick_keys(units))
     for label in picks:
@@ -97,11 +97,11 @@ def check_answers(program: Program, move: Unit, given: Mapping[str, Sequence[Raw
 def _unknown_input(program: Program, move: Unit, key: str, known: list[Input]) -> MovebookError:
     help = suggest(key, [each.name for each in known]) or ("" if known else "It asks for nothing.")
     if key in program.kinds[move.kind].fields:
-        help = f"It is a field of the sheet: write `--set {key}=...`."
+        help = Advice("It is a field of the sheet.", "field", key)
     return fault("unknown-name", f'"{move.name}" does not ask for `{key}`.', help=help)
 
 
-def _misfit(taker: Input, raw: Raw) -> MovebookError | None:
+def _bad_answer_for(taker: Input, raw: Raw) -> MovebookError | None:
     shape, span = taker.shape, (taker.ask or taker.unit).span
     if "sheet" in (shape.type.form, shape.type.element.form) or (taker.ask and taker.ask.among):
         return None

@@ -69,7 +69,7 @@ def revise(machine: Machine, roll: Frame, new: Revision, name: str, span: Span) 
         _make_again(machine, roll, stale, new.how == "throw", span)
     result = roll.rolls[0]
     if result and (is_news or result != before):
-        machine.deeds += 1
+        machine.effects_made += 1
         if not machine.revising:
             announce(machine, result, span, revised=True)
 
@@ -156,13 +156,13 @@ def plus(machine: Machine, old: Value, amount: int, span: Span) -> Value:
     return checked(as_number(machine, old, span) + amount, span)
 
 
-def note_change(machine: Machine, name: str, old: Value, new: Value, span: Span) -> bool:
+def note_change(machine: Machine, name: str, old: Value, new: Value, span: Span, inner: bool = True) -> bool:
     """Reports that a rule changed a name which is not its own, unless the value is the same."""
     if old == new and not isinstance(new, Dice):
         return False
-    machine.deeds += 1
+    machine.effects_made += 1
     if machine.narrates:
-        machine.emit(Adjusted(name, as_raw(machine, old), as_raw(machine, new)), span)
+        machine.emit(Adjusted(name, as_raw(machine, old), as_raw(machine, new), inner), span)
     return True
 
 
@@ -180,7 +180,7 @@ def put_off_dice(machine: Machine, node: c.Change, frame: Frame) -> c.Expression
     value = _all_but_dice(machine, node.value, frame)
     if not all(map(_is_fixed, walk(value))):
         return value
-    machine.deeds += 1
+    machine.effects_made += 1
     roll.names.pop(target.slot, None)
     roll.preset |= {target.slot}
     roll.swaps = {**roll.swaps, target.slot: Swap(node._replace(value=value), frame, machine.rule)}

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from copy import deepcopy
 from random import Random
 
-from movebook.grammar.diagnostic import fault
+from movebook.grammar.diagnostic import Advice, fault
+from movebook.grammar.names import listed
 from movebook.interpreter.model.events import Event, Rerolled, Thrown
 from movebook.interpreter.run.script import Answers, Script, ThrowMade, random_face
 from movebook.interpreter.run.transaction import Played
@@ -32,14 +33,22 @@ def overruled(played: Played, result: str | int, because: str | None) -> Answers
 
 
 def rerolled(
-    played: Played, which: Sequence[int] | None, faces: Sequence[int] | None, seed: int | None, because: str | None
+    played: Played,
+    which: Sequence[int] | None,
+    showing: Sequence[int] | None,
+    faces: Sequence[int] | None,
+    seed: int | None,
+    because: str | None,
 ) -> Answers:
-    """`which` counts from 1 among the dice that everyone has seen thrown. With None, it is all of them."""
+    """`which` counts from 1 among the dice that everyone has seen thrown. `showing` names them by face instead."""
     script, generator = _script_of(played), Random(seed)
     answers = deepcopy(script.answers)
     events = (event for event in played.machine.events if isinstance(event.fact, Thrown))
     seen = [throw for throw, event in zip(script.throws, events, strict=True) if event.audience is None]
     dice = [(throw, place) for throw in seen for place in range(len(answers.transcript[throw.position][2]))]
+    if showing is not None:
+        lying = [(answers.transcript[throw.position][2][place], throw.position) for throw, place in dice]
+        which = [*(which or ()), *_places_showing(showing, lying)]
     which = range(1, len(dice) + 1) if which is None else which
     _check_choice(which, faces, len(dice))
     notes: dict[ThrowMade, tuple[list[int], list[int]]] = {}
@@ -48,11 +57,11 @@ def rerolled(
         face = random_face(throw.die, generator) if faces is None else faces[turn]
         if type(face) is not int or face not in throw.die.faces:
             raise fault("bad-answer", f"Die {number} is a {throw.die.name}, which has no face {face}.")
-        showing = answers.transcript[throw.position][2]
+        lie = answers.transcript[throw.position][2]
         old, new = notes.setdefault(throw, ([], []))
-        old.append(showing[place])
+        old.append(lie[place])
         new.append(face)
-        showing[place] = face
+        lie[place] = face
     for throw, (old, new) in notes.items():
         entry = answers.transcript[throw.position]
         entry[3:] = [[*(entry[3] if entry[3:] else ()), [old, new, because]]]
@@ -62,6 +71,22 @@ def rerolled(
     _drop_rulings(answers, sum(length <= first for length, _ in script.results))
     answers.because = because or (answers.because if answers.rulings else None)
     return answers
+
+
+def _places_showing(wanted: Sequence[int], lying: list[tuple[int, int]]) -> list[int]:
+    """`lying` pairs each die's face with its throw. Within a throw, one die that shows a face will do for another."""
+    places: list[int] = []
+    for face in wanted:
+        fitting = [place for place, (shows, _) in enumerate(lying, 1) if shows == face]
+        if wanted.count(face) > len(fitting):
+            help = f"The dice are {' '.join(str(shows) for shows, _ in lying)}." if lying else ""
+            raise fault("bad-answer", f"{'Too few dice show' if fitting else 'No die shows'} {face}.", help=help)
+        if len({lying[place - 1][1] for place in fitting}) > 1 and wanted.count(face) < len(fitting):
+            numbers = listed(map(str, fitting))
+            help = Advice(f"Name the die by its place: {numbers}.", "die", fitting[0], numbers)
+            raise fault("ambiguous-name", f"Dice of different throws show {face}.", help=help)
+        places.append(next(place for place in fitting if place not in places))
+    return places
 
 
 def _check_choice(which: Sequence[int], faces: Sequence[int] | None, thrown: int) -> None:

@@ -3,11 +3,10 @@
 from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.printer import range_text
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.events import RollBegun
 from movebook.interpreter.model.values import Outcome, Raw
-from movebook.interpreter.run.expressions import field_key
 from movebook.interpreter.run.judging import announce, judged, overruling, take_ruling, width
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
+from movebook.interpreter.run.modifiers import Term, roll_begun
 from movebook.interpreter.run.outcomes import is_overridden, matches, readers_of, selects
 from movebook.interpreter.run.reading import as_number, checked, number, sheet
 from movebook.interpreter.run.revising import run_rules_after
@@ -17,21 +16,13 @@ _NO_BANDS: frozenset[str] = frozenset()
 
 
 @runs(EVALUATE, c.Terms)
-def _terms(machine: Machine, node: c.Terms, frame: Frame, shown: list[tuple[str, int, str]] | None = None) -> int:
+def _terms(machine: Machine, node: c.Terms, frame: Frame, found: list[Term] | None = None, place: int = 0) -> int:
     total = 0
-    for sign, label, code in node.terms:
-        value = sign * number(machine, code, frame)
+    for term in node.terms:
+        value = term.sign * number(machine, term.value, frame)
         total += value
-        if shown is not None and not (isinstance(code, c.Convert) and isinstance(code.value, c.Throw)):
-            # `action of you` is shown as the field that it read.
-            by_word = isinstance(code, c.Field) and isinstance(code.key, c.Local | c.Shared)
-            shown.append(
-                (
-                    field_key(machine, code, frame) if isinstance(code, c.Field) and by_word else label,
-                    value,
-                    str(code.span),
-                )
-            )
+        if found is not None:
+            found.append((place, term, value))
     return checked(total, node.span)
 
 
@@ -43,16 +34,14 @@ def roll(machine: Machine, node: c.Roll, frame: Frame, is_statement: bool = Fals
         machine.serial = len(machine.dice)
         machine.dice.append([])
     try:
-        shown: list[tuple[str, int, str]] | None = [] if machine.narrates else None
+        terms: list[Term] | None = [] if machine.narrates else None
         arguments = [
-            _terms(machine, each, frame, shown) if type(each) is c.Terms else machine.evaluate(each, frame)
-            for each in node.arguments
+            _terms(machine, each, frame, terms, place) if type(each) is c.Terms else machine.evaluate(each, frame)
+            for place, each in enumerate(node.arguments)
         ]
         unit = None if node.unit is None else machine.units[node.unit]
-        if shown is not None:
-            machine.emit(
-                RollBegun(machine.serial, unit.name if unit else "", machine.world[you].name, shown), node.span
-            )
+        if terms is not None:
+            machine.emit(roll_begun(machine, node, terms, frame, you), node.span)
         readers = readers_of(node.readers, frame)
         if unit is None:
             result = _plain(machine, as_number(machine, arguments[0], node.span), readers, node.span)

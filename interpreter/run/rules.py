@@ -33,12 +33,12 @@ def run_rule(machine: Machine, rule: Unit, you: Ref, host: Frame, excess: int | 
     for effect in machine.world[you].effects:
         if title_key(effect.title) != rule.key or effect not in machine.world[you].effects:
             continue
-        deeds = machine.deeds
+        effects_made = machine.effects_made
         try:
             if _run_body(machine, rule, you, host, excess):
                 return True
         finally:
-            if effect.uses and machine.deeds != deeds:
+            if effect.uses and machine.effects_made != effects_made:
                 _use(machine, you, effect, rule.span)
     return False
 
@@ -64,7 +64,7 @@ def _run_body(machine: Machine, rule: Unit, you: Ref, host: Frame, excess: int |
     except Returned:
         pass
     except Cancelling:
-        machine.deeds += 1
+        machine.effects_made += 1
         if machine.narrates:
             machine.emit(Cancelled(host.unit.name if host.unit else ""), rule.span)
         return True
@@ -86,12 +86,12 @@ def _use(machine: Machine, ref: Ref, effect: Effect, span: Span) -> None:
         effects[place : place + 1] = [effect._replace(uses=left)] if left else []
         _set_effects(machine, ref, tuple(effects), span)
         if machine.narrates:
-            machine.emit(Lifted(machine.world[ref].name, effect.title, left), span)
+            machine.emit(Lifted(machine.world[ref].name, effect.title, left, used=True), span)
 
 
 def _lift(machine: Machine, ref: Ref, ending: list[Effect], span: Span) -> None:
     if ending:
-        machine.deeds += 1
+        machine.effects_made += 1
         _set_effects(machine, ref, tuple(each for each in machine.world[ref].effects if each not in ending), span)
     for title in dict.fromkeys(effect.title for effect in ending) if machine.narrates else ():
         machine.emit(Lifted(machine.world[ref].name, title), span)
@@ -106,7 +106,7 @@ def _give(machine: Machine, node: c.Give, frame: Frame) -> None:
     effects = (*machine.world[ref].effects, Effect(node.title, uses, node.until))
     if len(effects) > limits.LIST_LENGTH:
         raise past_limit("items in a list", limits.LIST_LENGTH, node.span)
-    machine.deeds += 1
+    machine.effects_made += 1
     _set_effects(machine, ref, effects, node.span)
     if machine.narrates:
         machine.emit(Gave(machine.world[ref].name, node.title, uses, node.until), node.span)
@@ -120,7 +120,7 @@ def _clear(machine: Machine, node: c.Lift, frame: Frame) -> None:
 
 @runs(EXECUTE, c.End)
 def _end(machine: Machine, node: c.End, frame: Frame) -> None:
-    machine.deeds += 1
+    machine.effects_made += 1
     if machine.narrates:
         declared = machine.program.book.periods.get(node.period)
         machine.emit(Ended(declared.text if declared else node.period), node.span)

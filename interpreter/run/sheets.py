@@ -40,10 +40,11 @@ def store(machine: Machine, ref: Ref, field: Field, value: Value, span: Span) ->
     if value == old:
         return
     bring_in(machine, ref, span)
-    machine.deeds += 1
+    machine.effects_made += 1
     world.store(ref, field.position, value)
     if machine.narrates and ref in world.sheets:
-        machine.emit(Changed([*world.path(ref), field.name], as_raw(machine, old), as_raw(machine, value)), span)
+        path = [*world.path(ref), field.name]
+        machine.emit(Changed(path, as_raw(machine, old), as_raw(machine, value), world[ref.root].kind), span)
 
 
 def write(machine: Machine, ref: Ref, field: Field, value: Value, frame: Frame, span: Span) -> None:
@@ -110,12 +111,12 @@ def add_entry(machine: Machine, owner: Ref, field: Field, name: str, span: Span,
     if len(ref.path) // 2 > limits.NESTING:
         raise past_limit("entries inside one another", limits.NESTING, span)
     bring_in(machine, owner, span)
-    machine.deeds += 1
+    machine.effects_made += 1
     kind = world.kinds[field.entry_kind or ""]
     (world.sheets if owner in world.sheets else world.removed)[ref] = blank_sheet(kind, ref, name)
     world.store(owner, field.position, checked_list((*entries_in(machine, owner, field), ref), span))
     if machine.narrates:
-        machine.emit(Created(world.path(ref), kind.name), span)
+        machine.emit(Created(world.path(ref), kind.name, world[ref.root].kind), span)
     return ref
 
 
@@ -136,10 +137,10 @@ def remove_sheet(machine: Machine, ref: Ref, span: Span) -> None:
     world = machine.world
     if ref not in world.sheets:
         return
-    machine.deeds += 1
+    machine.effects_made += 1
     machine.spend(len(world.sheets) // 10, span)
     if machine.narrates:
-        machine.emit(Removed(world.path(ref)), span)
+        machine.emit(Removed(world.path(ref), world[ref.root].kind), span)
     if owner := ref.owner:
         bring_in(machine, owner, span)
         field = world.kind_of(owner).fields[ref.path[-2]]

@@ -31,7 +31,7 @@ _LEAVINGS = {"return": Returned, "stop": Stopped, "cancel": Cancelling}
 
 @runs(EXECUTE, c.Say)
 def _say(machine: Machine, node: c.Say, frame: Frame) -> None:
-    machine.deeds += 1
+    machine.effects_made += 1
     text = narrate(machine, node.text, frame)
     if machine.narrates:
         machine.emit(Said(text), node.span)
@@ -121,7 +121,7 @@ def _call(machine: Machine, node: c.Call, frame: Frame) -> Value:
     unit = machine.units[node.unit]
     inner = Frame(unit, frame.you, frame.move, aside=frame.aside)
     inner.names.update(zip(unit.parameters, [machine.evaluate(each, frame) for each in node.arguments], strict=True))
-    inner.readers = readers_of(node.readers, frame)
+    inner.readers, inner.caller = readers_of(node.readers, frame), (node, frame)
     result = None
     machine.enter(inner, node.span)
     try:
@@ -171,7 +171,7 @@ def play(
         raise fault("bad-answer", f'"{unit.name}" is for {wanted}, and {acting.name} is {given}.', span)
     move = Move(unit, actor, passed)
     machine.enter(move.frame, span)
-    machine.deeds += 1
+    machine.effects_made += 1
     if machine.narrates:
         machine.emit(MoveBegun(unit.name, acting.name), span)
         if actor not in machine.world.unborn:

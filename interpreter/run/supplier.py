@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model.code import Option
 from movebook.interpreter.model.types import Type
-from movebook.interpreter.model.values import Die, Measure, Raw, Throw, View, measured, sift
+from movebook.interpreter.model.values import Die, Measure, Raw, Throw, Value, View, measured, sift
 
 if TYPE_CHECKING:
     from movebook.interpreter.run.machine import Machine
@@ -24,7 +24,10 @@ ABSENT = Absent.ABSENT
 
 
 class Question(NamedTuple):
-    """`choices` pairs each answer on offer with its description; it is empty when the answer is free."""
+    """`choices` pairs each answer on offer with its description; it is empty when the answer is free.
+
+    `among` holds the values behind the choices, if they come from a list.
+    """
 
     span: Span
     name: str
@@ -38,6 +41,7 @@ class Question(NamedTuple):
     optional: bool = False
     usual: Raw | Absent = ABSENT
     secret: bool = False
+    among: tuple[Value, ...] | None = None
 
 
 class Offer(NamedTuple):
@@ -104,6 +108,9 @@ class Supplier(ABC):
     @abstractmethod
     def pick(self, choice: Choice) -> Option | None:
         """None closes the list, and may be given only if `fewest` is 0."""
+
+    def answered(self, question: Callable[[], Question], answer: Raw, how: str) -> None:  # noqa: B027
+        """Hears of every question that is reached, even one that is never put. `how` is as in `events.Answered`."""
 
     def ruling(self, depth: int) -> Raw:
         """What the table says the result just reached must be instead: a band, or a total. None lets it stand."""

@@ -12,9 +12,10 @@ from typing import Any
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import fault
-from movebook.interpreter.run.overrule import Setting
+from movebook.interpreter.model.depth import parse_json
 from movebook.interpreter.run.request import Command, Request
 from movebook.interpreter.run.script import Answers
+from movebook.interpreter.run.settings import Setting
 
 _PREFIX = "mb1"
 _CHECK_BYTES = 6
@@ -76,7 +77,7 @@ def from_token(token: str) -> Request:
         sealed = base64.urlsafe_b64decode(token.removeprefix(_PREFIX) + "==")
         check, data = sealed[:_CHECK_BYTES], _scrambled(sealed[_CHECK_BYTES:], sealed[:_CHECK_BYTES])
         if token.startswith(_PREFIX) and _check(data) == check:
-            return _request(json.loads(zlib.decompressobj(wbits=-15).decompress(data, limits.FILE_BYTES)))
+            return _request(parse_json(zlib.decompressobj(wbits=-15).decompress(data, limits.FILE_BYTES)))
     except (ValueError, RecursionError, zlib.error):
         pass
     raise fault("bad-answer", "This is not a whole resume token.", help="Copy all of it from the move that paused.")

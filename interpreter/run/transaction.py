@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
+from movebook.grammar.diagnostic import Advice, Diagnostic, MovebookError, fault
 from movebook.grammar.names import listed, suggest
 from movebook.interpreter.model.depth import room_to_nest
 from movebook.interpreter.model.program import Program, Unit
@@ -14,9 +14,9 @@ from movebook.interpreter.model.types import describe, sheet_of
 from movebook.interpreter.model.values import Outcome, Ref, ref_named
 from movebook.interpreter.run.machine import Frame, Machine, Move, Stopped
 from movebook.interpreter.run.naming import bring_in, candidates_for_the, stand_in
-from movebook.interpreter.run.overrule import overrule
 from movebook.interpreter.run.request import Request
 from movebook.interpreter.run.script import Answers, DiceWanted, Paused, Script
+from movebook.interpreter.run.settings import apply_settings
 from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.supplier import Choice, Question
 from movebook.interpreter.run.world import blank_sheet
@@ -73,7 +73,7 @@ def prepare(machine: Machine, unit: Unit, request: Request, at_table: bool) -> R
     """Finds who acts, and applies the settings. Away from a table they are only the starting point, so go unsaid."""
     actor = find_actor(machine, unit, request) if at_table else blank_actor(machine, unit.kind, request.actor)
     machine.world.named[actor] = None
-    overrule(machine, actor, request.settings)
+    apply_settings(machine, actor, request.settings)
     if not at_table:
         machine.events.clear()
     return actor
@@ -116,9 +116,7 @@ def find_actor(machine: Machine, unit: Unit, request: Request) -> Ref:
         return able[0]
     wanted = f'"{unit.name}" is a move for {describe(sheet_of(unit.kind))}'
     names = listed(world[each].name for each in able[:12])
-    raise fault(
-        "ambiguous-name", f"{wanted}. Say who acts: {names}.", help=f'For instance, `--as "{world[able[0]].name}"`.'
-    )
+    raise fault("ambiguous-name", f"{wanted}. Say who acts: {names}.", help=Advice("", "actor", world[able[0]].name))
 
 
 def _supplied(answers: Answers) -> set[str]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.diagnostic import Advice, MovebookError, fault
 from movebook.interpreter import files
 from movebook.interpreter.load.locations import read_bytes
 from movebook.interpreter.store.document import digest
@@ -28,7 +28,7 @@ def locked(places: Places) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     if places.is_shipped:
-        help = f"`movebook new friday.yaml --extends {os.path.basename(places.folder)} --example` makes your own copy."
+        help = Advice("Make your own copy of it.", "copy-example", os.path.basename(places.folder))
         raise fault("cannot-save", "This table is part of Movebook itself, so it is never changed.", help=help)
     lock = FileLock(places.hidden("lock"))
     try:

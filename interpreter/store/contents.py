@@ -8,16 +8,15 @@ import re
 from dataclasses import dataclass, field
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, errors_in, in_reading_order
-from movebook.grammar.names import fold, nearest, suggest, title_key
+from movebook.grammar.names import fold, nearest, possessive, suggest, title_key
 from movebook.interpreter.model.program import Field, Kind, Program
 from movebook.interpreter.model.state import Effect, Sheet, State
 from movebook.interpreter.model.types import Type, describe, sheet_of
 from movebook.interpreter.model.values import Ref, Value, ref_named
 from movebook.interpreter.run.answers import check_range, means_none, plain_value, whole_number
 from movebook.interpreter.run.machine import Move
+from movebook.interpreter.run.sheet_data import LASTING_RULES, read_only_machine
 from movebook.interpreter.run.sheets import field_bounds
-from movebook.interpreter.run.views import LASTING_RULES, onlooker
-from movebook.interpreter.store.changes import possessive
 from movebook.interpreter.store.document import Document, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.header import HEADER_KEYS
 from movebook.interpreter.store.lists import run_on_line, typed_list
@@ -28,11 +27,11 @@ _NUMBER_SIGN = re.compile(r" (#\d+)")
 
 @dataclass
 class Contents:
-    """`extras` holds each sheet's unknown keys. `misfits` holds the values that the rules do not allow, by position."""
+    """`extras` holds each sheet's unknown keys. `bad_values` holds those that the rules do not allow, by position."""
 
     state: State = ()
     extras: dict[Ref, dict[str, Plain]] = field(default_factory=dict)
-    misfits: dict[Ref, dict[int, Diagnostic]] = field(default_factory=dict)
+    bad_values: dict[Ref, dict[int, Diagnostic]] = field(default_factory=dict)
     findings: list[Diagnostic] = field(default_factory=list)
 
     @property
@@ -213,16 +212,16 @@ class _Reader:
             if not type.words or error.code == "limit":
                 self._error("limit" if error.code == "limit" else "bad-value", error.diagnostics[0].message, node)
                 return field.initial
-            self._misfit(ref, field, node, error.diagnostics[0])
+            self._bad_answer_for(ref, field, node, error.diagnostics[0])
         number = whole_number(node.text) if type.form == "number" else None
         return node.text if number is None else number
 
-    def _misfit(self, ref: Ref, field: Field, node: Node, why: Diagnostic) -> None:
+    def _bad_answer_for(self, ref: Ref, field: Field, node: Node, why: Diagnostic) -> None:
         message = f"{possessive(self.sheets[ref].name)} {why.message}"
         help = f"{why.help} A move that uses it cannot be played until it is changed, here or with `set`.".strip()
         self._warn("out-of-range", message, node, help)
         found = self.document.finding("out-of-range", message, node, help)
-        self.contents.misfits.setdefault(ref, {})[field.position] = found
+        self.contents.bad_values.setdefault(ref, {})[field.position] = found
 
     def _effects(self, node: Node) -> tuple[Effect, ...]:
         effects, titles = [], lasting_titles(self.program)
@@ -264,7 +263,7 @@ class _Reader:
                 self._warn("unknown-name", message, node, suggest(node.text, names, '"'))
 
     def _check_ranges(self) -> None:
-        machine = onlooker(self.program, self.contents.state)
+        machine = read_only_machine(self.program, self.contents.state)
         for ref, ranged, node in self.ranged:
             machine.steps = 0
             try:
@@ -274,4 +273,4 @@ class _Reader:
             try:
                 check_range(ranged.name, self.sheets[ref].values[ranged.position], low, high, None)
             except MovebookError as error:
-                self._misfit(ref, ranged, node, error.diagnostics[0])
+                self._bad_answer_for(ref, ranged, node, error.diagnostics[0])

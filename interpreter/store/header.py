@@ -2,7 +2,7 @@
 
 import os
 
-from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.diagnostic import Advice, MovebookError, fault
 from movebook.grammar.names import nearest, suggest
 from movebook.interpreter.load.locations import locate, read_bytes
 from movebook.interpreter.run.answers import whole_number
@@ -27,9 +27,10 @@ def read_table_bytes(places: Places) -> bytes:
         folder = os.path.dirname(path)
         beside = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
         near = suggest(path, [os.path.join(folder, name) for name in sorted(beside) if is_table(name)], '"')
-        start = f"`movebook new {path if is_table(path) else 'friday.yaml'} --extends RULES` starts one."
-        raise fault("missing-file", message, help=f"{near} {start}".strip()) from None
-    help = f"`movebook new friday.yaml --extends {path}` starts a table that is played by them."
+        raise fault(
+            "missing-file", message, help=Advice(near, "new-table", near, path if is_table(path) else "friday.yaml")
+        ) from None
+    help = Advice("", "table-for-rules", path)
     raise fault("missing-file", f"{path} holds rules, and a table file is needed here.", help=help)
 
 
@@ -45,7 +46,7 @@ def named_rules(document: Document) -> list[Node]:
             message = f"This table is in format {format.text}, and this Movebook reads up to format {FORMAT}."
             raise document.fault("newer-format", message, format, "Upgrade Movebook to use it.")
     rules = lines.get("rules")
-    help = "Write a line such as `rules: NAME`, with a name from `movebook list` or the path of a rules file."
+    help = "Write a line such as `rules: NAME`, with the name of a shipped game or the path of a rules file."
     if rules is None:
         slip = next((each.key for each in root.members if each.key and nearest(each.name, ["rules"])), None)
         raise document.fault("bad-value", "This table has no `rules:` line.", slip or 0, help)

@@ -6,16 +6,14 @@ No rule is run here. Each function is one commit, under a lock that the caller h
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
-from movebook.interpreter.store.changes import (
+from movebook.grammar.diagnostic import Advice, Diagnostic, MovebookError, fault
+from movebook.interpreter.model.change_text import ChangeText
+from movebook.interpreter.store.diff import (
     Change,
-    described,
     inverse,
     keys_of,
     overlap,
     path_key,
-    subject,
-    value_text,
 )
 from movebook.interpreter.store.document import Document, Edit, named_members, reversed_edits
 from movebook.interpreter.store.journal import Record, Story
@@ -82,7 +80,7 @@ def redo(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]:
     if is_just_accepted or (reading.loss and reading.loss.found_at > (last.redo or 0)):
         return restore(file, reading, keep_edits)
     if last.redo is None:
-        help = "`redo --lost` puts back the steps that an older copy was saved over." if last.loss else ""
+        help = Advice("The steps that an older copy was saved over can be restored.", "restore") if last.loss else ""
         raise fault("nothing-to-redo", "There is nothing to redo.", help=help)
     undoing = file.journal.find(last.redo, reading.tail)
     reversal = reversal_of(file, reading, undoing, [], "redo", keep_edits)
@@ -110,7 +108,7 @@ def reversal_of(
         return Reversal(record, later, file.edited(version, edits), (*changes,), (*edits,))
     ready, clashes = _sorted_out(version, changes, later, f'Cannot {verb} "{record.story.headline}"')
     if clashes and not keep_edits:
-        advice = f"`{verb} --keep-edits` leaves what was edited, and does the rest."
+        advice = Advice("It can keep what was edited, and do the rest.", "keep-edits", verb)
         raise _refusal(clashes, advice if verb in ("undo", "redo") else "Put that back first, or use `set`.")
     after, edits = file.patched(version, ready)
     if len(ready) < len(changes) and not keep_edits:
@@ -141,7 +139,7 @@ def restore(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]
             changes = [
                 _from_now(version, each) if (record.loss, keys_of(each.path)) in put_back else each for each in written
             ]
-            ready, found = _sorted_out(version, changes, since, f"Cannot put back {named(record)}")
+            ready, found = _sorted_out(version, changes, since, f"Cannot put back {named(version.program, record)}")
             version, _ = file.patched(version, ready)
             made += ready
             put_back.update((record.loss, keys_of(change.path)) for change in ready if not change.is_of_sheet)
@@ -149,12 +147,15 @@ def restore(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]
             clashes = found | clashes
         restored.append(record._replace(changes=(*ready,)))
     if clashes and not keep_edits:
-        raise _refusal(clashes, "`redo --lost --keep-edits` leaves that as it is now, and puts back the rest.")
+        raise _refusal(clashes, Advice("It can keep what was edited, and do the rest.", "restore-keeping-edits"))
     record = Record(type="restore", undo=reading.last.undo, redo=reading.last.redo, changes=(*made,), restored=loss.ids)
     file.commit(reading, record, version, settled=loss)
     reading.warnings[:] = [found for found in reading.warnings if found.code != "reverted"]
     for change in left_out:
-        message, help = f"Not put back: {described(change)}.", "Use `set` if it should still count."
+        message, help = (
+            f"Not put back: {ChangeText(version.program).saved(*change)}.",
+            "Use `set` if it should still count.",
+        )
         reading.warnings.append(Diagnostic("edited", message, help=help, severity="warning"))
     return restored
 
@@ -180,17 +181,17 @@ def _sorted_out(
     version: Version, changes: Sequence[Change], later: list[Record], refusal: str
 ) -> tuple[list[Change], dict[tuple[str, ...], Diagnostic]]:
     """The changes that can be made, and why each of the others cannot. One that is made already is in neither."""
-    ready, clashes = [], {}
+    ready, clashes, words = [], {}, ChangeText(version.program)
     for change, backwards in zip(changes, inverse(changes), strict=True):
         if step := next((step for step in later if any(overlap(change, other) for other in step.changes)), None):
-            cause = f'step {step.step_id}, "{step.story.headline}", has changed {subject(change.path)} since'
+            cause = f'step {step.step_id}, "{step.story.headline}", has changed {words.subject(change.path)} since'
         elif version.ledger.is_ready_for(change):
             ready.append(change)
             continue
         elif version.ledger.is_ready_for(backwards):
             continue
         else:
-            cause = f"{subject(change.path)} {_how_edited(version, change)}"
+            cause = f"{words.subject(change.path)} {_how_edited(version, change)}"
         place = _nearest(version.document, change.path)
         clashes[keys_of(change.path)] = version.document.finding("edited", f"{refusal}: {cause}.", place)
     return ready, clashes
@@ -203,7 +204,8 @@ def _how_edited(version: Version, change: Change) -> str:
         return "is gone"
     if change.is_of_sheet:
         return "is gone" if now is None else "has been edited" if change.old else "has been added or edited"
-    return f"is now {value_text(now)}, not {value_text(change.old)}"
+    words = ChangeText(version.program)
+    return f"is now {words.value(now)}, not {words.value(change.old)}"
 
 
 def _refusal(clashes: dict[tuple[str, ...], Diagnostic], advice: str) -> MovebookError:

@@ -14,7 +14,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.interpreter.load.locations import read_bytes
-from movebook.interpreter.store.changes import Change
+from movebook.interpreter.model.depth import parse_json
+from movebook.interpreter.store.diff import Change
 from movebook.interpreter.store.document import Edit, digest
 from movebook.interpreter.store.places import Places
 
@@ -262,7 +263,7 @@ class Journal:
 
     def _parsed(self, file: BinaryIO, start: int, line: bytes) -> Record | None:
         try:
-            data = json.loads(line)
+            data = parse_json(line)
             if data["format"] <= FORMAT:
                 return _record(data)
         except (KeyError, TypeError, ValueError, RecursionError):

@@ -12,8 +12,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.interpreter.store.changes import Change, Ledger, alike, described, inverse, keys_of
+from movebook.grammar.diagnostic import Advice, Diagnostic, Span
+from movebook.interpreter.model.change_text import ChangeText
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.store.diff import Change, Ledger, alike, inverse, keys_of
 from movebook.interpreter.store.document import Plain, field_key
 from movebook.interpreter.store.journal import Journal, Record, Tail
 from movebook.interpreter.store.places import Places
@@ -164,21 +166,24 @@ def _single_values(change: Change) -> Iterator[Change]:
                 yield Change((*path, name), was, now)
 
 
-def named(record: Record) -> str:
+def named(program: Program, record: Record) -> str:
     """A step as its player would know it. Every `set` has the same title, so it goes by what it did."""
     story = record.story
     changes = inverse(record.changes) if record.type == "undo" else record.changes
-    name = ", ".join(map(described, changes)) if story.kind == "set" and changes else story.headline
+    name = (
+        ", ".join(ChangeText(program).saved(*each) for each in changes)
+        if story.kind == "set" and changes
+        else story.headline
+    )
     return f'the undoing of "{name}"' if record.type == "undo" else f'"{name}"'
 
 
-def warning_for(loss: Loss, places: Places) -> Diagnostic:
-    count, names = len(loss.records), list(map(named, loss.records[:_NAMED_IN_A_WARNING]))
+def warning_for(program: Program, loss: Loss, places: Places) -> Diagnostic:
+    count, names = len(loss.records), [named(program, each) for each in loss.records[:_NAMED_IN_A_WARNING]]
     if count > len(names):
-        names.append(f"and {count - len(names)} more, which `log --lost` lists")
+        names.append(f"and {count - len(names)} more")
     message = f"{'A step is' if count == 1 else f'{count} steps are'} missing from this file: {'; '.join(names)}."
-    help = (
-        f"An editor may have saved an older copy over {'it' if count == 1 else 'them'}. "
-        f"`redo` puts {'it' if count == 1 else 'them'} back. If you meant this, `undo --lost` ends the warning."
-    )
+    them = "it" if count == 1 else "them"
+    cause = f"An editor may have saved an older copy over {them}."
+    help = Advice(f"{cause} Restore {them}, or accept the loss if you meant this.", "lost", cause, them, them)
     return Diagnostic("reverted", message, Span(places.shown, 1, 1, 1), help, "warning")

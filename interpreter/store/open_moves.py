@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Diagnostic
 from movebook.interpreter import files
+from movebook.interpreter.model.depth import parse_json
 from movebook.interpreter.store.table_file import Reading, TableFile
 
 
@@ -41,7 +42,7 @@ class OpenMoves:
         self.finished: dict[int, str] = {}
         self._is_damaged = False
         try:
-            seen = self._load(json.loads(files.read(self._path)))
+            seen = self._load(parse_json(files.read(self._path)))
         except FileNotFoundError:
             seen = 0
         except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):

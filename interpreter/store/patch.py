@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 
 from movebook.grammar.names import fold
 from movebook.interpreter.run.answers import means_none
-from movebook.interpreter.run.views import LASTING_RULES
-from movebook.interpreter.store.changes import Change, keys_of, path_key
+from movebook.interpreter.run.sheet_data import LASTING_RULES
+from movebook.interpreter.store.diff import Change, keys_of, path_key
 from movebook.interpreter.store.document import Document, Edit, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.lists import starts_its_line, typed_list
 from movebook.interpreter.store.spelling import block_lines, in_place_of, inline

@@ -14,7 +14,7 @@ from movebook.interpreter.load.locations import read_bytes, shipped_games
 from movebook.interpreter.model.program import Field, Kind, Program
 from movebook.interpreter.model.types import describe, sheet_of
 from movebook.interpreter.run.answers import range_words
-from movebook.interpreter.store.changes import Ledger
+from movebook.interpreter.store.diff import Ledger
 from movebook.interpreter.store.header import FORMAT
 from movebook.interpreter.store.places import Places, places_of
 from movebook.interpreter.store.spelling import inline

@@ -5,10 +5,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
+from movebook.interpreter.model.change_text import ChangeText
 from movebook.interpreter.model.program import Program
-from movebook.interpreter.store.changes import Change, Ledger, inverse, subject
 from movebook.interpreter.store.commit import commit
 from movebook.interpreter.store.contents import Contents, read_contents
+from movebook.interpreter.store.diff import Change, Ledger, inverse
 from movebook.interpreter.store.document import Document, Edit
 from movebook.interpreter.store.header import named_rules, read_table_bytes
 from movebook.interpreter.store.journal import Journal, Record, Tail
@@ -65,7 +66,11 @@ class TableFile:
         loss = recorded_loss(self.journal, tail) if tail.last and tail.last.reminders else None
         if tail.last and tail.last.after != document.hash:
             loss = find_loss(self.journal, tail, version.ledger, document.hash, loss)
-        warnings = [*version.contents.findings, *tail.warnings, *([warning_for(loss, self.places)] if loss else [])]
+        warnings = [
+            *version.contents.findings,
+            *tail.warnings,
+            *([warning_for(version.program, loss, self.places)] if loss else []),
+        ]
         return Reading(version, tail, warnings, loss)
 
     def _understood(self, document: Document, program: Program) -> Version:
@@ -96,7 +101,8 @@ class TableFile:
         except MovebookError as error:
             if error.code == "limit":
                 raise MovebookError(error.diagnostics[0]._replace(source="")) from None
-        message = f"The change to {subject(changes[0].path)} cannot be written into the table as it is laid out."
+        subject = ChangeText(version.program).subject(changes[0].path)
+        message = f"The change to {subject} cannot be written into the table as it is laid out."
         help = "Nothing has changed. Lay this part out as plain `name: value` lines, and try again."
         raise version.document.fault("cannot-save", message, edits[0].start if edits else 0, help)
 

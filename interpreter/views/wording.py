@@ -1,18 +1,34 @@
-"""The small pieces of English that every view shares."""
+"""The small pieces of English that every view shares, and the lines that views give."""
 
+import unicodedata
+from typing import NamedTuple
+
+from movebook.grammar.names import possessive as possessive
 from movebook.interpreter.model.book import Book
 
 
+class Line(NamedTuple):
+    """`note` follows the text, faintly. A line that `wraps` hangs under its indent on a narrow screen."""
+
+    text: str = ""
+    style: str = ""
+    indent: int = 0
+    note: str = ""
+    wraps: bool = True
+
+
 def shown(book: Book, name: str) -> str:
-    """A band, word, field, role or other name of the rules, as players read it."""
-    return name.replace("_", " ")
-
-
-def possessive(name: str) -> str:
-    if name == "you":
-        return "your"
-    return f"{name}'" if name.endswith("s") else f"{name}'s"
+    return book.shown(name)
 
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def text_width(text: str) -> int:
+    """In cells of the screen."""
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

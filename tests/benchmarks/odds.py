@@ -22,7 +22,7 @@ UNTIL = "clock is 8 or strain is 9"
 
 # Each question leaves in `answer` some exact chances, which must be the same for all who answer it.
 SETUP = {
-    "Movebook": f"import movebook, movebook.interpreter.public.weighing\nodds = movebook.load({RULES!r}).odds",
+    "Movebook": f"import movebook, movebook.interpreter.odds.calculate\nodds = movebook.load({RULES!r}).odds",
     "icepool": """
 import icepool
 from icepool import d6, d10
@@ -164,7 +164,7 @@ def exact(runs):
 
 
 def sampled(runs, d20):
-    setup = "import movebook, movebook.interpreter.public.weighing\nodds = movebook.load('city-of-mist').odds"
+    setup = "import movebook, movebook.interpreter.odds.calculate\nodds = movebook.load('city-of-mist').odds"
     play = "answer = []; odds('investigate', {{'power': 2}}, show=['clues'], simulate={:d}, seed=1)".format
     forgetful = f"{setup}\nimport movebook.interpreter.odds.simulate as simulate\nsimulate.TREE_SIZE = 0"
     pool = "answer = []; odds('pool', {{'dice': 12}}, simulate={:d}, seed=1)".format

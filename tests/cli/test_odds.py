@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from movebook import load
-from movebook.cli.render.odds import odds_lines, percent
 from movebook.grammar import limits
-from movebook.interpreter.public.ruleset import program_of
+from movebook.interpreter.service.ruleset import program_of
+from movebook.interpreter.views.odds import odds_lines, percent
 from support.command import movebook
 
 RULES = """
@@ -195,7 +195,7 @@ def test_a_table_lends_its_sheets_and_is_not_changed(write):
         ("edge=0 --until miss", "--repeat"),
         ("edge=0 --repeat 2 --until 'coins > 1'", "Did you mean `coin`"),
         ("edge=0 --repeat 2 --until coin", "yes or no"),
-        ("edge=0 --repeat 2 --until 'coin >'", "--until:1"),
+        ("edge=0 --repeat 2 --until 'coin >'", "until:1"),
         ("edge=0 --repeat 2 --until '1d6 > 3'", "must not throw dice"),
         ("edge=0 --repeat 2 --until 'picked(lot)'", "no option called `lot`"),
     ],

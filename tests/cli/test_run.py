@@ -47,7 +47,7 @@ def test_output(line, snapshot):
 
 def test_plain_dice_take_one_line(write):
     write('move "M":\n  ask skill: number\n  roll 2d6 + skill - 1\n  on 2+: stop')
-    assert movebook("run a.rules m skill=2 --dice 3,4").out.endswith("  2d6: 3 4, skill +2, -1 → total 8, 2+\n")
+    assert movebook("run a.rules m skill=2 --dice 3,4").out.endswith("  2d6, skill +2, −1: 3 4 → 8 (2+)\n")
 
 
 def test_a_list_tells_its_payments_once(write):
@@ -59,7 +59,7 @@ def test_a_list_tells_its_payments_once(write):
 def test_with_no_terminal_it_says_how_to_go_on():
     paused = movebook("run night.rules door foe=Brute --dice 3,4")
     assert paused.code == 3
-    assert "total 8, weak" in paused.out
+    assert "3 4 → 8, weak" in paused.out
     assert "GM: Choose 1 or more.\n  1. It splinters.  [splinter]" in paused.err
     done = movebook(f"run night.rules door --pick 3,none --resume {paused.err.split()[-1]} --format json")
     assert (done.code, done.json["rolls"][0]["dice"], done.json["picks"]) == (0, [3, 4], ["tired"])

@@ -85,7 +85,7 @@ def ask(monkeypatch):
         ("set game.yaml ibis ", ["hull="]),
         ("add game.yaml ", ["character", "ship"]),
         ("add game.yaml ship ", []),
-        ("end game.yaml ", ["scene"]),
+        ("end game.yaml ", ["scene", "evening"]),
         ("explain band-g", ["band-gap"]),
         ("odds game.rules dont --show n", ["nerve"]),
         ("diff game.rules game.r", ["game.rules"]),

@@ -11,7 +11,7 @@ import click
 import pytest
 
 from movebook import Table
-from movebook.cli.render import terminal
+from movebook.cli.terminal import output as terminal
 from support.command import movebook
 from support.tables import lay_table
 

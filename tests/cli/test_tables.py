@@ -75,5 +75,5 @@ def test_a_move_with_no_table_imports_none_of_this():
     lay_table()
     script = "import sys, movebook.cli.main as m; m.execute(['run', 'keep.rules', 'rest']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
-    assert "movebook.cli.prompts" in loaded
+    assert "movebook.cli.terminal.prompts" in loaded
     assert not {"ruamel.yaml", "filelock", "prompt_toolkit", "movebook.interpreter.store.journal"} & set(loaded)

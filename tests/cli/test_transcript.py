@@ -15,7 +15,7 @@ def test_what_an_entry_starts_with_shares_its_line(write):
           add 1 to found.worth
     """
     lines = movebook(["run", write(rules), "loot"]).out.splitlines()
-    assert lines[1:] == ["  bag gains idol, weight: 2, worth: 9", "  idol worth 9 → 10"]
+    assert lines[1:] == ["  You gain the thing idol (weight 2, worth 10)"]
 
 
 def test_keeping_the_roll_that_counts_already_says_nothing(write):
@@ -27,7 +27,7 @@ def test_keeping_the_roll_that_counts_already_says_nothing(write):
           keep
     """
     out = movebook(["run", write(rules), "try", "--dice", "2,5"]).out
-    assert [line.strip() for line in out.splitlines() if "counts" in line] == ["The roll that counts: total 5"]
+    assert [line.strip() for line in out.splitlines() if "counts" in line] == ["What counts: 5"]
 
 
 def test_a_term_does_not_repeat_who_rolls(write):
@@ -39,4 +39,4 @@ def test_a_term_does_not_repeat_who_rolls(write):
           ask friend: hero
           roll 1d6 + grit of friend as friend
     """
-    assert "Ash rolls with grit +2" in movebook(["run", write(rules), "try", "friend=Ash", "--dice", "2"]).out
+    assert "Ash rolls 1d6, grit +2" in movebook(["run", write(rules), "try", "friend=Ash", "--dice", "2"]).out

@@ -37,7 +37,7 @@ def test_ways_to_name_a_move(night, title):
         ("hold", {}, "could mean"),
         ("Hold the Dorr", {}, 'Did you mean "Hold the Door"'),
         ("door", {"inputs": {"fo": "x"}}, "Did you mean `foe`"),
-        ("door", {"inputs": {"strain": 1}}, "--set strain="),
+        ("door", {"inputs": {"strain": 1}}, "It is a field of the sheet."),
         ("door", {"inputs": {"depth": 4}}, "from 1 to 3"),
         ("door", {"inputs": {"depth": 1.5}}, "whole number"),
         ("door", {"inputs": {"depth": True}}, "whole number"),

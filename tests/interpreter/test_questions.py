@@ -14,7 +14,7 @@ def test_a_secret_let_is_shown_only_when_revealed(write):
               > It is {runner}.
           if shown: reveal wager
     """)
-    assert "runner: Bluebell" in movebook("run a.rules bet shown=yes").out
+    assert "Runner: Bluebell" in movebook("run a.rules bet shown=yes").out
     hidden = movebook("run a.rules bet shown=no --explain")
     assert (hidden.code, "Bluebell" in hidden.text) == (0, False)
 

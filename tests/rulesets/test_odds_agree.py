@@ -9,10 +9,10 @@ import pytest
 from movebook import MovebookError, load
 from movebook.grammar import limits
 from movebook.interpreter.model.reach import reach
-from movebook.interpreter.odds.changes import written_fields
+from movebook.interpreter.odds.rule_changes import written_fields
 from movebook.interpreter.odds.sweeps import Sweep
-from movebook.interpreter.public.ruleset import program_of
-from movebook.interpreter.public.sensible import sensible_inputs, with_answers
+from movebook.interpreter.odds.typical import typical_inputs, with_answers
+from movebook.interpreter.service.ruleset import program_of
 from support.brute_force import outcomes_of
 
 SHIPPED = Path(__file__).parents[2] / "rulesets"
@@ -53,7 +53,7 @@ def test_play_agrees_with_the_odds(name):
     program = program_of(rules)
     for move in own_moves(program, name):
         show = [field for field in written_fields(program, move) if "." not in field]
-        inputs, sheet = map(middle, sensible_inputs(program, move))
+        inputs, sheet = map(middle, typical_inputs(program, move))
         inputs, sheet, odds = with_answers(program, move.name, inputs, sheet, limits.ODDS_WORK, show=show)
         [row] = odds.rows
         assert row.exact and row.unresolved < 0.001

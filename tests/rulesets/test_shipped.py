@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from movebook.cli.render.terminal import as_text
-from movebook.cli.render.transcript import transcript_lines
+from movebook.cli.terminal.output import as_text
 from movebook.interpreter.load.locations import rule_files, shipped_games, shipped_house_rules, summary_of
 from movebook.interpreter.load.program import load_program
 from movebook.interpreter.run.examples import run_example
+from movebook.interpreter.views.transcript import transcript
 from support.command import movebook
 
 SHIPPED = shipped_games() | shipped_house_rules()
@@ -30,7 +30,9 @@ def test_transcripts(game, snapshot):
     program = load_program(game)
     topics = {}
     for example in program.examples:
-        plays = [as_text(transcript_lines(events)) or "(refused)\n" for events in run_example(program, example).plays]
+        plays = [
+            as_text(transcript(program, events)) or "(refused)\n" for events in run_example(program, example).plays
+        ]
         topics.setdefault(Path(example.span.file).stem, []).append(f"# {example.title}\n{''.join(plays)}")
     for topic, transcripts in topics.items():
         assert "\n".join(transcripts) == snapshot(name=topic)

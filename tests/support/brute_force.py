@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from movebook import MovebookError
 from movebook.interpreter.model.reach import find_move
-from movebook.interpreter.public.results import result_of
-from movebook.interpreter.public.ruleset import program_of
 from movebook.interpreter.run.request import Request, queued, settings_from
 from movebook.interpreter.run.script import Answers, DiceWanted
 from movebook.interpreter.run.transaction import perform
+from movebook.interpreter.service.results import result_of
+from movebook.interpreter.service.ruleset import program_of
 
 
 def brute_force(ruleset, move, inputs=None, picks=(), sheet=None, show=()):

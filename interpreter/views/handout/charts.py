@@ -8,13 +8,13 @@ from movebook.grammar import declarations as d
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import MovebookError
-from movebook.interpreter.load.resolve.units import resolve
 from movebook.interpreter.load.sources import parser
 from movebook.interpreter.model.depth import room_to_nest
 from movebook.interpreter.model.program import Program
+from movebook.interpreter.odds.results import Odds
 from movebook.interpreter.odds.sweeps import Sweep
-from movebook.interpreter.public.odds import Odds
-from movebook.interpreter.public.sensible import sensible_odds, with_answers
+from movebook.interpreter.odds.typical import typical_odds, with_answers
+from movebook.interpreter.resolve.units import resolve
 from movebook.interpreter.views.cards.index import Index
 from movebook.interpreter.views.cards.model import capital
 from movebook.interpreter.views.cards.phrasing import typeset
@@ -103,7 +103,7 @@ def _of_move(program: Program, index: Index, move: d.Move) -> Chart | None:
     bands = sum(isinstance(node, n.On) for node in n.walk(move))
     if not rolls or index.roll_made_by(rolls[0])[0] or not 0 < bands <= _OUTCOMES:
         return None
-    odds = sensible_odds(program, move.name.text).odds
+    odds = typical_odds(program, move.name.text).odds
     swept = [[(row.inputs | row.sheet)[name] for name in odds.swept] for row in odds.rows]
     is_signed = any(isinstance(each, int) and each < 0 for values in swept for each in values)
     labels = [

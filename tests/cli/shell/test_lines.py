@@ -4,19 +4,16 @@ import pytest
 
 from movebook import MovebookError
 from movebook.cli.shell import completion
-from movebook.cli.shell.discretion import without_secrets
-from movebook.cli.shell.move_line import read_move
-from movebook.cli.shell.vocabulary import Vocabulary
-from movebook.cli.shell.words import split
-from movebook.interpreter.public.table import version_of
+from movebook.interpreter.service.lines import without_secrets
+from movebook.interpreter.service.move_line import read_move
+from movebook.interpreter.service.words import split
 from support.tables import open_table
 
 
 @pytest.fixture
 def vocabulary(write):
     sheets = "guard:\n  Ada Grey: {wounds: [left arm, ankle]}\n  Bo: {}\n  D'Arcy: {}\ngate:\n  North Gate: {}"
-    version = version_of(open_table(sheets))
-    return Vocabulary(version.program, version.contents.state)
+    return open_table(sheets).vocabulary()
 
 
 @pytest.mark.parametrize(
@@ -64,7 +61,7 @@ def test_words(line, words):
 )
 def test_a_move_on_one_line(vocabulary, line, actor, move, inputs, picks, dice):
     read = read_move(vocabulary, split(line))
-    assert (read.actor, read.move.name, read.picks, read.dice) == (actor, move, picks, dice)
+    assert (read.actor, read.move, read.picks, read.dice) == (actor, move, picks, dice)
     assert " ".join(f"{name}={value}" for name, value in read.inputs) == inputs
 
 
@@ -89,7 +86,7 @@ def test_a_word_that_is_unclear_is_never_guessed(vocabulary, line, says):
 @pytest.mark.parametrize(
     ("before", "offered"),
     [
-        ("a", ['"Ada Grey"', "add"]),
+        ("a", ['"Ada Grey"', "abandon", "add", "answer"]),
         ("bo s", ["stand-together", "scavenge", "set-watch"]),
         ("bo dark", ["bargain-in-the-dark"]),
         ("bo hold br", ["brace"]),

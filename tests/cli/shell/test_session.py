@@ -47,7 +47,7 @@ def test_text_that_starts_like_a_command_is_an_answer():
 def test_input_that_ends_at_a_question_keeps_the_dice():
     assert (play("ada hold dice 3 3").code, ada("strain")) == (3, 1)
     ran = play("ada hold", "tired")
-    assert "2d6: 3 3" in ran.out and "same dice" in ran.err and ada("strain") == 3
+    assert "3 3 → 8" in ran.out and "same dice" in ran.err and ada("strain") == 3
 
 
 def test_cancelling_lets_the_dice_go():
@@ -64,8 +64,8 @@ def test_overruling_during_a_move_and_after_it():
     play("ada hold north gate dice 3 3", "overrule great", "overrule miss because it's rotten")
     play("bo hold dice 1 1", "overrule weak because of luck", "tired")
     recap = movebook("log t.yaml").out
-    assert "Ada: Hold the Door (because it's rotten)" in recap and "North Gate's damage 0 → 2" in recap
-    assert recap.count("Bo: Hold the Door") == 1 and "Bo's strain 0 → 2" in recap
+    assert "Ada: Hold the Door (because it's rotten)" in recap and "North Gate 0 → 2" in recap
+    assert recap.count("Bo: Hold the Door") == 1 and "strain 0 → 2" in recap
 
 
 def test_keeping_the_table():
@@ -83,14 +83,14 @@ def test_keeping_the_table():
     assert list(sheets) == ["Ada", "Bo", "Cyril"]
     assert [sheets["Cyril"][key] for key in ("motto", "gear", "strain")] == ["Never say die", ["long rope", "lamp"], 1]
     assert ran.err == 'error: Who plays "Set Watch"?\n  Start the line with Ada, Bo or Cyril.\n'
-    assert "Roll 2 fate dice for luck\n- Rolled 1 -1: 0" in movebook("log t.yaml").out
+    assert "Roll 2 fate dice for luck — 2 fate dice: 1 -1 → 0." in movebook("log t.yaml").out
 
 
 @pytest.mark.parametrize(
     "line",
     [
         *("set", "set ada", "set ada strain", "add", "add guard", "add gard X", "rename", "rename ada", "retire"),
-        *("roll", "dice 3", "overrule", "undo 3", "note", "end", "log x", "show", "odds"),
+        *("roll", "dice 3", "overrule", "undo 3", "note", "end", "log x", "reroll x", "answer", "abandon 9", "odds"),
         *("=", '"', "ada =", "ada hold pick", "x" * 20_000),
     ],
     ids=lambda line: line[:20],

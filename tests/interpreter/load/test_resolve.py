@@ -8,9 +8,9 @@ from typing import get_args
 import pytest
 
 from movebook.grammar import nodes as n
-from movebook.interpreter.load import resolve
+from movebook.interpreter import resolve
 from movebook.interpreter.load.analysis import analyse
-from movebook.interpreter.load.resolve.scope import EXPRESSIONS, STATEMENTS
+from movebook.interpreter.resolve.scope import EXPRESSIONS, STATEMENTS
 
 GAME = """\
 roles gm

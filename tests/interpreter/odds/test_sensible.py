@@ -1,8 +1,8 @@
 import pytest
 
 from movebook import load
-from movebook.interpreter.public.ruleset import program_of
-from movebook.interpreter.public.sensible import sensible_odds
+from movebook.interpreter.odds.typical import typical_odds
+from movebook.interpreter.service.ruleset import program_of
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,6 @@ from movebook.interpreter.public.sensible import sensible_odds
 )
 def test_it_sweeps_what_a_player_would_call_the_main_number(rules, move, chosen):
     ruleset = load(rules)
-    found = sensible_odds(program_of(ruleset), move)
+    found = typical_odds(program_of(ruleset), move)
     assert str(found) == chosen
     assert ruleset.odds(move, found.inputs, sheet=found.sheet) == found.odds

@@ -245,6 +245,6 @@ def test_a_lock_that_is_never_let_go(monkeypatch):
 def test_a_shipped_table_is_never_written_to():
     folder = Path(SHIPPED, "city-of-mist")
     before = sorted(folder.iterdir())
-    with pytest.raises(MovebookError, match="--extends city-of-mist --example"):
+    with pytest.raises(MovebookError, match="Make your own copy"):
         Table.open(folder / "example.yaml").note("hello")
     assert sorted(folder.iterdir()) == before

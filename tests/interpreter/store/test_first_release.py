@@ -23,7 +23,10 @@ def released(game):
 @pytest.mark.parametrize("game", ["keep", *GAMES])
 def test_it_opens_whole_and_gives_the_same_log(game):
     assert released(game).warnings == []
-    assert movebook("log t.yaml --last 99").out == Path("recap.txt").read_text("utf-8")
+    then = [line.removeprefix("- ") for line in Path("recap.txt").read_text("utf-8").splitlines() if line]
+    assert [text for step in reversed([*released(game).log()]) for text in (step.headline, *step.recap)] == then
+    now = movebook("log t.yaml --last 99").out
+    assert [text for text in then if text not in now] == []
     assert movebook("log t.yaml --all --full").code == 0
 
 

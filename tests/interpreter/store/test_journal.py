@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from movebook import MovebookError
-from movebook.interpreter.public import steps
+from movebook.interpreter.service import steps
 from support.command import movebook
 from support.tables import edit, open_table
 

@@ -1,0 +1,155 @@
+"""The commands that write files: new rules and tables, formatted rules, handouts and imports."""
+
+import os
+import sys
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+import click
+
+from movebook.cli import arguments
+from movebook.cli.terminal.findings import warning_lines
+from movebook.cli.terminal.output import DONE, FINDINGS, Line, printable, show
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.printer import quoted
+from movebook.interpreter.service import authoring
+
+
+@click.command("new")
+@click.argument("file")
+@click.option("--extends", "bases", multiple=True, metavar="RULES", help="The rules to build on. Repeatable.")
+@click.option("--example", is_flag=True, help="Start a table with the game's ready-made sheets.")
+def new(file: str, bases: tuple[str, ...], example: bool) -> None:
+    """Start a rules file, or a table if FILE ends in .yaml. Never overwrites.
+
+    \b
+    movebook new ours.rules --extends city-of-mist
+    movebook new friday.yaml --extends ours.rules
+    """
+    from movebook.interpreter.service.starter import new_rules, new_table
+
+    stem, ending = os.path.splitext(os.path.basename(file))
+    if ending.lower() not in ("", ".rules", ".yaml", ".yml") or not stem:
+        raise fault("bad-answer", f"{file} must end in .rules, or in .yaml for a table.")
+    path = file if ending else f"{file}.rules"
+    if ending.lower() in (".yaml", ".yml"):
+        show(warning_lines(new_table(path, list(bases), example)), to_errors=True)
+        _show_next_step(path, "play", path)
+    elif example:
+        raise fault("bad-answer", "`--example` is for a table, whose name ends in .yaml.")
+    else:
+        _show_next_step(path, "run", path, new_rules(path, list(bases)))
+
+
+def _show_next_step(path: str, *words: str) -> None:
+    line = " ".join(quoted(word) if " " in word else word for word in words)
+    show([Line(f"Wrote {path}. Open it in any text editor, or try:"), Line(f"movebook {line}", indent=2, wraps=False)])
+
+
+_STANDARD_INPUT = "-"
+
+
+@click.command("fmt")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(readable=False, allow_dash=True))
+@click.option("--check", is_flag=True, help="Change nothing; name the files that would change, and exit 1 if any.")
+def fmt(paths: tuple[str, ...], check: bool) -> int:
+    """Tidy the layout of rules files.
+
+    A PATH is a file, a folder to search, or - to read standard input and print the result. If any file has a
+    syntax error, none is changed.
+    """
+    if _STANDARD_INPUT in paths and len(paths) > 1:
+        raise click.UsageError("Give either - or the names of files, not both.")
+    if paths == (_STANDARD_INPUT,):
+        data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        formatted = authoring.formatted_data(data, "<stdin>")
+        if not check:
+            click.echo(formatted, nl=False)
+        return FINDINGS if check and formatted != data else DONE
+    files, changes = authoring.format_files(paths, check)
+    done = [Line(f"{'Would format' if check else 'Formatted'} {file}") for file in changes]
+    show(done or [Line(f"{len(files)} {'file is' if len(files) == 1 else 'files are'} already formatted.")])
+    return FINDINGS if check and changes else DONE
+
+
+_IS_HTML = {".html": True, ".htm": True, ".md": False, ".markdown": False}
+_QUOTED = "These lines are printed as rule text. To word one yourself, put a `# handout:` comment above it."
+_OUTDATED = "The `# handout:` comments on these lines were not used, because a later file changes what they describe."
+
+
+@click.command("handout")
+@arguments.rules_argument
+@click.option(
+    "-o", "--output", type=click.Path(), metavar="FILE", help="Ends in .html or .md. Without it, prints Markdown."
+)
+@click.option("--full", is_flag=True, help="Tell every line, and ignore `# handout:` comments.")
+@click.option("--force", is_flag=True, help="Replace FILE even if it is not a handout.")
+def handout(rules: str, output: str | None, full: bool, force: bool) -> None:
+    """Make a rules sheet to print or read on a phone, house rules included."""
+    from movebook.interpreter.views.handout.formats import SIGNATURE, as_html, as_markdown
+    from movebook.interpreter.views.handout.page import lay_out
+
+    is_html = _IS_HTML.get(os.path.splitext(output)[1].lower()) if output is not None else False
+    if is_html is None:
+        help = "End its name in .html or .md. For a PDF, open the .html file in a browser and print it."
+        raise fault("bad-call", f'A handout cannot be saved as "{output}".', help=help)
+    if output and not force and _holds_other_text(output, SIGNATURE):
+        help = "Give another name, or add --force to replace it."
+        raise fault("file-exists", f"{output} already exists, and is not a handout.", help=help)
+    program = arguments.open_program(rules)
+    page = lay_out(program, full)
+    lines = [printable(line) for line in (as_html(page) if is_html else as_markdown(page)).split("\n")[:-1]]
+    if output is None:
+        show(Line(line, wraps=False) for line in lines)
+    else:
+        authoring.save(output, "".join(f"{line}\n" for line in lines))
+        show([Line(f"Wrote {output}.{' Open it in a browser to read or print it.' if is_html else ''}")])
+    if not full:
+        remarks = _places(program.book.files, _OUTDATED, page.outdated) + _places(
+            program.book.files, _QUOTED, page.quoted
+        )
+        show(remarks, to_errors=True)
+
+
+def _places(files: Mapping[str, Any], heading: str, spans: list[Span]) -> list[Line]:
+    lines = [Line(heading, "warning")] if spans else []
+    sources = {name: file.text.split("\n") for name, file in files.items()}
+    for file, number in dict.fromkeys((span.file, span.line) for span in spans):
+        lines.append(Line(f"{file}:{number}", indent=2, note=sources[file][number - 1].strip(), wraps=False))
+    return lines
+
+
+def _holds_other_text(path: str, signature: str) -> bool:
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return False
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return not any(line.strip() == signature for line in file)
+
+
+@click.group("import")
+def import_() -> None:
+    """Turn rules in another format into a rules file."""
+
+
+@import_.command("datasworn")
+@click.argument("file", type=click.Path())
+@click.option("-o", "--output", required=True, type=click.Path(), metavar="OUT.rules", help="The rules file to write.")
+@click.option("--extends", metavar="RULES", help="For an expansion: the imported rules that it adds to.")
+@click.option("--force", is_flag=True, help="Replace the rules file if it exists.")
+def datasworn(file: str, output: str, extends: str | None, force: bool) -> None:
+    """Import the moves of a Datasworn package: Ironsworn, Starforged and their kin."""
+    if not output.endswith(".rules"):
+        raise fault("bad-call", f"{output} is not a name for a rules file.", help="Give a name that ends in .rules.")
+    if not os.path.exists(file):
+        raise fault("missing-file", f'There is no file called "{file}".')
+    if os.path.lexists(output) and not force:
+        raise fault("file-exists", f"{output} already exists.", help="Give another name, or add --force to replace it.")
+    imported = authoring.import_package(file, output, extends)
+    authoring.save(output, imported.text)
+    left = [Line(f"- {note}", indent=2) for note in imported.not_automated]
+    show([Line(f"Wrote {output}: {imported.summary}."), Line(), Line("Not automated", "title"), *left])
+    for reason, remarks in groupby(imported.remarks, lambda remark: remark.reason):
+        show([Line(), Line(reason, "title"), *(Line(f"- {each.move}: {each.sentence}", indent=2) for each in remarks)])
+    show([Line(f"warning: {warning}", "warning") for warning in imported.warnings], to_errors=True)

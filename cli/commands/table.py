@@ -1,0 +1,157 @@
+"""The commands that look after a table: its sheets, and its history."""
+
+from typing import Any
+
+import click
+
+from movebook.cli import arguments
+from movebook.cli.terminal import steps
+from movebook.cli.terminal.output import Line, show, show_json
+from movebook.cli.terminal.prompts import conclude
+from movebook.cli.terminal.sheets import sheets_lines
+
+_keep_edits_option = click.option("--keep-edits", is_flag=True, help="Leave any field that has been changed since.")
+
+
+@click.command()
+@arguments.table_argument
+@click.argument("name", required=False)
+@arguments.format_option
+def sheet(table: str, name: str | None, format: str) -> None:
+    """Show a table's sheets in brief, or one sheet or kind of sheet in full."""
+    sheets = arguments.open_table(table).full_sheets(name)
+    if format == "json":
+        show_json({"sheets": {each.path: each.data for each in sheets}})
+    else:
+        show(sheets_lines(sheets, whole=name is not None))
+
+
+@click.command("set")
+@arguments.table_argument
+@click.argument("name")
+@click.argument("values", nargs=-1, required=True, metavar="FIELD=VALUE...")
+@arguments.because_option
+@click.option("--answer", "inputs", multiple=True, metavar="NAME=VALUE", help="Answers a question ahead.")
+@arguments.answering_options
+@arguments.resume_option
+@arguments.format_option
+def set_(table: str, name: str, values: tuple[str, ...], inputs: tuple[str, ...], format: str, **others: Any) -> int:
+    """Change a sheet. += and -= set off rules, and add and remove entries.
+
+    \b
+    movebook set friday.yaml Vex stress=1 --because "a good night's sleep"
+    movebook set friday.yaml Vex stress+=2 lesser_harm-=tired
+    movebook set friday.yaml Ida statuses.bitten.tier=2 tags+=torch
+    """
+    opened = arguments.open_table(table)
+    step = opened.set(name, arguments.named_values(values), inputs=arguments.named_values(inputs), **others)
+    return conclude(step, opened, format, flag="--answer ")
+
+
+@click.command()
+@arguments.table_argument
+@click.argument("kind")
+@click.argument("name")
+@click.argument("values", nargs=-1, metavar="[FIELD=VALUE]...")
+@click.option("--answer", "inputs", multiple=True, metavar="meant=new", help="Say that a near name is no slip.")
+@arguments.resume_option
+@arguments.format_option
+def add(
+    table: str, kind: str, name: str, values: tuple[str, ...], inputs: tuple[str, ...], resume: str | None, format: str
+) -> int:
+    """Add a sheet to a table.
+
+    \b
+    movebook add friday.yaml clock Vault size=8
+    """
+    opened = arguments.open_table(table)
+    step = opened.add(kind, name, arguments.named_values(values), inputs=arguments.named_values(inputs), resume=resume)
+    return conclude(step, opened, format, flag="--answer ")
+
+
+@click.command()
+@arguments.table_argument
+@click.argument("name")
+@click.argument("new_name")
+def rename(table: str, name: str, new_name: str) -> None:
+    """Rename a sheet, or an entry such as Ida.statuses.bitten."""
+    show(steps.change_lines(arguments.open_table(table).rename(name, new_name)))
+
+
+@click.command()
+@arguments.table_argument
+@click.argument("name")
+@arguments.because_option
+def retire(table: str, name: str, because: str | None) -> None:
+    """Take a sheet off a table. `undo` brings it back."""
+    show(steps.change_lines(arguments.open_table(table).retire(name, because=because)))
+
+
+@click.command()
+@arguments.table_argument
+@click.argument("period")
+@arguments.inputs_argument
+@arguments.answering_options
+@arguments.resume_option
+@arguments.format_option
+def end(table: str, period: str, inputs: tuple[str, ...], format: str, **others: Any) -> int:
+    """Mark the end of a scene, an evening or another of the game's periods."""
+    opened = arguments.open_table(table)
+    return conclude(opened.end(period, arguments.named_values(inputs), **others), opened, format)
+
+
+@click.command()
+@arguments.table_argument
+@click.argument("text", nargs=-1, required=True)
+def note(table: str, text: tuple[str, ...]) -> None:
+    """Add a note to a table's log."""
+    show(arguments.open_table(table).note(" ".join(text)).lines())
+
+
+@click.command()
+@arguments.table_argument
+@click.option("--all", "everything", is_flag=True, help="Every evening, not only the latest.")
+@click.option("--last", type=click.IntRange(1), metavar="N", help="Only the last N steps.")
+@click.option("--full", is_flag=True, help="Each step as it was shown when it was played.")
+@click.option("--numbers", is_flag=True, help="Number each step, for `undo`, `overrule` and `reroll`.")
+@click.option("--lost", is_flag=True, help="The steps that an older copy of the file was saved over.")
+@arguments.format_option
+def log(table: str, everything: bool, last: int | None, full: bool, numbers: bool, lost: bool, format: str) -> None:
+    """Recap the latest evening at a table, ready to paste into a chat."""
+    opened = arguments.open_table(table)
+    with arguments.new_warnings(opened):
+        chosen, has_earlier = (opened.lost(), False) if lost else steps.chosen_steps(opened.log(), everything, last)
+        if format == "json":
+            show_json([step.to_json() for step in chosen])
+        elif lost and not chosen:
+            show([Line("No step is missing from this table.")])
+        else:
+            show(steps.recap_lines(chosen, full, everything, numbers))
+    show([Line("`--all` shows the earlier evenings too.", "faint")] if has_earlier else [], to_errors=True)
+
+
+@click.command()
+@arguments.table_argument
+@click.option("--step", type=int, metavar="N", help="An earlier step, by its number in `log --numbers`.")
+@_keep_edits_option
+@click.option("--lost", is_flag=True, help="Leave out the steps that the file is missing, and stop warning of them.")
+def undo(table: str, step: int | None, keep_edits: bool, lost: bool) -> None:
+    """Take back a table's last step."""
+    opened = arguments.open_table(table)
+    if lost:
+        opened.accept_loss()
+        show([Line("Those steps stay out of the table and its log. `redo --lost` can still put them back.")])
+    else:
+        show(steps.undone_lines(opened.undo(step, keep_edits=keep_edits)))
+
+
+@click.command()
+@arguments.table_argument
+@_keep_edits_option
+@click.option("--lost", is_flag=True, help="Put back the steps that an older copy of the file was saved over.")
+def redo(table: str, keep_edits: bool, lost: bool) -> None:
+    """Put back the step that was undone, with the same dice."""
+    opened = arguments.open_table(table)
+    with arguments.new_warnings(opened):
+        redone = opened.restore(keep_edits=keep_edits) if lost else [opened.redo(keep_edits=keep_edits)]
+        show([line for step in redone for line in steps.redone_lines(step)])

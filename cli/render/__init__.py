@@ -1,1 +1,0 @@
-"""Views of events, moves and findings for the terminal."""

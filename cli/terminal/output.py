@@ -1,0 +1,158 @@
+"""The one way out to the terminal. It replaces control characters, and wraps and colours only for a real screen."""
+
+import errno
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, TextIO
+
+import click
+
+from movebook.interpreter.views.wording import Line as Line
+
+# Exit codes. After the last two, nothing has changed.
+DONE = 0
+FINDINGS = 1
+# It failed after saving, or the program that it was talking to went away.
+CUT_SHORT = 1
+COULD_NOT_RUN = 2
+NEEDS_AN_ANSWER = 3
+
+# Control characters, and those that reverse the direction of what follows.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLAIN = str.maketrans(
+    {
+        "→": "->",
+        "←": "<-",
+        "±": "+-",
+        "−": "-",
+        "“": '"',
+        "”": '"',
+        **dict(zip("█▉▊▋▌▍▎▏▓▒░·", "#####|||%=:.", strict=True)),
+    }
+)
+_STYLES: dict[str, dict[str, Any]] = {
+    "title": {"bold": True},
+    "roll": {"fg": "cyan", "bold": True},
+    "change": {"fg": "yellow"},
+    "rule": {"fg": "magenta"},
+    "faint": {"dim": True},
+    "error": {"fg": "red", "bold": True},
+    "warning": {"fg": "yellow", "bold": True},
+    "removed": {"fg": "red"},
+    "good": {"fg": "green"},
+}
+
+
+class OutputError(OSError):
+    """Standard output or standard error would not take what was written to it."""
+
+    def __init__(self, cause: OSError) -> None:
+        super().__init__(cause.strerror)
+        # Windows reports a pipe whose reader has gone as an invalid argument.
+        self.is_closed_pipe = cause.errno == errno.EPIPE or (sys.platform == "win32" and cause.errno == errno.EINVAL)
+
+
+def printable(text: str) -> str:
+    """Replaces control characters, one for one, so that columns still line up."""
+    return _UNSAFE.sub(lambda match: " " if match[0] in "\t\n" else "\ufffd", text)
+
+
+def as_text(lines: Iterable[Line], width: int | None = None, colour: bool = False) -> str:
+    return "".join(f"{row}\n" for line in lines for row in _rows(line, width, colour))
+
+
+def _rows(line: Line, width: int | None, colour: bool) -> list[str]:
+    def styled(text: str, style: str) -> str:
+        return click.style(text, **_STYLES[style]) if colour and style and text else text
+
+    margin, text, note = " " * line.indent, printable(line.text), printable(line.note)
+    if width is None or not line.wraps or len(margin + text) + (len(note) + 2 if note else 0) <= width:
+        return [f"{margin}{styled(text, line.style)}{'  ' if note else ''}{styled(note, 'faint')}".rstrip()]
+    from textwrap import wrap
+
+    room = max(width - line.indent - 2, 12)
+    rows = [styled(row, line.style) for row in wrap(text, room, break_on_hyphens=False)]
+    rows += [styled(row, "faint") for row in wrap(note, room, break_on_hyphens=False)]
+    return [f"{margin}{'  ' if number else ''}{row}" for number, row in enumerate(rows)]
+
+
+def prepare_streams() -> None:
+    """Windows would write to a file or a pipe in a local code page, which lacks most characters."""
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    """Use this in place of `isatty`, which on Windows is also true of NUL. A closed standard stream is None."""
+    if stream is None or not stream.isatty():
+        return False
+    if sys.platform == "win32":
+        from movebook.cli.terminal.windows import console_mode
+
+        return console_mode(stream) is not None
+    return True
+
+
+def _takes_ansi(stream: TextIO) -> bool:
+    if sys.platform == "win32":
+        from movebook.cli.terminal.windows import enable_ansi
+
+        return stream.isatty() and enable_ansi(stream)
+    return stream.isatty()
+
+
+def screen_width(stream: TextIO) -> int | None:
+    """None if the stream is not a screen."""
+    if not is_terminal(stream):
+        return None
+    try:
+        return os.get_terminal_size(stream.fileno()).columns or 80
+    except (OSError, ValueError):
+        return 80
+
+
+def _has_colour(stream: TextIO) -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb" and _takes_ansi(stream)
+
+
+def _is_unicode(stream: TextIO) -> bool:
+    return (getattr(stream, "encoding", None) or "utf-8").lower().startswith("utf")
+
+
+def show(lines: Iterable[Line], to_errors: bool = False) -> None:
+    stream = sys.stderr if to_errors else sys.stdout
+    if stream is None:
+        return
+    colour = _has_colour(stream)
+    text = as_text(lines, screen_width(stream), colour)
+    _write(stream, text if _is_unicode(stream) else text.translate(_PLAIN))
+
+
+def show_json(data: object) -> None:
+    # On Windows, the program that reads this often assumes a local code page. Escapes read the same in any.
+    escaped = not _is_unicode(sys.stdout) or (sys.platform == "win32" and not is_terminal(sys.stdout))
+    text = json.dumps(data, ensure_ascii=escaped)
+    _write(sys.stdout, _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n")
+
+
+def erase_rows(count: int, stream: TextIO) -> None:
+    """Wipes the last rows from the screen, if it is able."""
+    if _takes_ansi(stream):
+        _write(stream, f"\x1b[{count}A\x1b[J")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        click.echo(text, stream, nl=False, color=True)
+    except OSError as error:
+        # Python flushes the stream again as it exits, and a second failure would replace our exit code.
+        with suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        raise OutputError(error) from None

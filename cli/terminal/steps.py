@@ -1,0 +1,62 @@
+"""A table's history and its waiting moves, as plain text with no markup, so that it reads the same in any chat."""
+
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from itertools import islice
+
+from movebook import Step, Waiting
+from movebook.cli.terminal.output import Line
+from movebook.cli.terminal.prompts import menu_lines
+
+# A break this long means that the table has packed up.
+_BETWEEN_EVENINGS = timedelta(hours=8)
+
+
+def _is_new_evening(earlier: Step, later: Step) -> bool:
+    if earlier.kind == "end" and earlier.title.endswith(" evening") and later.kind not in ("end", "note"):
+        return True
+    return bool(earlier.time and later.time and later.time - earlier.time > _BETWEEN_EVENINGS)
+
+
+def chosen_steps(latest_first: Iterator[Step], everything: bool, last: int | None) -> tuple[list[Step], bool]:
+    """The steps to show, in order, and whether an earlier evening was left out."""
+    steps: list[Step] = []
+    for step in islice(latest_first, last and min(last, 2**31)):
+        if steps and not (everything or last) and _is_new_evening(step, steps[-1]):
+            return steps[::-1], True
+        steps.append(step)
+    return steps[::-1], False
+
+
+def recap_lines(steps: list[Step], full: bool = False, dated: bool = False, numbered: bool = False) -> list[Line]:
+    lines: list[Line] = []
+    for place, step in enumerate(steps):
+        if dated and step.time and (not place or _is_new_evening(steps[place - 1], step)):
+            gap = [Line()] if lines and lines[-1].text else []
+            lines += [*gap, Line(f"== {step.time:%A} {step.time.day} {step.time:%B %Y} ==", "title"), Line()]
+        first, *rest = step.lines(full)
+        lines += [first._replace(text=f"{step.id}. {first.text}") if numbered else first, *rest, *([Line()] * full)]
+    return lines[: -1 if full else None] or [Line("Nothing has happened at this table yet.")]
+
+
+def change_lines(step: Step, indent: int = 0) -> list[Line]:
+    return [Line(text, "change", indent) for text in step.shown_changes]
+
+
+def undone_lines(step: Step) -> list[Line]:
+    return [Line(f"Undone: {step.headline}", "title"), *change_lines(step, 2)]
+
+
+def redone_lines(step: Step) -> list[Line]:
+    dice = [Line(f"With the same dice: {' '.join(map(str, step.dice))}", "roll", 2)] if step.dice else []
+    return [Line(f"Redone: {step.headline}", "title"), *dice, *change_lines(step, 2)]
+
+
+def waiting_lines(moves: Iterable[Waiting]) -> list[Line]:
+    """Everyone may be looking, so a secret question is only said to be waiting."""
+    lines: list[Line] = []
+    for move in moves:
+        lines.append(Line(f"{move.id}. {move.actor + ': ' if move.actor else ''}{move.title}", "title"))
+        asked = menu_lines(move.needs.seen_by(None)) if move.needs else [Line(move.problem or "", "warning")]
+        lines += [line._replace(style="", indent=line.indent + 2) for line in asked]
+    return lines or [Line("No move is waiting.")]

@@ -1,0 +1,176 @@
+"""A change to a sheet, in words. Transcripts, recaps and undo all say it this way."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from movebook.grammar.names import fold, possessive, title_key
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Field, Kind, Program
+from movebook.interpreter.model.state import LASTING_RULES
+from movebook.interpreter.model.values import raw_text
+
+# From a sheet's name, through fields and entries' names by turns.
+Path = Sequence[str]
+
+
+def size_of(kind: Kind, field: Field) -> Field | None:
+    """For a clock, the field that it fills up to: one that is never 0."""
+    high = field.shape.high
+    size = kind.fields.get(str(high.key)) if isinstance(high, c.Field) else None
+    return size if size and type(size.initial) is int and size.initial > 0 else None
+
+
+def main_number(program: Program, kind: Kind) -> Field | None:
+    """The one number that a clock or an entry is for, if it has just one: that is what "Alarm 2" means."""
+    numbers = [
+        field
+        for field in kind.fields.values()
+        if field.shape.type.form == "number" and f"{kind.key}.{field.key}" not in program.book.bookkeeping
+    ]
+    sizes = [size for field in numbers if (size := size_of(kind, field))]
+    numbers = [field for field in numbers if field not in sizes]
+    return numbers[0] if len(numbers) == 1 else None
+
+
+def does(who: str, verb: str) -> str:
+    return f"You {verb}" if who == "you" else f"{who} {verb}s"
+
+
+class ChangeText:
+    """What belongs to the `actor` is named without its owner. With `exact`, names are spelled as in the rules and
+    nothing counts as bookkeeping. `root` is always the kind of the sheet that a path starts at.
+    """
+
+    def __init__(self, program: Program, exact: bool = False, actor: str | None = None) -> None:
+        self.program = program
+        self.exact = exact
+        self.actor = actor
+
+    def name(self, name: str) -> str:
+        return name if self.exact else self.program.book.shown(name)
+
+    def value(self, value: Any) -> str:
+        return (raw_text(value) if self.exact else self.program.book.spoken(value)) or "empty"
+
+    def is_bookkeeping(self, root: str, path: Path) -> bool:
+        fields = (f"{kind.key}.{fold(name)}" for kind, name in zip(self._kinds(root, path), path[1::2], strict=False))
+        return not self.exact and not self.program.book.bookkeeping.isdisjoint(fields)
+
+    def is_bookkeeping_name(self, name: str) -> bool:
+        """For a top-level value, or the title of a lasting rule."""
+        return not self.exact and not self.program.book.bookkeeping.isdisjoint((fold(name), f'"{title_key(name)}"'))
+
+    def field(self, root: str, path: Path, old: Any, new: Any) -> str:
+        name, holder = self.name(path[-1]), self._holder(path[:-1])
+        if isinstance(old, list) and isinstance(new, list):
+            gained, lost = _gained_and_lost(old, new)
+            if bool(gained) != bool(lost):
+                who = self._holder(path[:-1], always=True)
+                return f"{does(who, 'gain' if gained else 'lose')} {self.value(gained or lost)} ({name})"
+        if isinstance(new, bool) and not self.exact:
+            of_entry = f"{holder}: {'now' if new else 'no longer'} {name}"
+            return of_entry if len(path) > 2 else f"{self._owned(path[:-1], name)}: {self.value(new)}"
+        subject = holder if self._is_main_number(root, path) and holder else self._owned(path[:-1], name)
+        return self.difference(subject, old, new)
+
+    def difference(self, subject: str, old: Any, new: Any) -> str:
+        if not self.exact and old in (None, ""):
+            return f"{subject}: {self.value(new)}"
+        return f"{subject} {self.value(old)} → {self.value(new)}".strip()
+
+    def created(self, root: str, path: Path, values: Mapping[str, Any]) -> str:
+        """`values` holds the fields that do not have their usual start; entries among them, likewise, by name."""
+        named = self._with_values(root, path, values)
+        if len(path) == 1:
+            return f"New {self._kind_name(root, path)} created: {named}"
+        return f"{does(self._holder(path[:-2], always=True), 'gain')} the {self._kind_name(root, path)} {named}"
+
+    def removed(self, root: str, path: Path) -> str:
+        if len(path) == 1:
+            return f"{path[0]} is gone"
+        return f"{does(self._holder(path[:-2], always=True), 'lose')} the {self._kind_name(root, path)} {path[-1]}"
+
+    def lasting(self, title: str, uses: int | None = None, until: str | None = None) -> str:
+        limits = [f"for {uses} use{'s' * (uses != 1)}"] if uses else []
+        return " ".join([f"“{title}”", *limits, *([f"until the {self.name(until)} ends"] if until else [])])
+
+    def saved(self, whole_path: Path, old: Any, new: Any) -> str:
+        """A change as the journal keeps it: see `store.changes.Change`."""
+        root, path = fold(whole_path[0]), whole_path[1:]
+        if len(path) % 2:
+            if isinstance(new, str):
+                return f"{old} is now called {new}"
+            return self.created(root, path, new) if isinstance(new, dict) else self.removed(root, path)
+        if path[-1] != LASTING_RULES or not (isinstance(old, list) and isinstance(new, list)):
+            return self.field(root, path, old, new)
+        gained, lost = ([self._lasting(each) for each in side] for side in _gained_and_lost(old, new))
+        who = self._holder(path[:-1], always=True)
+        parts = (f"{does(who, verb)} {', '.join(texts)}" for verb, texts in (("lose", lost), ("gain", gained)) if texts)
+        return "; ".join(parts)
+
+    def subject(self, whole_path: Path) -> str:
+        """The sheet, entry or field that a saved change is to."""
+        path = whole_path[1:]
+        return self._holder(path) if len(path) % 2 else self._owned(path[:-1], self.name(path[-1]))
+
+    def _lasting(self, held: Any) -> str:
+        if not isinstance(held, dict):
+            return self.lasting(str(held))
+        return self.lasting(str(held.get("title")), held.get("uses"), held.get("until"))
+
+    def _with_values(self, root: str, path: Path, values: Mapping[str, Any]) -> str:
+        parts: list[str] = []
+        for name, value in values.items():
+            if name == LASTING_RULES and isinstance(value, list):
+                parts += map(self._lasting, value)
+            elif self.is_bookkeeping(root, [*path, name]):
+                continue
+            elif isinstance(value, dict):
+                entries = (
+                    self._with_values(root, [*path, name, entry], own if isinstance(own, dict) else {})
+                    for entry, own in value.items()
+                )
+                parts.append(f"{self.name(name)}: {', '.join(entries)}")
+            elif isinstance(value, bool):
+                parts.append(f"{'' if value else 'not '}{self.name(name)}")
+            else:
+                parts.append(f"{self.name(name)} {self.value(value)}")
+        return f"{path[-1]} ({', '.join(parts)})" if parts else path[-1]
+
+    def _holder(self, path: Path, always: bool = False) -> str:
+        """A sheet or an entry, by its owner and its own name."""
+        owner = "" if path[0] == self.actor and not (always and len(path) == 1) else path[0]
+        return owner if len(path) == 1 else f"{possessive(owner) if owner else ''} {path[-1]}".strip()
+
+    def _owned(self, path: Path, name: str) -> str:
+        holder = self._holder(path)
+        return f"{holder if len(path) > 1 and holder != path[-1] else possessive(holder)} {name}" if holder else name
+
+    def _kinds(self, root: str, path: Path) -> list[Kind]:
+        """Of the sheet and of each entry on the way, as far as today's rules still have them."""
+        kinds = self.program.kinds
+        # Events saved by the first release do not say what kind their sheet is.
+        first = kinds.get(root) or next((k for k in kinds.values() if path[1:] and fold(path[1]) in k.fields), None)
+        found = [first] if first else []
+        for name in path[1:-1:2]:
+            field = found[-1].fields.get(fold(name)) if found else None
+            if not (field and field.entry_kind):
+                break
+            found.append(kinds[field.entry_kind])
+        return found
+
+    def _kind_name(self, root: str, path: Path) -> str:
+        kinds = self._kinds(root, path)
+        return self.name(kinds[-1].name) if len(kinds) == len(path) // 2 + 1 else root if len(path) == 1 else "entry"
+
+    def _is_main_number(self, root: str, path: Path) -> bool:
+        kinds = self._kinds(root, path)
+        field = main_number(self.program, kinds[-1]) if len(kinds) == len(path) // 2 and not self.exact else None
+        return field is not None and field.key == fold(path[-1]) and (len(path) > 2 or bool(size_of(kinds[-1], field)))
+
+
+def _gained_and_lost(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
+    gained, lost = list(new), []
+    for item in old:
+        gained.remove(item) if item in gained else lost.append(item)
+    return gained, lost

@@ -1,0 +1,247 @@
+"""From a caller's arguments to a table of odds."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from random import Random
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Advice, fault, past_limit
+from movebook.grammar.names import fold, listed
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.reach import Input, find_move, reach
+from movebook.interpreter.model.reach import inputs as inputs_of
+from movebook.interpreter.model.state import State
+from movebook.interpreter.model.types import Type
+from movebook.interpreter.model.values import Outcome, Raw
+from movebook.interpreter.odds import sweeps
+from movebook.interpreter.odds.chain import enumerate_ways
+from movebook.interpreter.odds.explore import Explorer
+from movebook.interpreter.odds.pools import Pools
+from movebook.interpreter.odds.results import Odds, OddsRow
+from movebook.interpreter.odds.shapes import Shapes
+from movebook.interpreter.odds.simulate import Sampler
+from movebook.interpreter.odds.trial import Played, Tally, Trial
+from movebook.interpreter.odds.until import Until, check_until
+from movebook.interpreter.odds.watch import TOTAL, Shown, Watcher, sheets_named
+from movebook.interpreter.odds.weights import Budget, Halt
+from movebook.interpreter.run import transaction
+from movebook.interpreter.run.naming import bring_in, near_name
+from movebook.interpreter.run.request import Inputs, Request, check_answers, labels_from, queued, settings_from
+from movebook.interpreter.run.script import Answers
+from movebook.interpreter.run.sheet_data import read_only_machine
+
+NO_OUTCOME = "none"
+
+
+def calculate(
+    program: Program,
+    table: State | None,
+    move: str,
+    inputs: Inputs | None = None,
+    *,
+    picks: Iterable[str | int] = (),
+    sheet: Inputs | None = None,
+    actor: str | None = None,
+    show: Iterable[str] = (),
+    repeat: int | None = None,
+    until: str | None = None,
+    simulate: int | None = None,
+    seed: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    allowance: int = limits.ODDS_WORK,
+) -> Odds:
+    """Raises Paused for a question with no answer. `allowance` is the most work for one row."""
+    _check_counts(repeat, until, simulate, seed)
+    unit = find_move(program, move)
+    labels = labels_from(picks)
+    paths = [path.strip() for path in ([show] if isinstance(show, str) else show)]
+    paths = list(dict.fromkeys(TOTAL if fold(path) == TOTAL else path for path in paths))
+    takers = inputs_of(reach(program, unit))
+    given = sweeps.expanded(inputs, lambda name: next((t.shape.type for t in takers if t.key == fold(name)), None))
+    settings = sweeps.expanded(sheet, partial(_field_type, program, unit))
+    pairs = list(sweeps.rows(given, settings))
+    budget, generator = Budget(allowance), Random(seed) if simulate else None
+    pools = Pools(budget)
+    tallies: list[Tally] = []
+    taken: set[str] = set()
+
+    def report(done: int) -> None:
+        if progress and simulate:
+            progress(len(tallies) * simulate + done, len(pairs) * simulate)
+
+    with transaction.reporting(program):
+        check_answers(program, unit, queued((each.name, value) for each in given for value in each.values), labels)
+        requests = [
+            Request(unit.key, Answers([], queued(row), labels), actor, settings_from(fields)) for row, fields in pairs
+        ]
+        trials = _trials(program, table, requests, takers, paths, repeat or 1, until)
+        first = trials[0][1]
+        shapes = Shapes(first.program, first.move, TOTAL in paths or bool(first.until and first.until.reads_move))
+        for request, trial in trials:
+            answers = request.answers.inputs
+            if trial.is_met_already():
+                tallies.append(_unplayed(trial, simulate or 1))
+                taken.update(answers, labels)
+            elif generator and simulate:
+                sampler = Sampler(answers, labels, generator)
+                tallies.append(sampler.sample(trial, simulate, report))
+                taken |= sampler.ever_taken
+            else:
+                budget.start_row()
+                explorer = Explorer(answers, labels, pools, budget)
+                tallies.append(enumerate_ways(trial, explorer, shapes, budget))
+                taken |= explorer.ever_taken
+    report(0)
+    order = _outcome_order(roll for tally in tallies for roll in tally.rolls)
+    if order == [NO_OUTCOME] and TOTAL not in paths and any(roll for tally in tallies for roll in tally.rolls):
+        # With no bands, the total is all that there is to say about a roll.
+        paths.insert(0, TOTAL)
+    rows = [
+        _row(tally, dict(row), dict(fields), order, paths, until is not None, simulate)
+        for tally, (row, fields) in zip(tallies, pairs, strict=True)
+    ]
+    unused = [f"`{each.name}`" for each in given if fold(each.name) not in taken]
+    unused += [f"the pick `{label}`" for label in labels if label not in taken and fold(label) != "none"]
+    notes = [f"The move never needed {listed(dict.fromkeys(unused))}."] if unused else []
+    if table is not None:
+        notes += _strangers(table, [*sheets_named(takers, requests[0].answers.inputs)])
+    swept = [each.name for each in (*given, *settings) if each.is_swept]
+    return Odds(unit.name, rows, swept, order, repeat, until, _policy(labels, repeat), notes)
+
+
+def _check_counts(repeat: int | None, until: str | None, simulate: int | None, seed: int | None) -> None:
+    for name, count, what, limit in (
+        ("repeat", repeat, "plays in a chain", limits.ODDS_PLAYS),
+        ("simulate", simulate, "samples", limits.ODDS_SAMPLES),
+    ):
+        if count is not None and (type(count) is not int or count < 1):
+            raise fault("bad-answer", f"`{name}` must be a whole number from 1 up, not {count!r}.")
+        if count is not None and count > limit:
+            raise past_limit(what, limit)
+    if until is not None and repeat is None:
+        raise fault(
+            "bad-answer",
+            "A condition to stop at needs the most plays to make.",
+            help=Advice("Give `repeat` too.", "repeat"),
+        )
+    if seed is not None and simulate is None:
+        help = Advice("Leave it out, or sample instead.", "simulate-or-no-seed")
+        raise fault("bad-answer", "Exact odds throw no dice, so they have no use for a seed.", help=help)
+
+
+def _field_type(program: Program, move: Unit, path: str) -> Type | None:
+    key = fold(path.rpartition(".")[2].strip())
+    kinds = program.kinds.values() if "." in path else [program.kinds[move.kind]]
+    return next((kind.fields[key].shape.type for kind in kinds if key in kind.fields), None)
+
+
+def _trials(
+    program: Program,
+    table: State | None,
+    requests: list[Request],
+    takers: list[Input],
+    paths: list[str],
+    repeat: int,
+    condition: str | None,
+) -> list[tuple[Request, Trial]]:
+    """All are set up first, so that a mistake in the last row is found before any work on the first."""
+    until: Until | None = None
+    trials = []
+    for request in requests:
+        machine = read_only_machine(program, table or ())
+        unit = program.move(request.move)
+        actor = transaction.prepare(machine, unit, request, table is not None)
+        bring_in(machine, actor, unit.span)
+        start, expected = machine.world.state(), sheets_named(takers, request.answers.inputs)
+        if condition is not None and until is None:
+            names = [*(sheet.name for sheet in start if sheet.ref.owner is None), *expected]
+            names += [kind.name for kind in program.kinds.values() if not machine.world.of_kind(kind.key)]
+            until = check_until(program, condition, unit.kind, names)
+            program = until.program
+            unit = program.move(request.move)
+        watcher = Watcher(program, actor, expected, paths)
+        trials.append((request, Trial(program, unit, actor, start, watcher, repeat, until)))
+    return trials
+
+
+def _strangers(table: State, names: list[str]) -> list[str]:
+    """A slip in a name would otherwise pass for a blank sheet."""
+    known = {sheet.ref.path[-1] for sheet in table} | {"you", "none", ""}
+    present = [sheet.name for sheet in table if sheet.ref.owner is None]
+    return [
+        f'The table has no "{name}", so these odds use a blank sheet.'
+        + (f" Did you mean {near}?" if (near := near_name(name, present)) else "")
+        for name in names
+        if fold(name) not in known
+    ]
+
+
+def _unplayed(trial: Trial, total: int) -> Tally:
+    values = trial.watcher.values(trial.start)
+    tally = Tally(total, len(values))
+    tally.add_ending(Played(trial.start, None, True), total)
+    tally.add_values(values, total)
+    return tally
+
+
+def _name(roll: Outcome | None) -> str:
+    return roll.name if roll and roll.name else NO_OUTCOME
+
+
+def _outcome_order(rolls: Iterable[Outcome | None]) -> list[str]:
+    ordered = sorted(set(rolls), key=lambda r: (0, r.rank, r.score, r.name) if r and r.name else (1, 0, 0, ""))
+    return list(dict.fromkeys(map(_name, ordered)))
+
+
+def _row(
+    tally: Tally,
+    inputs: dict[str, Raw],
+    sheet: dict[str, Raw],
+    order: list[str],
+    paths: list[str],
+    has_condition: bool,
+    samples: int | None,
+) -> OddsRow:
+    def share(weight: int) -> Fraction:
+        return Fraction(weight, tally.total)
+
+    outcomes = dict.fromkeys(order, 0)
+    totals: dict[Shown, int] = {}
+    for roll, weight in tally.rolls.items():
+        outcomes[_name(roll)] += weight
+        total = roll.total if roll else NO_OUTCOME
+        totals[total] = totals.get(total, 0) + weight
+    remaining = iter(tally.columns)
+    columns = {path: totals if path == TOTAL else next(remaining) for path in paths}
+    return OddsRow(
+        inputs,
+        sheet,
+        {name: share(weight) for name, weight in outcomes.items() if weight},
+        {path: {value: share(column[value]) for value in _in_order(column)} for path, column in columns.items()},
+        {path: mean for path, column in columns.items() if (mean := _mean(column)) is not None},
+        share(tally.halts[Halt.REFUSED]),
+        share(tally.halts[Halt.UNRESOLVED]),
+        share(tally.met) if has_condition else None,
+        share(tally.plays) if has_condition else None,
+        samples,
+    )
+
+
+def _in_order(values: Iterable[Shown]) -> list[Shown]:
+    return sorted(values, key=lambda value: (value != "none", isinstance(value, str), value))
+
+
+def _mean(column: Mapping[Shown, int]) -> Fraction | None:
+    """`none` counts as 0."""
+    numbers = [value * weight for value, weight in column.items() if isinstance(value, int)]
+    if not numbers or len(numbers) + ("none" in column) < len(column):
+        return None
+    return Fraction(sum(numbers), sum(column.values()))
+
+
+def _policy(labels: list[str], repeat: int | None) -> str:
+    usual = "questions take their usual answers, and lists the fewest picks allowed, defaults first."
+    if not labels:
+        return usual.capitalize()
+    return f"Picks {listed(labels, 'and')} where offered{', in each play' if repeat else ''}. Otherwise {usual}"

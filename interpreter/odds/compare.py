@@ -1,0 +1,137 @@
+"""What one ruleset changes in another: its text, and the odds of each move that it reaches. Not part of the API."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Advice, MovebookError, fault
+from movebook.grammar.names import fold, suggest
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.reach import inputs, pick_keys, reach
+from movebook.interpreter.odds.calculate import calculate
+from movebook.interpreter.odds.results import Odds
+from movebook.interpreter.odds.rule_changes import Change, changes_between, reaching, written_fields
+from movebook.interpreter.odds.typical import Pairs, typed, typical_inputs, with_answers
+from movebook.interpreter.run.script import Paused
+from movebook.interpreter.run.supplier import Question
+
+
+class Asked(NamedTuple):
+    """Each move takes those of these that it has a use for."""
+
+    inputs: Pairs
+    sheet: Pairs
+    picks: list[str]
+    show: list[str]
+
+
+class Reached(NamedTuple):
+    """A move that may play differently. `inputs` is as it would be typed; `problem` says why there are no odds."""
+
+    move: str
+    through: list[Change]
+    inputs: str
+    before: Odds | None
+    after: Odds | None
+    problem: str = ""
+
+
+class Difference(NamedTuple):
+    """With `chose_inputs`, none were given and each move has sensible ones."""
+
+    changes: list[Change]
+    reached: list[Reached]
+    chose_inputs: bool
+
+
+def compare(before: Program, after: Program, asked: Asked) -> Difference:
+    _check_names((before, after), asked)
+    changes = changes_between(before.book, after.book)
+    chooses = not (asked.inputs or asked.sheet)
+    reached: list[Reached] = []
+    bad_values: list[MovebookError] = []
+    for key in before.moves | after.moves:
+        sides = [(each, each.move(key)) for each in (before, after) if key in each.moves]
+        felt = {(change.sort, change.key): change for side in sides for change in reaching(*side, changes)}
+        if not felt or key not in after.moves:
+            continue
+        entry = Reached(sides[-1][1].name, list(felt.values()), "", None, None)
+        try:
+            text, odds = _odds(sides, asked, chooses)
+            entry = entry._replace(inputs=text, before=odds[0] if len(odds) > 1 else None, after=odds[-1])
+        except Paused as paused:
+            assert isinstance(paused.need, Question)
+            entry = entry._replace(problem=f"It needs an answer: add {paused.need.name}=VALUE.")
+        except MovebookError as error:
+            bad_values += [error] if error.code in ("bad-answer", "limit") and not chooses else []
+            help = " Sampling can estimate them." if error.code == "too-large" else ""
+            entry = entry._replace(problem=error.diagnostics[0].message + help)
+        reached.append(entry)
+    if bad_values and not any(entry.inputs for entry in reached):
+        raise bad_values[0]
+    return Difference(changes, reached, chooses)
+
+
+def _odds(sides: list[tuple[Program, Unit]], asked: Asked, chooses: bool) -> tuple[str, list[Odds]]:
+    if chooses:
+        given, sheet = typical_inputs(*sides[0])
+        asked = asked._replace(inputs=given, sheet=sheet)
+    found: list[Odds] = []
+    used: tuple[Pairs, Pairs] = ([], [])
+    written = [field for side in sides for field in written_fields(*side)]
+    for program, move in sides:
+        given, sheet, picks, show = _usable(program, move, asked._replace(show=[*asked.show, *written]))
+        if chooses:
+            given, sheet, odds = with_answers(
+                program, move.name, given, sheet, limits.ODDS_WORK, picks=picks, show=show
+            )
+            names = {name for name, _ in given}
+            asked = asked._replace(inputs=[*given, *(pair for pair in asked.inputs if pair[0] not in names)])
+        else:
+            odds = calculate(program, None, move.name, given, sheet=sheet, picks=picks, show=show)
+        found.append(odds)
+        used = (used[0] + given, used[1] + sheet)
+    return typed(*used), found
+
+
+def _field_key(path: str) -> str:
+    return fold(path.rpartition(".")[2].strip())
+
+
+def _usable(program: Program, move: Unit, asked: Asked) -> Asked:
+    units = reach(program, move)
+    keys = {each.key for each in inputs(units)}
+    labels = set(pick_keys(units))
+    own = program.kinds[move.kind]
+    given = [pair for pair in asked.inputs if fold(pair[0].strip()) in keys]
+    heads = {*own.fields, *program.kinds, "you"}
+    heads |= {fold(name.strip()) for _, value in given for name in str(value).split(",")}
+
+    def has(path: str) -> bool:
+        kinds = program.kinds.values() if "." in path else [own]
+        return any(_field_key(path) in (*kind.fields, *kind.derived, "total") for kind in kinds)
+
+    sheet = [pair for pair in asked.sheet if has(pair[0])]
+    heads |= {fold(path.partition(".")[0]) for path, _ in sheet}
+    show = [path for path in asked.show if has(path) and ("." not in path or fold(path.partition(".")[0]) in heads)]
+    return Asked(given, sheet, [label for label in asked.picks if fold(label) in labels], show)
+
+
+def _check_names(programs: Sequence[Program], asked: Asked) -> None:
+    """Each name must mean something to some move, or it would be passed over in silence."""
+    units = [unit for program in programs for unit in program.units]
+    kinds = [kind for program in programs for kind in program.kinds.values()]
+    fields = [key for kind in kinds for key in (*kind.fields, *kind.derived)]
+    labels = pick_keys(units)
+    checks: list[tuple[list[str], Callable[[str], str], list[str], str]] = [
+        ([name.strip() for name, _ in asked.inputs], fold, [each.key for each in inputs(units)], "No move asks for"),
+        ([name for name, _ in asked.sheet], _field_key, fields, "No sheet has a field called"),
+        (asked.show, _field_key, [*fields, "total"], "No sheet has a field called"),
+        (asked.picks, fold, labels, "No list has an option"),
+    ]
+    for names, key_of, known, message in checks:
+        for name in names:
+            if key_of(name) not in known:
+                is_field = key_of is fold and known is not labels and fold(name) in fields
+                help = Advice("It is a field of a sheet.", "field", name) if is_field else suggest(name, known)
+                raise fault("unknown-name", f"{message} `{name}`.", help=help)

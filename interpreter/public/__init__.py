@@ -1,1 +1,0 @@
-"""The classes and functions that the package exports."""

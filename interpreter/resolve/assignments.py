@@ -1,0 +1,243 @@
+"""Checks statements that change a name, a field or a list."""
+
+from typing import Literal, NamedTuple
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import title_key
+from movebook.grammar.printer import expression_text
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Field
+from movebook.interpreter.model.types import ANY_SHEET, NUMBER, TEXT, Type, list_of, sheet_of, widened
+from movebook.interpreter.resolve.fitting import condition, fit, fitted, mismatch
+from movebook.interpreter.resolve.names import advise_if_unknown, field_names, find_binding
+from movebook.interpreter.resolve.scope import STATEMENTS, Scope, checks
+from movebook.interpreter.resolve.statements import lasting_rule
+
+
+class Place(NamedTuple):
+    """Something that can be changed. `field` is its declaration, where that is known."""
+
+    code: c.Target
+    type: Type
+    field: Field | None = None
+
+    @property
+    def entry_kind(self) -> str | None:
+        return self.field and self.field.entry_kind
+
+
+def place(scope: Scope, node: n.Expression) -> Place | None:
+    found = len(scope.resolver.diagnostics)
+    code, type = scope.expression(node)
+    if isinstance(code, c.Const) and (type.form == "any" or len(scope.resolver.diagnostics) > found):
+        if isinstance(node, n.Name):
+            advise_if_unknown(scope, node, _how_to_declare(scope, node))
+        return None
+    help = "Only a field, a `let`, an `ask` or a parameter can."
+    if isinstance(node, n.Literal) and isinstance(node.value, str):
+        help = "A field's name has no quotes."
+    elif isinstance(node, n.Literal):
+        help = "The two may be the wrong way round: it is `add 1 to NAME`, and `set NAME to 1`."
+    if isinstance(code, c.Field):
+        scope.does("changes")
+        keys = [code.key] if isinstance(code.key, str) else sorted(scope.resolver.read_by_word)
+        scope.unit.writes.update(keys)
+        kinds = scope.resolver.program.kinds.values()
+        fields = [kind.fields[key] for kind in kinds for key in keys if key in kind.fields]
+        if not isinstance(code.key, str):
+            return Place(code, type)
+        declared = scope.resolver.references.get(node.name.span if isinstance(node, n.Member) else _part_span(node))
+        if field := next((field for field in fields if field.span == declared), None):
+            return Place(code, type, field)
+        help = "It is worked out each time it is read. Change what it is worked out from."
+    elif isinstance(code, c.Total) or (
+        scope.unit.sort == "roll" and isinstance(code, c.Local) and code.slot == "total"
+    ):
+        if scope.timing == "after" and scope.host and scope.host.unit.sort == "roll" and isinstance(node, n.Name):
+            return Place(code, type)
+        help = "Add to the roll itself, or change the total in a rule that runs `after roll`."
+    elif isinstance(code, c.Local | c.Shared | c.LatestRoll) and type.form not in ("secret", "offer"):
+        if not (isinstance(code, c.Local) and code.home == "own"):
+            scope.does("changes")
+        return Place(code, type)
+    scope.report("type-mismatch", f"`{expression_text(node)}` cannot be changed here.", node.span, help)
+    return None
+
+
+def _how_to_declare(scope: Scope, name: n.Name) -> str:
+    kind = scope.resolver.program.kinds[scope.kind].name
+    heading = f"{'amend ' * scope.resolver.book.files[name.span.file].builds_on}sheet {kind}:"
+    field = f"To keep it from move to move, put `{name.text}: number` under `{heading}`."
+    return f"{field} For this move alone, add `let {name.text} = 0` above."
+
+
+def _part_span(node: n.Expression) -> Span:
+    return node.part.span if isinstance(node, n.Of) else node.span
+
+
+def _learn(scope: Scope, target: n.Expression, type: Type) -> None:
+    """A name that began as `none` or `[]` takes its type from the first value that it is given."""
+    if isinstance(target, n.Name) and target.key in scope.locals:
+        binding = scope.locals[target.key]._replace(type=type)
+        scope.locals[target.key] = scope.declared[target.key] = binding
+
+
+@checks(STATEMENTS, n.Set)
+def _set(scope: Scope, node: n.Set) -> c.Statement | None:
+    target = place(scope, node.target)
+    if target is None:
+        scope.expression(node.value)
+        return None
+    if isinstance(target.code, c.LatestRoll):
+        return _set_outcome(scope, node, target.code)
+    if target.entry_kind:
+        help = "Use `add`, `remove` or `clear` for its entries."
+        scope.report("type-mismatch", f"`{expression_text(node.target)}` cannot be set as a whole.", node.span, help)
+    value = scope.expression(node.value, target.type)
+    if target.type.form == "any" or target.type == list_of(Type("any")):
+        _learn(scope, node.target, widened(value.type))
+    optional = target.field.shape.optional if target.field else not isinstance(target.code, c.Total)
+    return c.Change(node.span, "set", target.code, fitted(scope, node.value, value, target.type, optional), target.type)
+
+
+def _set_outcome(scope: Scope, node: n.Set, target: c.LatestRoll) -> c.Change | None:
+    bands = {key: band for key, band in scope.roll.bands.items() if not band.flag} if scope.roll else {}
+    name = node.value
+    if not isinstance(name, n.Name):
+        scope.report("type-mismatch", "The outcome can only be set to a band, by its name.", name.span)
+    elif name.key not in bands:
+        scope.unknown("band of this roll", name, [band.name for band in bands.values()])
+    else:
+        scope.refer(name.span, bands[name.key].span)
+        return c.Change(node.span, "set", target, c.Const(name.span, name.key), Type("roll"))
+    return None
+
+
+@checks(STATEMENTS, n.Add)
+def _add(scope: Scope, node: n.Add) -> c.Statement | None:
+    target = place(scope, node.target)
+    if target and target.entry_kind:
+        return _add_entry(scope, node, target)
+    if node.name:
+        scope.declare(node.name, ANY_SHEET)
+    if target is None:
+        scope.expression(node.value)
+        return None
+    if (node.new or node.bindings or node.name) and target.type.form != "any":
+        mismatch(scope, node.target, target.type, "a `many` of sheets", "`new`, `with` and `as` are for entries.")
+    if target.type.form != "list":
+        return _arithmetic(scope, "add", node, target)
+    value = scope.expression(node.value, target.type.element)
+    if target.type.element.form == "any":
+        target = target._replace(type=list_of(NUMBER if value.type.form == "dice" else widened(value.type)))
+        _learn(scope, node.target, target.type)
+    return c.Change(
+        node.span, "append", target.code, fitted(scope, node.value, value, target.type.element), target.type
+    )
+
+
+def _add_entry(scope: Scope, node: n.Add, target: Place) -> c.AddEntry:
+    kind = scope.resolver.program.kinds[target.entry_kind or ""]
+    value = scope.expression(node.value)
+    code = fitted(scope, node.value, value, sheet_of(kind.key) if value.type.form == "sheet" else TEXT)
+    bindings = []
+    for binding in node.bindings:
+        if field := kind.fields.get(binding.name.key):
+            scope.refer(binding.name.span, field.span)
+            if field.entry_kind:
+                scope.report("type-mismatch", "Add its entries on lines of their own.", binding.span)
+            bindings.append((field.key, fit(scope, binding.value, field.shape.type, field.shape.optional)))
+            scope.unit.writes.add(field.key)
+        else:
+            scope.unknown(f"field of a {kind.name}", binding.name, field_names(scope, kind.key))
+    slot = node.name and scope.declare(node.name, sheet_of(kind.key)).slot
+    assert isinstance(target.code, c.Field)
+    return c.AddEntry(node.span, target.code, code, node.new, tuple(bindings), slot)
+
+
+def _arithmetic(
+    scope: Scope, how: Literal["add", "subtract", "pay"], node: n.Add | n.Subtract | n.Pay, target: Place
+) -> c.Change:
+    amount = fit(scope, node.amount if isinstance(node, n.Pay) else node.value, NUMBER)
+    if target.type.form not in ("number", "dice", "any") or target.type.words:
+        helps = {"words": "Use `raise` or `lower` to move along words.", "list": "Use `remove` to take something out."}
+        helps["sheet"] = f"Name one of its fields, as in `{expression_text(node.target)}.FIELD`."
+        mismatch(scope, node.target, target.type, "a number", helps.get(target.type.form, "Use `set` to change it."))
+    return c.Change(node.span, how, target.code, amount, target.type)
+
+
+@checks(STATEMENTS, n.Subtract, n.Pay)
+def _subtract(scope: Scope, node: n.Subtract | n.Pay) -> c.Change | None:
+    target = place(scope, node.target)
+    return target and _arithmetic(scope, "pay" if isinstance(node, n.Pay) else "subtract", node, target)
+
+
+@checks(STATEMENTS, n.Remove)
+def _remove(scope: Scope, node: n.Remove) -> c.Statement | None:
+    scope.does("changes")
+    if node.target is None:
+        return c.RemoveEntry(node.span, fit(scope, node.value, ANY_SHEET), None)
+    target = place(scope, node.target)
+    if target is None:
+        return None
+    if target.entry_kind and isinstance(target.code, c.Field):
+        value = scope.expression(node.value)
+        wanted = TEXT if value.type.form in ("text", "words") else target.type.element
+        return c.RemoveEntry(node.span, fitted(scope, node.value, value, wanted), target.code)
+    if target.type.form not in ("list", "any"):
+        mismatch(scope, node.target, target.type, "a list", "For a number, write `subtract`.")
+        return None
+    return c.Change(node.span, "drop", target.code, fit(scope, node.value, target.type.element), target.type)
+
+
+@checks(STATEMENTS, n.Clear)
+def _clear(scope: Scope, node: n.Clear) -> c.Statement | None:
+    if isinstance(node.target, n.Literal) and isinstance(title := node.target.value, str):
+        book, key = scope.resolver.book, title_key(title)
+        # A house rule may remove a lasting rule that a shipped game clears. There is then nothing to clear.
+        if scope.is_shipped(node.span) and not book.find(d.Rule, key) and ("rule", key) in book.changes:
+            return None
+        return c.Lift(node.span, *lasting_rule(scope, n.Name(node.target.span, title, key), node.sheet))
+    if node.sheet:
+        help = "To take one thing out of a list, write `remove`."
+        if scope.expression(node.sheet).type.form == "number":
+            help = f"Write `subtract {expression_text(node.target)} from {expression_text(node.sheet)}`."
+        scope.report("type-mismatch", "`clear ... from` takes a lasting rule's title, in quotes.", node.span, help)
+        return None
+    target = place(scope, node.target)
+    if target and not isinstance(target.code, c.Field):
+        scope.report("type-mismatch", "Only a field can be cleared.", node.target.span, "Use `set` to change this.")
+    return target and c.Change(node.span, "reset", target.code, c.Const(node.span, None), target.type)
+
+
+@checks(STATEMENTS, n.Shift)
+def _shift(scope: Scope, node: n.Shift) -> c.Change | None:
+    target = place(scope, node.target)
+    amount = fit(scope, node.amount, NUMBER) if node.amount else c.Const(node.span, 1)
+    if target is None:
+        return None
+    if target.type.form in ("number", "any") and not target.type.words:
+        return c.Change(node.span, "add" if node.direction == "raise" else "subtract", target.code, amount, target.type)
+    if not target.type.words and not isinstance(target.code, c.LatestRoll):
+        mismatch(scope, node.target, target.type, "a number, a `one of` or `outcome`")
+    if node.direction == "lower":
+        amount = c.Operation(node.span, "-", (c.Const(node.span, 0), amount))
+    return c.Change(node.span, "shift", target.code, amount, target.type)
+
+
+@checks(STATEMENTS, n.Reroll)
+def _reroll(scope: Scope, node: n.Reroll) -> c.Reroll | None:
+    scope.does("throws")
+    target = place(scope, node.target)
+    if few := node.few:
+        how, which = few.name.key, fit(scope, few.arguments[1], NUMBER) if few.arguments[1:] else c.Const(node.span, 1)
+    else:
+        with scope.briefly(n.Name(node.span, "it", "it"), NUMBER):
+            how, which = "where", condition(scope, node.condition) if node.condition else c.Const(node.span, True)
+    if target is None:
+        return None
+    if target.type.form not in ("dice", "any") or not find_binding(scope, node.target.key):
+        mismatch(scope, node.target, target.type, "the name of some dice", "Name them first: `let thrown = 3d6`.")
+    return c.Reroll(node.span, target.code, how, which) if isinstance(target.code, c.Local) else None

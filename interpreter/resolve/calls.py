@@ -1,0 +1,201 @@
+"""Checks calls: procedures, built-in functions and played moves."""
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.printer import commas
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.types import ANY, ANY_ROLL, NUMBER, TEXT, YES_NO, Type, sheet_of, widened
+from movebook.interpreter.resolve.expressions import items_of, thrown_once, which_sheet
+from movebook.interpreter.resolve.fitting import alike, converted, fit, is_numeric, mismatch
+from movebook.interpreter.resolve.index import type_of
+from movebook.interpreter.resolve.scope import (
+    EXPRESSIONS,
+    STATEMENTS,
+    RollView,
+    Scope,
+    Typed,
+    checks,
+    either_roll,
+)  # fmt: skip
+
+# The fewest and the most values that each takes.
+BUILT_IN = {
+    "count": (1, 1), "sum": (1, 1), "min": (1, 99), "max": (1, 99), "highest": (1, 2), "lowest": (1, 2),
+    "first": (1, 1), "last": (1, 1), "join": (2, 99), "picked": (1, 1),
+}  # fmt: skip
+
+
+@checks(EXPRESSIONS, n.Call)
+def _call(scope: Scope, node: n.Call, expected: Type | None) -> Typed:
+    book, name = scope.resolver.book, node.name
+    if book.find(d.Procedure, name.key):
+        return thrown_once(scope, lambda: _procedure_value(scope, node))
+    if name.key == "said" and scope.loose is not None and len(node.arguments) == 1:
+        return Typed(
+            c.Operation(node.span, "said", (c.Local(node.span, "#said", "said"), fit(scope, node.arguments[0], TEXT))),
+            YES_NO,
+        )
+    if name.key not in BUILT_IN:
+        help = (
+            f"It is a roll: write `roll {name.text}(...)` with nothing after it."
+            if book.find(d.RollDefinition, name.key)
+            else ""
+        )
+        return scope.unknown("procedure", name, () if help else [*book.names("procedure"), *BUILT_IN], help)
+    fewest, most = BUILT_IN[name.key]
+    if not fewest <= len(node.arguments) <= most:
+        wanted = str(fewest) if fewest == most else f"{fewest} or {most if most < 3 else 'more'}"
+        return wrong_count(scope, name, wanted, len(node.arguments))
+    if name.key == "picked":
+        return _picked(scope, node)
+    if name.key == "join":
+        operands, type = alike(scope, node.arguments, expected)
+        if type.form not in ("list", "dice", "any"):
+            return Typed(mismatch(scope, node.arguments[0], type, "a list or dice"), ANY)
+        return Typed(c.Operation(node.span, "join", tuple(operands)), type)
+    if name.key in ("min", "max") and len(node.arguments) > 1:
+        operands, type = alike(scope, node.arguments, expected)
+        if type.form != "words" and is_numeric(type):
+            operands, type = [converted(Typed(code, type), NUMBER) or code for code in operands], NUMBER
+        items = Typed(c.Operation(node.span, "list", tuple(operands)), Type("list", item=type))
+        return _extreme(scope, node, items)
+    return _of_list(scope, node, items_of(scope, node.arguments[0]))
+
+
+def wrong_count(scope: Scope, name: n.Name, wanted: str, given: int, help: str = "") -> Typed:
+    message = f"`{name.text}` takes {wanted} value{'' if wanted == '1' else 's'} in its brackets, but is given {given}."
+    return scope.report("type-mismatch", message, name.span, help)
+
+
+def _picked(scope: Scope, node: n.Call) -> Typed:
+    label = node.arguments[0]
+    if not isinstance(label, n.Name):
+        return scope.report(
+            "type-mismatch", "`picked` takes an option's label.", label.span, "Write it with no quotes."
+        )
+    # A house rule may remove an option that a shipped game tests for. It is then never picked.
+    changes = (span for spans in scope.resolver.book.changes.values() for span in spans)
+    if not scope.is_shipped(label.span) or all(map(scope.is_shipped, changes)):
+        scope.resolver.tested_labels.append((scope, label))
+    return Typed(c.Picked(node.span, label.key), NUMBER)
+
+
+def _of_list(scope: Scope, node: n.Call, items: Typed) -> Typed:
+    name = node.name.key
+    if name == "count":
+        return Typed(c.Operation(node.span, name, (items.code,)), NUMBER)
+    if name in ("first", "last"):
+        return Typed(c.Operation(node.span, name, (items.code,)), items.type.element)
+    if name == "sum":
+        numbers = converted(items, items.type if items.type.form == "dice" else Type("list", item=NUMBER))
+        if numbers is None:
+            return Typed(mismatch(scope, node.arguments[0], items.type, "a list of numbers"), NUMBER)
+        return Typed(c.Convert(node.span, "number", numbers, items.type), NUMBER)
+    return _extreme(scope, node, items)
+
+
+def _extreme(scope: Scope, node: n.Call, items: Typed) -> Typed:
+    name = "highest" if node.name.key in ("max", "highest") else "lowest"
+    item = items.type.element
+    if item.form not in ("number", "words", "roll", "any"):
+        return Typed(mismatch(scope, node.arguments[0], item, "a number, a word or a roll"), ANY)
+    # Words are ordered as declared, so their order goes along with them.
+    order = c.Const(node.span, tuple(word.key for word in item.words) if item.form == "words" else None)
+    if len(node.arguments) == 2 and node.name.key == name:
+        amount = fit(scope, node.arguments[1], NUMBER)
+        return Typed(c.Operation(node.span, f"{name} few", (items.code, order, amount)), items.type)
+    return Typed(c.Operation(node.span, name, (items.code, order)), widened(item))
+
+
+def _procedure(
+    scope: Scope, name: n.Name, arguments: tuple[n.Expression, ...], span: Span
+) -> tuple[c.Call, Unit] | None:
+    book = scope.resolver.book
+    values = [scope.expression(argument) for argument in arguments]
+    procedure = book.find(d.Procedure, name.key)
+    if procedure is None:
+        help = f'To run a move, write `play "{name.text}"`.' if name.key in book.definitions["move"] else ""
+        scope.unknown("procedure", name, book.names("procedure"), help)
+        return None
+    scope.refer(name.span, procedure.name.span)
+    if len(values) != len(procedure.parameters):
+        signature = f"{procedure.name.text}({commas(procedure.parameters)})"
+        wrong_count(scope, name, str(len(procedure.parameters)), len(values), f"It is declared as `{signature}`.")
+        return None
+    unit = scope.resolver.instance(procedure, scope.kind, tuple(widened(value.type) for value in values), span)
+    scope.unit.links.add(unit.id)
+    scope.does(*unit.effects)
+    call = c.Call(span, unit.id, tuple(value.code for value in values), [])
+    if inner := scope.resolver.scopes.get(unit.id):
+        scope.first_roll = scope.first_roll or (inner.first_roll and inner.first_roll._replace(sites=(call.readers,)))
+        if inner.roll:
+            scope.roll = inner.roll._replace(sites=(call.readers,))
+    return call, unit
+
+
+def _procedure_value(scope: Scope, node: n.Call) -> Typed:
+    found = _procedure(scope, node.name, node.arguments, node.span)
+    if found and found[1].result.form == "none":
+        help = f"End it with `return` and a value, or run it on a line of its own: `do {node.name.text}(...)`."
+        return scope.report("type-mismatch", f"`{node.name.text}` gives nothing back.", node.span, help)
+    return Typed(found[0], found[1].result) if found else Typed(c.Const(node.span, None), ANY)
+
+
+@checks(STATEMENTS, n.Do)
+def _do(scope: Scope, node: n.Do) -> c.Do | None:
+    found = _procedure(scope, node.name, node.arguments, node.span)
+    return found and c.Do(node.span, found[0])
+
+
+def find_move(scope: Scope, title: n.Name) -> d.Move | None:
+    move = scope.resolver.book.find(d.Move, title.key)
+    if move:
+        scope.refer(title.span, move.name.span)
+    else:
+        scope.unknown("move", title, scope.resolver.book.names("move"), quote='"')
+    return move
+
+
+@checks(EXPRESSIONS, n.Play)
+def _play(scope: Scope, node: n.Play, expected: Type | None) -> Typed:
+    scope.does("changes", "asks", "throws", "you")
+    move = find_move(scope, node.title)
+    if move is None:
+        return Typed(c.Const(node.span, None), ANY)
+    kind = scope.resolver.kind_of(move)
+    actor: c.Expression = c.You(node.span)
+    if node.actor:
+        actor = fit(scope, node.actor, sheet_of(kind))
+    elif kind != scope.kind:
+        actor = c.The(node.span, kind)
+        scope.unit.asks.append(which_sheet(n.The(node.span, n.Name(node.span, kind, kind)), kind))
+    bindings = []
+    for binding in node.bindings:
+        scope.resolver.passed.append((scope, move, binding.name))
+        bindings.append(
+            (binding.name.key, fit(scope, binding.value, _wanted(scope, move, binding.name), optional=True))
+        )
+    scope.unit.plays.add(move.name.key)
+    played = RollView(scope.resolver.every_band, certain=False)
+    scope.first_roll = scope.first_roll or played
+    scope.kept_roll = either_roll(scope.kept_roll, played)
+    return Typed(c.Play(node.span, move.name.key, actor, tuple(bindings)), ANY_ROLL)
+
+
+def _wanted(scope: Scope, move: d.Move, name: n.Name) -> Type:
+    """The type of what a move asks by this name, from its text, since it may not have been checked yet."""
+    resolver = scope.resolver
+    asks = resolver.index.asks.get(name.key, {})
+    own = asks.get(move.span)
+    if not own and name.key in resolver.book.definitions["value"]:
+        return resolver.value(name, resolver.kind_of(move)).result
+    types = {type_of(resolver.book, ask.type) for ask in own or [ask for held in asks.values() for ask in held]}
+    return types.pop() if len(types) == 1 else ANY
+
+
+@checks(STATEMENTS, n.Play)
+def _play_statement(scope: Scope, node: n.Play) -> c.Do | None:
+    code = scope.expression(node).code
+    return c.Do(node.span, code) if isinstance(code, c.Play) else None

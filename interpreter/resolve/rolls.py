@@ -1,0 +1,290 @@
+"""Checks roll definitions, `roll` statements and the `on` blocks that read them."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.printer import commas, expression_text
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Band, Scoring
+from movebook.interpreter.model.types import ANY, ANY_ROLL, ANY_SHEET, NUMBER, Type, widened
+from movebook.interpreter.resolve.calls import BUILT_IN, wrong_count
+from movebook.interpreter.resolve.fitting import condition, converted, fit
+from movebook.interpreter.resolve.index import declared_band
+from movebook.interpreter.resolve.names import is_in_view
+from movebook.interpreter.resolve.scope import (
+    EXPRESSIONS,
+    STATEMENTS,
+    UNITS,
+    RollView,
+    Scope,
+    Typed,
+    checks,
+    either_roll,
+)  # fmt: skip
+
+_FAR = float("inf")
+
+
+@checks(UNITS, d.RollDefinition)
+def _definition(scope: Scope, roll: d.RollDefinition) -> None:
+    """Its statements run in order, with `total` among them; then its bands judge, and then its flags."""
+    totals = [line for line in roll.lines if isinstance(line, d.Total)]
+    for line in totals:
+        if line is not next(other for other in totals if other.keyword == line.keyword):
+            help = f"To change it in a house rule, write `replace {line.keyword}`."
+            scope.report("duplicate", f"This roll already has a `{line.keyword}` line.", line.span, help)
+    if not any(line.keyword == "total" for line in totals):
+        scope.report("type-mismatch", "This roll has no total.", roll.span, "Add a line such as `total 2d6`.")
+    body: list[c.Statement] = []
+    for each in roll.lines:
+        scope.keeps_dice = isinstance(each, d.Total) or (isinstance(each, n.Let) and each.value is not None)
+        if isinstance(each, d.Total) and each.keyword == "total" and "total" not in scope.locals:
+            body.append(c.Let(each.span, "total", "total", fit(scope, each.value, NUMBER)))
+            scope.declare(n.Name(each.span, "total", "total"), NUMBER)
+        elif not isinstance(each, d.Total | d.Band | n.On):
+            body += scope.block([each])
+            scope.settled[-1].update(scope.locals)
+    scope.keeps_dice = True
+    judge = next((fit(scope, line.value, NUMBER) for line in totals if line.keyword != "total"), None)
+    bands = _bands(scope, [line for line in roll.lines if isinstance(line, d.Band)])
+    scope.keeps_dice = False
+    own = [line for line in roll.lines if isinstance(line, n.On)]
+    ons = tuple(_on_block(scope, line, scope.roll, first=False) for line in own)
+    scope.unit.body = tuple(body)
+    scope.unit.scoring = Scoring(judge, bands, _ladder(bands), tuple(_follows(scope.unit.body)), ons)
+
+
+def _bands(scope: Scope, lines: list[d.Band]) -> dict[str, Band]:
+    bands: dict[str, Band] = {}
+    scope.roll = None
+    for line in sorted(lines, key=lambda line: line.range is None):
+        if line.range is None:
+            scope.roll = RollView({key: band for key, band in bands.items() if not band.flag})
+        if line.name.key in bands:
+            help = "To change it, write `replace band`."
+            scope.report("duplicate", f"This roll already has a band `{line.name.text}`.", line.name.span, help)
+        bands[line.name.key] = declared_band(line, line.condition and condition(scope, line.condition))
+    scope.roll = RollView(bands)
+    return bands
+
+
+def _ladder(bands: dict[str, Band]) -> tuple[str, ...]:
+    """The bands that `raise outcome` and `lower outcome` step through, worst first."""
+
+    def ends(band: Band) -> tuple[float, float]:
+        return -_FAR if band.low is None else band.low, _FAR if band.high is None else band.high
+
+    plain = sorted(ends(band) for band in bands.values() if not band.condition)
+
+    def is_hidden(band: Band) -> bool:
+        """Whether narrower plain bands cover all of it."""
+        low, high = ends(band)
+        reached = low
+        for place in range(bisect_left(plain, (low, -_FAR)), len(plain)):
+            start, end = plain[place]
+            if start > reached:
+                break
+            if end <= high and (start, end) != (low, high):
+                if end == high:
+                    return True
+                reached = max(reached, end + 1)
+        return False
+
+    steps = [band for band in bands.values() if not band.flag and (band.condition or not is_hidden(band))]
+    return tuple(band.key for band in sorted(steps, key=lambda band: (*ends(band), band.condition is not None)))
+
+
+def _follows(body: c.Block) -> Iterator[tuple[c.Let, frozenset[str]]]:
+    """Each `let` that can be worked out again when a rule changes the roll, with the names that it reads."""
+    changed = {
+        node.target.slot
+        for node in n.walk(body)
+        if isinstance(node, c.Change | c.Reroll) and isinstance(node.target, c.Local)
+    }
+    for line in body:
+        if isinstance(line, c.Let) and line.value and line.slot not in changed:
+            yield line, frozenset(node.slot for node in n.walk(line.value) if isinstance(node, c.Local))
+
+
+def _terms(node: n.Expression, sign: int = 1) -> Iterator[tuple[int, n.Expression]]:
+    if isinstance(node, n.Binary) and node.operator in ("+", "-"):
+        yield from _terms(node.left, sign)
+        yield from _terms(node.right, sign if node.operator == "+" else -sign)
+    elif isinstance(node, n.Unary) and node.operator != "not":
+        yield from _terms(node.operand, sign if node.operator == "+" else -sign)
+    else:
+        yield sign, node
+
+
+def _sum(scope: Scope, node: n.Expression, roller: n.Expression | None) -> c.Terms:
+    terms = [c.Term(sign, _label(term, roller), fit(scope, term, NUMBER)) for sign, term in _terms(node)]
+    return c.Terms(node.span, tuple(terms))
+
+
+def _label(term: n.Expression, roller: n.Expression | None) -> str:
+    if isinstance(term, n.Of) and roller and expression_text(term.owner) == expression_text(roller):
+        # The line already says who rolls.
+        term = term.part
+    return "" if isinstance(term, n.Literal) else expression_text(term.inner if isinstance(term, n.Bracketed) else term)
+
+
+def _argument(scope: Scope, node: n.Expression, roller: n.Expression | None) -> Typed:
+    if next(_terms(node))[1] is not node:
+        return Typed(_sum(scope, node, roller), NUMBER)
+    value = scope.expression(node)
+    if value.type.form == "number" or value.type.stands_for_numbers:
+        term = c.Term(1, _label(node, roller), converted(value, NUMBER) or value.code)
+        return Typed(c.Terms(node.span, (term,)), NUMBER)
+    return value
+
+
+def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
+    book, what = scope.resolver.book, node.what
+    unsure = RollView(scope.resolver.every_band, certain=False)
+    mark = len(scope.trail)
+    found = len(scope.resolver.diagnostics)
+    if isinstance(what, n.Binary) and what.operator in ("or", "is", "<", "<=", ">", ">="):
+        scope.report("type-mismatch", "A roll gives a number, not a yes or no.", node.span, _how_to_roll_a_test(what))
+        return None, unsure
+    if what is None or node.is_default:
+        roll = next((each for each in book.all(d.RollDefinition) if each.default), None)
+        arguments = [Typed(_sum(scope, what, node.actor), NUMBER)] if what else []
+        if roll is None:
+            if "default" not in book.unread:
+                help = "Name the dice, as in `roll 2d6 + 1`, or start the file with `extends` and a game."
+                scope.report("unknown-name", "These rules have no default roll.", node.span, help)
+            return None, unsure
+        if not what and len(roll.parameters) == 1:
+            arguments = [Typed(c.Const(node.span, 0), NUMBER)]
+        name = n.Name(node.span, roll.name.text, roll.name.key)
+    elif isinstance(what, n.Call) and (roll := book.find(d.RollDefinition, what.name.key)):
+        name, arguments = what.name, [_argument(scope, argument, node.actor) for argument in what.arguments]
+    elif isinstance(what, n.Name) and not is_in_view(scope, what) and (roll := book.find(d.RollDefinition, what.key)):
+        name, arguments = what, []
+    else:
+        if isinstance(what, n.Call) and what.name.key not in BUILT_IN and not book.find(d.Procedure, what.name.key):
+            scope.unknown("roll", what.name, [*book.names("roll"), *book.names("procedure")])
+            return None, unsure
+        total = _sum(scope, what, node.actor)
+        if len(scope.resolver.diagnostics) > found or book.unread:
+            return None, unsure
+        if "throws" not in scope.trail[mark:]:
+            scope.report("type-mismatch", "This roll throws no dice.", node.span, _how_to_throw(scope, what))
+            return None, unsure
+        for band in node.without:
+            scope.unknown("band of plain dice", band, ())
+        actor = node.actor and fit(scope, node.actor, ANY_SHEET)
+        scope.does("changes")
+        code = c.Roll(node.span, None, (total,), actor, frozenset(), [])
+        return code, RollView({}, (code.readers,))
+    scope.refer(name.span, roll.name.span)
+    if len(arguments) != len(roll.parameters):
+        signature = f"{roll.name.text}({commas(roll.parameters)})"
+        wrong_count(scope, name, str(len(roll.parameters)), len(arguments), f"It is declared as `roll {signature}`.")
+        return None, unsure
+    return _named_roll(scope, node, roll, arguments)
+
+
+def _how_to_throw(scope: Scope, what: n.Expression) -> str:
+    text = expression_text(what)
+    if thrown := scope.thrown_in(what):
+        return (
+            f"`{thrown[0].text}` comes from dice that were thrown above, so compare `{text}` in an `if`. "
+            f"Or, for `on` blocks, declare `roll NAME:` at the left edge, move the `let` lines under it, "
+            f"end it with `total {text}`, and here write `roll NAME`."
+        )
+    return f"Write `roll + {text}` for the default roll, or name the dice: `roll 2d6 + {text}`."
+
+
+def _how_to_roll_a_test(test: n.Binary) -> str:
+    """For `roll +cool or +hard` and `roll d20 < skill`, which give a yes or no where a total is needed."""
+    left, right = (expression_text(side).removeprefix("+") for side in (test.left, test.right))
+    if test.operator == "or":
+        return f"For the better of two, write `max({left}, {right})`. For a choice, `ask` for it on a line above."
+    return f"Write `roll {expression_text(test.left)}`, and under it `if total {test.operator} {right}:`."
+
+
+def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, arguments: list[Typed]) -> tuple[c.Roll, RollView]:
+    actor, kind = None, scope.kind
+    if node.actor:
+        sheet = scope.expression(node.actor)
+        actor, kind = fit(scope, node.actor, ANY_SHEET), sheet.type.name if sheet.type.form == "sheet" else ""
+    types = tuple(widened(argument.type) for argument in arguments)
+    unit = scope.resolver.instance(roll, kind or scope.resolver.program.first_kind, types, node.span)
+    scope.unit.links.add(unit.id)
+    scope.does("throws", "changes", "you")
+    bands = {line.name.key: declared_band(line) for line in roll.lines if isinstance(line, d.Band)}
+    for name in node.without:
+        if name.key in bands:
+            scope.refer(name.span, bands[name.key].span)
+        else:
+            scope.unknown("band of this roll", name, [band.name for band in bands.values()])
+    without = frozenset(name.key for name in node.without)
+    code = c.Roll(node.span, unit.id, tuple(argument.code for argument in arguments), actor, without, [])
+    return code, RollView(bands, (code.readers,))
+
+
+@checks(STATEMENTS, n.Roll)
+def _roll_statement(scope: Scope, node: n.Roll) -> c.Do | None:
+    code, scope.roll = _roll(scope, node)
+    scope.first_roll = scope.first_roll or scope.roll
+    return code and c.Do(node.span, code)
+
+
+@checks(EXPRESSIONS, n.Roll)
+def _roll_value(scope: Scope, node: n.Roll, expected: Type | None) -> Typed:
+    code, view = _roll(scope, node)
+    scope.kept_roll = either_roll(scope.kept_roll, view)
+    return Typed(code, ANY_ROLL) if code else Typed(c.Const(node.span, None), ANY)
+
+
+@checks(STATEMENTS, n.Keep)
+def _keep(scope: Scope, node: n.Keep) -> c.Keep | None:
+    scope.does("changes")
+    if node.value:
+        value = fit(scope, node.value, ANY_ROLL)
+        scope.roll = scope.kept_roll or RollView(scope.resolver.every_band, certain=False)
+    elif scope.roll:
+        value = c.LatestRoll(node.span)
+    else:
+        scope.report("unknown-name", "There is no roll here to keep.", node.span, "Put `keep` after a `roll`.")
+        return None
+    scope.first_roll = either_roll(scope.first_roll, scope.roll)
+    return c.Keep(node.span, value)
+
+
+@checks(STATEMENTS, n.On)
+def _on(scope: Scope, node: n.On) -> c.On:
+    return _on_block(scope, node, scope.first_roll if node.added else scope.roll, node.added)
+
+
+def _on_block(scope: Scope, node: n.On, roll: RollView | None, first: bool) -> c.On:
+    if roll is None:
+        help = "Put a `roll` line above it. A roll made inside another block is forgotten when that block ends."
+        if scope.unit.plays:
+            help = 'To read the roll of a played move, write `let result = play "..."`, then `keep result`.'
+        if not scope.resolver.book.unread:
+            scope.report("unknown-name", "There is no roll here for this `on` block to read.", node.span, help)
+        roll = RollView(scope.resolver.every_band, certain=False)
+    reader = c.Reader(node.span, tuple(_selector(scope, each, roll) for each in node.selectors), node.only, node.added)
+    for site in roll.sites:
+        site.append(reader)
+    outer, scope.roll = scope.roll, roll
+    body = scope.block(node.body)
+    scope.roll = outer
+    return c.On(node.span, reader, body, first)
+
+
+def _selector(scope: Scope, node: n.Name | n.Range, roll: RollView) -> c.Selector:
+    if isinstance(node, n.Range):
+        return c.Selector(node.span, None, node.low, node.high)
+    if node.key in roll.bands:
+        scope.refer(node.span, roll.bands[node.key].span)
+    else:
+        help = "" if roll.bands else "Plain dice have no named bands. Write a range, such as `7-9` or `10+`."
+        if not roll.bands and any(each.default for each in scope.resolver.book.all(d.RollDefinition)):
+            help += " Or leave the dice out, as in `roll + 1`, to use the game's own roll and its bands."
+        scope.unknown("band of this roll", node, [band.name for band in roll.bands.values()], help)
+    return c.Selector(node.span, node.key)

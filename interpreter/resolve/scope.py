@@ -1,0 +1,335 @@
+"""The state of a check: a `Scope` for what is in view at one point in the rules, and one `Resolver` for the book.
+
+Checks call one another through `EXPRESSIONS`, `STATEMENTS` and `UNITS`, which map a node's type to its check. Each
+module adds its own with `@checks`, so this one imports none of them.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from movebook.grammar import declarations as d
+from movebook.grammar import limits
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span, past_limit
+from movebook.grammar.names import suggest
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Band, Program, Unit
+from movebook.interpreter.model.types import ANY, Type, widened
+from movebook.interpreter.resolve.index import Index, declared_band
+
+# Finding the nearest name is slow, and nobody reads a thousand of them.
+_MOST_SUGGESTIONS = 100
+
+
+class Typed(NamedTuple):
+    code: c.Expression
+    type: Type
+
+
+class Binding(NamedTuple):
+    """A name in view. A secret keeps its checked `options`, and an offer the text of its own."""
+
+    span: Span
+    slot: str
+    name: str
+    type: Type
+    ask: c.Ask | None = None
+    options: tuple[Any, ...] = ()
+
+
+class RollView(NamedTuple):
+    """What is known of the roll that an `on` block would read.
+
+    Each `on` is added to all of `sites`: a list for each `roll` line that may have made the roll. `certain` is off
+    when the roll could be any in the book, as a played move's could.
+    """
+
+    bands: dict[str, Band]
+    sites: tuple[list[c.Reader], ...] = ()
+    certain: bool = True
+
+
+def either_roll(first: RollView | None, second: RollView | None) -> RollView | None:
+    if first is None or second is None or first is second:
+        return first or second
+    sites = {id(site): site for site in (*first.sites, *second.sites)}
+    return RollView(first.bands | second.bands, tuple(sites.values()), first.certain and second.certain)
+
+
+_Check = TypeVar("_Check", bound=Callable[..., object])
+EXPRESSIONS: dict[type, Callable[["Scope", Any, Type | None], Typed]] = {}
+STATEMENTS: dict[type, Callable[["Scope", Any], c.Statement | None]] = {}
+# For the definition of a procedure, roll or value. Its check fills in `scope.unit`.
+UNITS: dict[type, Callable[["Scope", Any], None]] = {}
+
+
+def checks(table: dict[type, Any], *shapes: type) -> Callable[[_Check], _Check]:
+    def register(function: _Check) -> _Check:
+        table.update(dict.fromkeys(shapes, function))
+        return function
+
+    return register
+
+
+@dataclass
+class Scope:
+    resolver: "Resolver"
+    unit: Unit
+    kind: str
+    locals: dict[str, Binding] = field(default_factory=dict)
+    # Every name that the unit has declared, those of finished loops too.
+    declared: dict[str, Binding] = field(default_factory=dict)
+    # Keys declared by the open blocks, which cannot be declared again.
+    settled: list[set[str]] = field(default_factory=lambda: [set()])
+    lists: dict[str, n.PickList] = field(default_factory=dict)
+    open_lists: list[str] = field(default_factory=list)
+    roll: RollView | None = None
+    first_roll: RollView | None = None
+    # Rolls made in a `let`, which `keep` may hand to the `on` blocks.
+    kept_roll: RollView | None = None
+    # For a rule: the names of the roll or procedure that it is around, and of its move.
+    host: "Scope | None" = None
+    move: "Scope | None" = None
+    timing: str = ""
+    # The types given to `return`, where it is allowed.
+    returns: list[Type] | None = None
+    # On in a roll's definition, whose total is worked out again after a rule changes it, from the same dice.
+    keeps_dice: bool = False
+    # In examples, the names of sheets and entries, which need no quotes there.
+    loose: dict[str, str] | None = None
+    # The `let`s that hold dice, or something worked out from dice.
+    thrown: set[str] = field(default_factory=set)
+    # Every effect so far, in order. A check notes its length, to learn afterwards what one expression did.
+    trail: list[str] = field(default_factory=list)
+
+    def expression(self, node: n.Expression, expected: Type | None = None) -> Typed:
+        """`expected` only helps to read a bare word; `fit` checks it."""
+        return EXPRESSIONS[type(node)](self, node, expected)
+
+    def block(self, statements: Iterable[n.Statement]) -> c.Block:
+        statements = tuple(statements)
+        self._declare_lists(statements)
+        self.settled.append(set())
+        checked = [STATEMENTS[type(statement)](self, statement) for statement in statements]
+        self.settled.pop()
+        return tuple([statement for statement in checked if statement])
+
+    def inner_block(self, statements: n.Block) -> c.Block:
+        """A block whose rolls are forgotten when it ends."""
+        roll = self.roll
+        block = self.block(statements)
+        self.roll = roll
+        return block
+
+    def declare(self, name: n.Name, type: Type, ask: c.Ask | None = None, options: tuple[Any, ...] = ()) -> Binding:
+        old = self.locals.get(name.key)
+        if old and any(name.key in keys for keys in self.settled):
+            help = f"To change it, write `set {name.text} to ...`."
+            first = Diagnostic("duplicate", "It is first declared here.", old.span)
+            self.resolver.diagnostics.append(
+                Diagnostic("duplicate", f"`{name.text}` already has a value here.", name.span, help, related=(first,))
+            )
+        # Two branches may each give the name a value; if they differ in type, they must not share a slot.
+        type = widened(type)
+        slot = name.key if not old else old.slot if old.type == type or ANY in (old.type, type) else str(name.span)
+        binding = Binding(name.span, slot, name.text, type, ask, options)
+        self.locals[name.key] = self.declared[name.key] = binding
+        self.settled[-1].add(name.key)
+        return binding
+
+    @contextmanager
+    def briefly(self, name: n.Name | None = None, type: Type = ANY) -> Iterator[list[str]]:
+        """Names declared inside, `name` first, end with it. The list that it gives then holds their slots."""
+        outer, slots = self.locals.copy(), list[str]()
+        self.settled.append(set())
+        if name and name.key == "it":
+            self.locals["it"] = Binding(name.span, "it", "it", type)
+        elif name:
+            self.locals.pop(name.key, None)
+            binding = self.declare(name, type)
+            if name.key in outer:
+                self.locals[name.key] = binding._replace(slot=str(name.span))
+        yield slots
+        self.settled.pop()
+        kept = {key: now for key, old in outer.items() if (now := self.locals[key]).slot == old.slot}
+        slots += [binding.slot for key, binding in self.locals.items() if key not in kept]
+        self.locals = outer | kept
+
+    def thrown_in(self, node: n.Expression) -> list[n.Name]:
+        """The names in an expression whose values come from dice that were thrown above."""
+        return (
+            [name for name in n.walk(node) if type(name) is n.Name and name.key in self.thrown] if self.thrown else []
+        )
+
+    def is_shipped(self, span: Span) -> bool:
+        """Whether this is in a shipped ruleset, which an author cannot edit."""
+        file = self.resolver.book.files.get(span.file)
+        return file is not None and file.is_shipped
+
+    def does(self, *effects: str) -> None:
+        self.trail += effects
+        self.unit.effects.update(effects)
+
+    def refer(self, use: Span, declaration: Span) -> None:
+        self.resolver.references[use] = declaration
+
+    def report(self, code: str, message: str, span: Span, help: str = "") -> Typed:
+        self.resolver.diagnostics.append(Diagnostic(code, message, span, help))
+        return Typed(c.Const(span, None), ANY)
+
+    def unknown(self, what: str, name: n.Name, known: Iterable[str], help: str = "", quote: str = "`") -> Typed:
+        book = self.resolver.book
+        if name.key in book.unread:
+            return Typed(c.Const(name.span, None), ANY)
+        message = f"There is no {what} called {quote}{name.text}{quote}."
+        if not what:
+            message = f"Nothing here is called `{name.text}`."
+        self.resolver.report_unknown(message, name, known, quote, help)
+        return Typed(c.Const(name.span, None), ANY)
+
+    def _declare_lists(self, statements: tuple[n.Statement, ...]) -> None:
+        for statement in statements:
+            if type(statement) is n.PickList:
+                old = self.lists.setdefault(statement.name.key, statement)
+                if old is not statement:
+                    self.report("duplicate", f"There is already a list called `{old.name.text}`.", statement.name.span)
+
+
+class Resolver:
+    """What all the checks of one book share. It makes a unit for a procedure, roll or value when first asked for it."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.book = program.book
+        self.diagnostics: list[Diagnostic] = []
+        self.references: dict[Span, Span] = {}
+        self.read_by_word: set[str] = set()
+        # The scope of each finished unit, for the rules that see into it.
+        self.scopes: dict[int, Scope] = {}
+        # The type of each `return` whose value is still to be converted to the type of them all.
+        self.returned: dict[Span, Type] = {}
+        # Set when a move passes the limit on lists opened. Other moves then open none, to save finding that again.
+        self.lists_ran_away = False
+        # Labels in `picked(...)`, and names after `with`, which can be checked only when every move has been.
+        self.tested_labels: list[tuple[Scope, n.Name]] = []
+        self.passed: list[tuple[Scope, d.Move, n.Name]] = []
+        self.derived_lines = {
+            (sheet.name.key, line.name.key): line
+            for sheet in self.book.all(d.Sheet)
+            for line in sheet.lines
+            if isinstance(line, n.Let)
+        }
+        self.instances: dict[tuple[type, str], dict[tuple[str, tuple[Type, ...]], Unit]] = {}
+        # The units that are being checked, outermost first.
+        self._open: list[Unit] = []
+
+    def new_unit(self, sort: Any, name: n.Name, span: Span, kind: str) -> Unit:
+        unit = Unit(len(self.program.units), sort, name.text, name.key, span, kind)
+        self.program.units.append(unit)
+        return unit
+
+    def bare_scope(self, kind: str = "") -> Scope:
+        """For checking what belongs to no unit."""
+        kind = kind or self.program.first_kind
+        return Scope(self, Unit(-1, "derived", "", "", NOWHERE, kind), kind)
+
+    def instance(self, line: d.Procedure | d.RollDefinition, kind: str, types: tuple[Type, ...], span: Span) -> Unit:
+        forms = self.instances.setdefault((type(line), line.name.key), {})
+        if (kind, types) in forms:
+            return forms[kind, types]
+        if len(forms) >= limits.FORMS_OF_A_PROCEDURE:
+            what = "different kinds of values passed to one procedure"
+            self.diagnostics += past_limit(what, limits.FORMS_OF_A_PROCEDURE, span).diagnostics
+            return next(iter(forms.values()))
+        sort = "procedure" if isinstance(line, d.Procedure) else "roll"
+        unit = forms[kind, types] = self.new_unit(sort, line.name, line.span, kind)
+        found = len(self.diagnostics)
+        self._check(unit, span, line, zip(line.parameters, types, strict=True))
+        if any(type != ANY for type in types):
+            call = Diagnostic("type-mismatch", "It is given these values here.", span)
+            self.diagnostics[found:] = [
+                each._replace(related=(call,)) if each.code == call.code and not each.related else each
+                for each in self.diagnostics[found:]
+            ]
+        return unit
+
+    def value(self, name: n.Name, kind: str) -> Unit:
+        if (name.key, kind) not in self.program.values:
+            line = self.book.definitions["value"][name.key]
+            assert isinstance(line, n.Let | n.Ask)
+            unit = self.new_unit("value", line.name, line.span, kind)
+            self.program.values[name.key, kind] = unit.id
+            self._check(unit, name.span, line)
+        return self.program.units[self.program.values[name.key, kind]]
+
+    def derived(self, kind: str, name: n.Name) -> Unit:
+        known = self.program.kinds[kind].derived
+        if name.key not in known:
+            line = self.derived_lines[kind, name.key]
+            unit = self.new_unit("derived", line.name, line.span, kind)
+            known[name.key] = unit.id
+            self._check(unit, name.span, line)
+            if "changes" in unit.effects:
+                message = f"`{unit.name}` is worked out on every read, so it must change nothing."
+                self.diagnostics.append(Diagnostic("type-mismatch", message, line.span))
+        return self.program.units[known[name.key]]
+
+    def _check(self, unit: Unit, span: Span, line: object, parameters: Iterable[tuple[n.Name, Type]] = ()) -> None:
+        unit.result = ANY
+        if len(self._open) >= limits.DEPTH:
+            self.diagnostics += past_limit("procedures and values inside one another", limits.DEPTH, span).diagnostics
+            return
+        self._open.append(unit)
+        scope = Scope(self, unit, unit.kind)
+        unit.parameters = tuple(scope.declare(*pair).slot for pair in parameters)
+        UNITS[type(line)](scope, line)
+        self._open.pop()
+        self.scopes[unit.id] = scope
+
+    def report_if_open(self, unit: Unit, span: Span) -> None:
+        """Reports a value that is read while it is still being worked out."""
+        if any(other is unit for other in self._open):
+            help = "Work it out from other values, or give one of the two another name."
+            self.diagnostics.append(Diagnostic("cycle", f"`{unit.name}` is worked out from itself.", span, help))
+
+    def is_kind(self, name: n.Name | None) -> bool:
+        """Whether a `for` names a kind of sheet, or is absent. Reports it if not."""
+        if name and name.key not in self.program.kinds:
+            self.bare_scope().unknown("kind of sheet", name, self.book.names("sheet"))
+            return False
+        if name and (sheet := self.book.find(d.Sheet, name.key)):
+            self.references[name.span] = sheet.name.span
+        return True
+
+    def kind_of(self, move: d.Move) -> str:
+        return move.kind.key if move.kind and move.kind.key in self.program.kinds else self.program.first_kind
+
+    def kind_of_rule(self, rule: d.Rule) -> str:
+        """The kind that it names; else that of the move it is around or in; else the first."""
+        trigger, named = rule.trigger, rule.kind
+        if isinstance(trigger, d.Whenever) and isinstance(trigger.field, n.Member):
+            owner = trigger.field.owner
+            named = owner if isinstance(owner, n.Name) and owner.key != "you" else named
+        if named and named.key in self.program.kinds:
+            return named.key
+        titles = (trigger.name,) if isinstance(trigger, d.Around) and trigger.sort == "move" else rule.moves
+        move = self.book.find(d.Move, titles[0].key) if titles else None
+        return self.kind_of(move) if move else self.program.first_kind
+
+    @cached_property
+    def every_band(self) -> dict[str, Band]:
+        lines = (line for roll in self.book.all(d.RollDefinition) for line in roll.lines)
+        return {line.name.key: declared_band(line) for line in lines if isinstance(line, d.Band)}
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.book)
+
+    def report_unknown(self, message: str, name: n.Name, known: Iterable[str], quote: str, help: str) -> None:
+        names = tuple(known) if len(self.diagnostics) < _MOST_SUGGESTIONS else ()
+        found = suggest(name.text, names, quote)
+        help = found if found.startswith("Did") or not help else help
+        self.diagnostics.append(Diagnostic("unknown-name", message, name.span, help, known=names))

@@ -1,0 +1,247 @@
+"""Checks statements that declare names or steer the move."""
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.names import listed
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.types import ANY, NONE, NUMBER, Type, describe, list_of, sheet_of, widened
+from movebook.interpreter.resolve.expressions import items_of, prose
+from movebook.interpreter.resolve.fitting import common, condition, converted, fit, mismatch
+from movebook.interpreter.resolve.scope import STATEMENTS, UNITS, Scope, Typed, checks, either_roll
+from movebook.interpreter.resolve.shapes import shape_of
+
+
+@checks(STATEMENTS, n.Say)
+def _say(scope: Scope, node: n.Say) -> c.Say | None:
+    return c.Say(node.span, prose(scope, *node.lines)) if node.lines[0].parts else None
+
+
+@checks(STATEMENTS, n.Let)
+def _let(scope: Scope, node: n.Let) -> c.Let:
+    if node.value:
+        mark = len(scope.trail)
+        value, type = scope.expression(node.value)
+        if "throws" in scope.trail[mark:] or scope.thrown_in(node.value):
+            scope.thrown.add(node.name.key)
+        if type.form in ("secret", "offer"):
+            mismatch(scope, node.value, type, "a plain value", "A secret or an offer keeps the name it was given.")
+        return c.Let(node.span, scope.declare(node.name, type).slot, node.name.text, value)
+    with scope.briefly():
+        body, type = _returning(scope, node)
+    return c.Let(node.span, scope.declare(node.name, type).slot, node.name.text, None, body)
+
+
+@checks(UNITS, n.Let, d.Procedure)
+def _let_or_procedure(scope: Scope, node: n.Let | d.Procedure) -> None:
+    scope.unit.body, scope.unit.result = _returning(scope, node)
+    if isinstance(node, d.Procedure):
+        # Its caller's `on` blocks may read its last roll.
+        for site in scope.roll.sites if scope.roll else ():
+            site.append(c.Reader(node.span, ()))
+
+
+@checks(UNITS, n.Ask)
+def _top_level_ask(scope: Scope, node: n.Ask) -> None:
+    code = _ask(scope, node)
+    scope.unit.body = (code, c.Leave(node.span, "return", c.Local(node.span, code.slot, code.name)))
+    scope.unit.result = code.shape.type
+
+
+def _returning(scope: Scope, node: n.Let | d.Procedure) -> tuple[c.Block, Type]:
+    """A body that may `return`, and the type that it gives back."""
+    outer, scope.returns = scope.returns, []
+    is_let = isinstance(node, n.Let)
+    body = scope.block((n.Return(node.span, node.value),) if isinstance(node, n.Let) and node.value else node.body)
+    types, scope.returns = scope.returns, outer
+    if is_let and not types:
+        scope.report("type-mismatch", f"`{node.name.text}` is never given a value.", node.span, "End it with `return`.")
+    result = types[0] if types else ANY if is_let else NONE
+    for type in types[1:]:
+        result = common(result, type) or result
+    return _with_returns_as(body, result, scope), ANY if types and result.form == "none" else result
+
+
+def _with_returns_as(body: c.Block, result: Type, scope: Scope) -> c.Block:
+    """Converts each value returned, now that the type of them all is known."""
+    pending = scope.resolver.returned
+
+    def convert(line: object) -> c.Block | None:
+        if isinstance(line, c.Leave) and line.value and line.span in pending:
+            value = Typed(line.value, pending.pop(line.span))
+            return (line._replace(value=converted(value, result) or line.value),)
+        return None
+
+    return n.rewrite(body, convert) if pending else body
+
+
+@checks(STATEMENTS, n.Return)
+def _return(scope: Scope, node: n.Return) -> c.Leave:
+    if scope.returns is None:
+        if node.value or scope.unit.sort != "rule":
+            help = "To end a move early, write `stop`."
+            scope.report("type-mismatch", "`return` belongs in a procedure or a `let` block.", node.span, help)
+        return c.Leave(node.span, "return")
+    if node.value is None:
+        return c.Leave(node.span, "return")
+    earlier = next((type for type in scope.returns if type.form != "none"), ANY)
+    value, type = scope.expression(node.value, earlier)
+    if common(earlier, type) is None:
+        mismatch(scope, node.value, type, describe(earlier), "Every `return` here must give the same kind of value.")
+    scope.returns.append(type)
+    scope.resolver.returned[node.span] = type
+    return c.Leave(node.span, "return", value)
+
+
+@checks(STATEMENTS, n.Ask)
+def _ask(scope: Scope, node: n.Ask) -> c.Ask:
+    scope.does("asks")
+    fallback = node.usual or node.unasked
+    optional = isinstance(fallback, n.Literal) and fallback.value is None
+    shape, among = shape_of(scope, node.type, optional), None
+    if isinstance(node.type, n.From):
+        among, items = items_of(scope, node.type.items)
+        item = widened(items.element)
+        shape = c.Shape(list_of(item) if node.type.many else item, optional=optional)
+    code = c.Ask(
+        node.span,
+        node.name.key,
+        node.name.text,
+        node.name.key,
+        shape,
+        node.who and decider(scope, node.who),
+        fallback and fit(scope, fallback, shape.type, optional=True),
+        node.unasked is not None,
+        among,
+        node.prompt and prose(scope, node.prompt),
+    )
+    binding = scope.declare(node.name, shape.type)
+    code = code._replace(slot=binding.slot)
+    scope.locals[node.name.key] = scope.declared[node.name.key] = binding._replace(ask=code)
+    scope.unit.asks.append(code)
+    return code
+
+
+def decider(scope: Scope, node: n.Expression) -> c.Expression:
+    """Whoever answers or picks: a role, a sheet or a name given as text."""
+    resolver = scope.resolver
+    if isinstance(node, n.Name) and node.key in resolver.book.roles:
+        scope.refer(node.span, resolver.book.roles[node.key].span)
+        return c.Const(node.span, resolver.book.roles[node.key].text)
+    found = len(resolver.diagnostics)
+    code, type = scope.expression(node)
+    if isinstance(node, n.Name) and len(resolver.diagnostics) > found:
+        last = resolver.diagnostics[-1]
+        if last.code == "unknown-name" and not last.help.startswith("Did"):
+            help = f"For someone at the table, add a line `roles {node.text}` at the top of the file."
+            if node.key == "player":
+                help = "The player decides unless someone else is named, so write just `choose` or `ask`."
+            elif roles := [f"`{role.text}`" for role in resolver.book.roles.values()]:
+                help = f"These rules have {listed(roles, 'and')}. For another, add a line `roles {node.text}`."
+            resolver.diagnostics[-1] = last._replace(help=help)
+    if type.form not in ("sheet", "text", "words", "any"):
+        return mismatch(scope, node, type, "a role or a sheet")
+    return code
+
+
+@checks(STATEMENTS, n.If)
+def _if(scope: Scope, node: n.If) -> c.If:
+    before = scope.roll
+    after = before if node.branches[-1].condition else None
+    first, firsts = scope.first_roll, None
+    branches = []
+    for branch in node.branches:
+        scope.roll, scope.first_roll = before, first
+        test = branch.condition and condition(scope, branch.condition)
+        branches.append(c.Branch(branch.span, test, scope.block(branch.body)))
+        after, firsts = either_roll(after, scope.roll), either_roll(firsts, scope.first_roll)
+    scope.roll, scope.first_roll = after, firsts
+    return c.If(node.span, tuple(branches))
+
+
+@checks(STATEMENTS, n.ForEach)
+def _for_each(scope: Scope, node: n.ForEach) -> c.ForEach:
+    items = items_of(scope, node.items)
+    before = scope.roll
+    with scope.briefly(node.name, items.type.element) as slots:
+        slot = scope.locals[node.name.key].slot
+        body = scope.block(node.body)
+    scope.roll = either_roll(before, scope.roll)
+    return c.ForEach(node.span, slot, items.code, body, tuple(slots))
+
+
+@checks(STATEMENTS, n.Repeat)
+def _repeat(scope: Scope, node: n.Repeat) -> c.Repeat:
+    test = condition(scope, node.condition)
+    before = scope.roll
+    with scope.briefly() as slots:
+        body = scope.block(node.body)
+    scope.roll = either_roll(before, scope.roll)
+    return c.Repeat(node.span, test, body, tuple(slots))
+
+
+@checks(STATEMENTS, n.Stop)
+def _stop(scope: Scope, node: n.Stop) -> c.Leave:
+    scope.does("changes")
+    return c.Leave(node.span, "stop")
+
+
+@checks(STATEMENTS, n.Cancel)
+def _cancel(scope: Scope, node: n.Cancel) -> c.Leave:
+    if scope.unit.sort == "move":
+        scope.does("changes")
+    elif scope.timing != "before":
+        help = "To end a move, write `stop`; to forbid it, `refuse`."
+        scope.report(
+            "type-mismatch", "`cancel` belongs in a move, or a rule that runs `before` something.", node.span, help
+        )
+    elif scope.host and scope.host.unit.sort == "procedure" and scope.host.unit.result.form != "none":
+        message = f"`{scope.host.unit.name}` must give a value back, so it cannot be cancelled."
+        scope.report("type-mismatch", message, node.span, "Change one of its parameters instead.")
+    return c.Leave(node.span, "cancel")
+
+
+@checks(STATEMENTS, n.Refuse)
+def _refuse(scope: Scope, node: n.Refuse) -> c.Refuse:
+    test = condition(scope, node.condition) if node.condition else c.Const(node.span, True)
+    return c.Refuse(node.span, test, prose(scope, *(line for say in node.reasons for line in say.lines)))
+
+
+def lasting_rule(scope: Scope, title: n.Name, holder: n.Expression | None) -> tuple[str, c.Expression]:
+    """The title of a lasting rule as declared, and the sheet that is to hold it."""
+    scope.does("changes")
+    resolver = scope.resolver
+    rule = resolver.book.find(d.Rule, title.key)
+    holder = holder or n.Name(title.span, "you", "you")
+    if rule is None:
+        titles = [each.name.text for each in resolver.book.all(d.Rule) if each.lasting]
+        help = "" if titles else f'Declare it first, as in `lasting rule "{title.text}" before roll NAME:`.'
+        return title.text, scope.unknown("lasting rule", title, titles, help, '"').code
+    scope.refer(title.span, rule.name.span)
+    if not rule.lasting:
+        help = "Write `lasting rule` where it is declared."
+        scope.report("type-mismatch", f'"{rule.name.text}" applies to everyone all the time.', title.span, help)
+    return rule.name.text, fit(scope, holder, sheet_of(resolver.kind_of_rule(rule)))
+
+
+@checks(STATEMENTS, n.Give)
+def _give(scope: Scope, node: n.Give) -> c.Give:
+    title, sheet = lasting_rule(scope, node.title, node.sheet)
+    uses = node.uses and fit(scope, node.uses, NUMBER)
+    return c.Give(node.span, title, sheet, uses, node.until and period(scope, node.until))
+
+
+def period(scope: Scope, name: n.Name) -> str:
+    periods = scope.resolver.book.periods
+    if name.key in periods:
+        scope.refer(name.span, periods[name.key].span)
+    else:
+        help = f"Add a line `periods {name.text}` at the top of the file."
+        scope.unknown("period", name, [each.text for each in periods.values()], help)
+    return name.key
+
+
+@checks(STATEMENTS, n.End)
+def _end(scope: Scope, node: n.End) -> c.End:
+    scope.does("changes")
+    scope.unit.ends.add(node.period.key)
+    return c.End(node.span, period(scope, node.period))

@@ -1,0 +1,213 @@
+"""Runs the statements that change a name, a field, a list or a roll."""
+
+from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.nodes import walk
+from movebook.grammar.printer import quoted
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.roll_rules import OUTCOME, part_of_roll, throws_again
+from movebook.interpreter.model.values import Ref, Value, same
+from movebook.interpreter.run.dice import rerolled
+from movebook.interpreter.run.expressions import field_key, home_of, shared_owner
+from movebook.interpreter.run.judging import change_outcome
+from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
+from movebook.interpreter.run.operations import as_dice
+from movebook.interpreter.run.reading import as_list, as_number, checked, checked_list, sheet, unfit
+from movebook.interpreter.run.revising import How, Revision, as_thrown, note_change, plus, put_off_dice, revise
+from movebook.interpreter.run.sheets import (
+    add_entry,
+    copy_into,
+    entries_in,
+    field_bounds,
+    remove_sheet,
+    stored_field,
+    write,
+)  # fmt: skip
+
+
+def name_of(machine: Machine, target: c.Target) -> str:
+    if isinstance(target, c.Local):
+        return target.name
+    if isinstance(target, c.Shared):
+        return machine.units[target.unit].name
+    return target.key if isinstance(target, c.Field) and isinstance(target.key, str) else "it"
+
+
+def _pinned(machine: Machine, target: c.Target, frame: Frame) -> c.Target:
+    """The target with its sheet and field worked out, so that reading and then writing it does that only once."""
+    if type(target) is not c.Field:
+        return target
+    key = field_key(machine, target, frame)
+    return c.Field(target.span, c.Const(target.span, sheet(machine, target.owner, frame)), key)
+
+
+def _assign(machine: Machine, target: c.Target, value: Value, frame: Frame, span: Span, how: How = "set") -> None:
+    if frame.host and frame.unit and (slot := _revised_slot(target, frame)):
+        revise(machine, frame.host, Revision(frame.unit.id, how, slot, value), name_of(machine, target), span)
+    elif isinstance(target, c.Field):
+        ref = sheet(machine, target.owner, frame)
+        write(machine, ref, stored_field(machine, ref, field_key(machine, target, frame), span), value, frame, span)
+    elif isinstance(target, c.Local):
+        _assign_local(machine, target, value, frame, span)
+    elif isinstance(target, c.Shared):
+        unit, you = shared_owner(machine, target, frame)
+        old = frame.move.values.get((unit.key, you))
+        note_change(machine, unit.name, old, value, span, inner=False)
+        if machine.narrates and type(old) is int and type(value) is int:
+            frame.move.adjustments.setdefault((unit.key, you), []).append((machine.rule or "", value - old, span))
+        frame.move.values[unit.key, you] = value
+
+
+def _assign_local(machine: Machine, target: c.Local, value: Value, frame: Frame, span: Span) -> None:
+    home = home_of(target, frame)
+    if home is not frame:
+        if target.slot not in home.names:
+            home.preset |= {target.slot}
+        is_asked = home.unit is not None and any(ask.slot == target.slot for ask in home.unit.asks)
+        note_change(machine, target.name, home.names.get(target.slot), value, span, inner=not is_asked)
+    home.names[target.slot] = value
+
+
+def _revised_slot(target: c.Target, frame: Frame) -> str | None:
+    """The slot, if this is a rule changing the roll that it runs after."""
+    roll = frame.host
+    if not (roll and roll.rolls[0] and roll.unit and roll.unit.scoring):
+        return None
+    slot = part_of_roll(target)
+    return None if slot == OUTCOME and frame.holder_of_roll() != (roll, 0) else slot
+
+
+@runs(EXECUTE, c.Change)
+def _change(machine: Machine, node: c.Change, frame: Frame) -> None:
+    if frame.host and (slot := _revised_slot(node.target, frame)) and node.how != "pay":
+        return _change_roll(machine, node, slot, frame)
+    code = put_off_dice(machine, node, frame) if frame.host else node.value
+    if code is None:
+        return None
+    value = machine.evaluate(code, frame)
+    if isinstance(node.target, c.LatestRoll):
+        return change_outcome(machine, value, frame, node.span)
+    target = _pinned(machine, node.target, frame)
+    if node.how == "pay":
+        return pay(machine, target, as_number(machine, value, node.span), frame, node.span)
+    if node.how == "reset":
+        return _reset(machine, target, frame, node.span)
+    if node.how != "set":
+        value = _combined(machine, node, machine.evaluate(target, frame), value)
+    return _assign(machine, target, value, frame, node.span)
+
+
+def _change_roll(machine: Machine, node: c.Change, slot: str, frame: Frame) -> None:
+    span = node.span
+    how: How = "throw" if throws_again(node) else "set"
+    if how == "throw" and frame.host:
+        # Earlier revisions are made again on the new dice, so they must not be built into them too.
+        frame.host.names[slot] = as_thrown(frame.host, slot)
+    value = machine.evaluate(node.value, frame)
+    if slot == OUTCOME:
+        how = "add" if node.how == "shift" else "set"
+    elif node.how in ("add", "subtract"):
+        how, value = "add", as_number(machine, value, span) * (1 if node.how == "add" else -1)
+    elif node.how != "set":
+        value = _combined(machine, node, machine.evaluate(node.target, frame), value)
+    elif slot == "total":
+        value = as_number(machine, value, span)
+        # `set total to total + 1` is a bonus like any other.
+        if frame.host and any(isinstance(each, c.Total) for each in walk(node.value)):
+            how, value = "add", value - as_number(machine, frame.host.names["total"], span)
+    _assign(machine, node.target, value, frame, span, how)
+
+
+def _combined(machine: Machine, node: c.Change, old: Value, value: Value) -> Value:
+    span = node.span
+    if node.how in ("append", "drop"):
+        items = as_list(machine, old, span)
+        place = next((place for place, item in enumerate(items) if same(item, value)), None)
+        if node.how == "drop":
+            return items if place is None else (*items[:place], *items[place + 1 :])
+        if value is None:
+            raise unfit(machine, value, "Something to add", span)
+        return items if place is not None and node.type.element.form == "words" else checked_list((*items, value), span)
+    amount = as_number(machine, value, span)
+    if node.how == "shift":
+        words = node.type.words
+        word = node.type.word(str(old)) if old is not None else None
+        if word is None:
+            raise unfit(machine, old, "One of its words", span)
+        word = words[max(0, min(words.index(word) + amount, len(words) - 1))]
+        return word.text if node.type.form == "words" else word.number
+    return plus(machine, old, -amount if node.how == "subtract" else amount, span)
+
+
+def _reset(machine: Machine, target: c.Target, frame: Frame, span: Span) -> None:
+    assert isinstance(target, c.Field)
+    ref = sheet(machine, target.owner, frame)
+    field = stored_field(machine, ref, field_key(machine, target, frame), span)
+    if not field.entry_kind:
+        return write(machine, ref, field, field.initial, frame, span)
+    for entry in entries_in(machine, ref, field):
+        assert isinstance(entry, Ref)
+        remove_sheet(machine, entry, span)
+    return None
+
+
+def balance(machine: Machine, target: c.Target, frame: Frame) -> int:
+    """How much of a number can be spent: down to 0, or to the bottom of its range if that is higher."""
+    target = _pinned(machine, target, frame)
+    floor = 0
+    if isinstance(target, c.Field):
+        ref = sheet(machine, target.owner, frame)
+        field = stored_field(machine, ref, field_key(machine, target, frame), target.span)
+        floor = max(field_bounds(machine, ref, field, frame)[0] or 0, 0)
+    return as_number(machine, machine.evaluate(target, frame), target.span) - floor
+
+
+def pay(machine: Machine, target: c.Target, amount: int, frame: Frame, span: Span) -> None:
+    target = _pinned(machine, target, frame)
+    if amount > (left := max(balance(machine, target, frame), 0)):
+        raise fault(
+            "refused", f"This takes {amount} {name_of(machine, target)}, and there is {left or 'none'} to spend.", span
+        )
+    old = as_number(machine, machine.evaluate(target, frame), span)
+    _assign(machine, target, checked(old - amount, span), frame, span)
+
+
+@runs(EXECUTE, c.Reroll)
+def _reroll(machine: Machine, node: c.Reroll, frame: Frame) -> None:
+    dice, slot = machine.evaluate(node.target, frame), _revised_slot(node.target, frame)
+    if slot and frame.host:
+        dice = as_thrown(frame.host, slot)
+    if fresh := rerolled(machine, as_dice(machine, dice, node), node, frame):
+        _assign(machine, node.target, fresh, frame, node.span, "throw")
+
+
+@runs(EXECUTE, c.AddEntry)
+def _add_entry(machine: Machine, node: c.AddEntry, frame: Frame) -> None:
+    value = machine.evaluate(node.value, frame)
+    owner = sheet(machine, node.target.owner, frame)
+    field = stored_field(machine, owner, field_key(machine, node.target, frame), node.span)
+    values = [(key, machine.evaluate(code, frame)) for key, code in node.bindings]
+    if isinstance(value, Ref):
+        ref = add_entry(machine, owner, field, machine.world[value].name, node.span, node.new)
+        if ref != value:
+            copy_into(machine, value, ref, node.span)
+    elif isinstance(value, str):
+        ref = add_entry(machine, owner, field, value, node.span, node.new)
+    else:
+        raise unfit(machine, value, "A name", node.value.span)
+    if node.slot:
+        frame.names[node.slot] = ref
+    for key, given in values:
+        write(machine, ref, stored_field(machine, ref, key, node.span), given, frame, node.span)
+
+
+@runs(EXECUTE, c.RemoveEntry)
+def _remove_entry(machine: Machine, node: c.RemoveEntry, frame: Frame) -> None:
+    value = machine.evaluate(node.value, frame)
+    if node.target:
+        entries = as_list(machine, machine.evaluate(node.target, frame), node.span)
+        value = next((entry for entry in entries if same(entry, value)), None)
+    if isinstance(value, Ref):
+        if value.owner is None:
+            message = f"{quoted(machine.world[value].name)} is a sheet of its own, and only an entry can be removed."
+            raise fault("type-mismatch", message, node.span)
+        remove_sheet(machine, value, node.span)

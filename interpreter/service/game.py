@@ -1,0 +1,172 @@
+"""A game described as plain data: all that a front end needs in order to draw it without knowing it."""
+
+from typing import Literal, NamedTuple
+
+from movebook.grammar.printer import prose_text
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model import program as p
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.change_text import size_of
+from movebook.interpreter.model.reach import inputs, needs_an_actor, options, reach
+from movebook.interpreter.model.values import Raw, is_list
+
+Form = Literal["number", "yes/no", "text", "word", "sheet", "option"]
+_FORMS: dict[str, Form] = {"number": "number", "dice": "number", "yes/no": "yes/no", "words": "word", "sheet": "sheet"}
+
+
+class Choice(NamedTuple):
+    """One thing that can be given. `value` is what to pass, and `label` what to show.
+
+    A sheet has its `kind`. An entry also has the `owner` that holds it, as a path with dots, and that owner's `field`.
+    """
+
+    value: str
+    label: str
+    about: str = ""
+    kind: str | None = None
+    owner: str | None = None
+    field: str | None = None
+
+
+class Type(NamedTuple):
+    """What a field or an answer holds: one value of this `form`, or `many`. A sheet is of a `kind`, or else of any.
+
+    `low` and `high` are None where a number has no end, or where it depends on the sheet and no sheet is at hand.
+    """
+
+    form: Form
+    many: bool = False
+    optional: bool = False
+    low: int | None = None
+    high: int | None = None
+    kind: str | None = None
+    choices: tuple[Choice, ...] = ()
+
+
+class Field(NamedTuple):
+    """A field that is `worked_out` cannot be set. A clock fills up to its `size`, which names another field."""
+
+    name: str
+    label: str
+    about: str
+    type: Type
+    start: Raw
+    worked_out: bool = False
+    bookkeeping: bool = False
+    size: str | None = None
+
+
+class Kind(NamedTuple):
+    """A kind of sheet. One that `is_entry` is held in a field of another."""
+
+    name: str
+    label: str
+    is_entry: bool
+    fields: tuple[Field, ...]
+
+
+class Input(NamedTuple):
+    """A question that a move may put, or a setting that can be overruled by name."""
+
+    name: str
+    label: str
+    type: Type
+    is_question: bool
+    secret: bool
+
+
+class Move(NamedTuple):
+    """It is played by a sheet of its `kind`; or by the table at large, unless it `needs_actor`."""
+
+    title: str
+    group: str
+    trigger: str
+    kind: str
+    needs_actor: bool
+    inputs: tuple[Input, ...]
+    options: tuple[Choice, ...]
+
+
+class Game(NamedTuple):
+    name: str
+    about: str
+    credits: tuple[str, ...]
+    roles: tuple[Choice, ...]
+    periods: tuple[Choice, ...]
+    bands: tuple[Choice, ...]
+    kinds: tuple[Kind, ...]
+    moves: tuple[Move, ...]
+
+
+def described(program: p.Program) -> Game:
+    book = program.book
+    moves = (
+        move_of(program, program.move(move.name.key), group, prose_text(move.when) if move.when else "")
+        for group, grouped in book.grouped_moves().items()
+        for move in grouped
+    )
+    scorings = [unit.scoring for unit in program.units if unit.scoring]
+    bands = dict.fromkeys(scoring.bands[key].name for scoring in scorings for key in scoring.ladder)
+    roles, periods = ([name.text for name in names.values()] for names in (book.roles, book.periods))
+    named = (tuple(Choice(name, book.shown(name)) for name in names) for names in (roles, periods, bands))
+    kinds = tuple(kind_of(program, kind) for kind in program.kinds.values())
+    return Game(book.name, book.about, tuple(book.credits), *named, kinds, tuple(moves))  # type: ignore[call-arg, arg-type]
+
+
+def type_of(program: p.Program, shape: c.Shape) -> Type:
+    item, book = shape.type.single, program.book
+    choices = tuple(Choice(word.text, book.shown(word.text), word.about) for word in item.words)
+    kind = program.kinds[item.name].name if item.form == "sheet" and item.name else None
+    form = _FORMS.get(item.form, "text")
+    return Type(form, shape.type.form == "list", shape.optional, *shape.fixed_range, kind, choices)
+
+
+def kind_of(program: p.Program, kind: p.Kind) -> Kind:
+    book = program.book
+
+    def field(name: str, key: str, about: str, shape: c.Shape, start: Raw) -> Field:
+        is_bookkeeping = f"{kind.key}.{key}" in book.bookkeeping
+        size = size_of(kind, kind.fields[key]) if key in kind.fields else None
+        type = type_of(program, shape)
+        return Field(
+            name, book.shown(name), about, type, start, key in kind.derived, is_bookkeeping, size and size.name
+        )
+
+    stored = (field(each.name, key, each.about, each.shape, _start(each)) for key, each in kind.fields.items())
+    units = (program.units[number] for number in kind.derived.values())
+    derived = (field(unit.name, unit.key, "", c.Shape(unit.result), None) for unit in units)
+    return Kind(kind.name, book.shown(kind.name), kind.key in program.entry_kinds, (*stored, *derived))
+
+
+def _start(field: p.Field) -> Raw:
+    start = field.initial
+    if is_list(start):
+        return [item for item in start if isinstance(item, int | str)]
+    return start if isinstance(start, int | str) else None
+
+
+def move_of(program: p.Program, move: p.Unit, group: str = "", trigger: str = "") -> Move:
+    units = reach(program, move)
+    kind, needs_actor = program.kinds[move.kind].name, needs_an_actor(program, move, ())
+    return Move(
+        move.name, group, trigger, kind, needs_actor, inputs_of(program, units), options_of(program.book, units)
+    )
+
+
+def inputs_of(program: p.Program, units: list[p.Unit]) -> tuple[Input, ...]:
+    found = (
+        Input(each.name, program.book.shown(each.name), type_of(program, each.shape), bool(each.ask), each.secret)
+        for each in inputs(units)
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def options_of(book: Book, units: list[p.Unit]) -> tuple[Choice, ...]:
+    """What is only filled in during play is an ellipsis."""
+    return tuple(
+        dict.fromkeys(Choice(each.label, book.shown(each.label), unfilled(each.text)) for each in options(units))
+    )
+
+
+def unfilled(prose: c.Prose) -> str:
+    return "".join(part if isinstance(part, str) else "…" for part in prose.parts)

@@ -1,0 +1,169 @@
+"""Reads a line typed at a table: a move, or a change to a sheet such as `ada coin+=2` or `alarm +1`."""
+
+import re
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.names import fold, listed, nearest, title_key
+from movebook.interpreter.model.change_text import main_number, size_of
+from movebook.interpreter.model.values import Ref, ref_named
+from movebook.interpreter.service.move_line import MoveLine, opening, read_move
+from movebook.interpreter.service.vocabulary import Vocabulary
+from movebook.interpreter.service.words import Names, Word, phrase, split, typed, unquoted
+
+_SIGNED = re.compile(r"([-+−–])(\d+)")
+
+
+class SetLine(NamedTuple):
+    """The arguments that `Table.set` takes."""
+
+    sheet: str
+    values: list[tuple[str, str]]
+    because: str | None
+
+
+def read_line(vocabulary: Vocabulary, line: str, commands: tuple[str, ...] = ()) -> MoveLine | SetLine:
+    """`commands` are the front end's own words, to suggest for a slip."""
+    words = split(line)
+    sheet, used = vocabulary.sheet_at(words) or (None, 0)
+    if any(word.is_pair for word in words[used : used + 1]) and sheet:
+        return read_change(vocabulary, line, words)
+    try:
+        return played_move(vocabulary, words, commands)
+    except MovebookError:
+        if sheet and any(_SIGNED.fullmatch(word.text) for word in reason_in(line, words)[0][-1:]):
+            return read_change(vocabulary, line, words)
+        raise
+
+
+def is_change(vocabulary: Vocabulary, words: list[Word]) -> bool:
+    """Whether they open with a sheet, and then a pair or a signed number."""
+    sheet, used = vocabulary.sheet_at(words) or (None, 0)
+    return bool(sheet) and any(word.is_pair or _SIGNED.fullmatch(word.text) for word in words[used : used + 1])
+
+
+def played_move(vocabulary: Vocabulary, words: list[Word], commands: tuple[str, ...] = ()) -> MoveLine:
+    """A move that some sheet at the table can play, with no doubt as to which."""
+    if not words:
+        raise fault("unknown-name", "Which move?")
+    if not vocabulary.sheet_at(words):
+        try:
+            vocabulary.move_at(words)
+        except MovebookError as error:
+            if error.code != "unknown-name":
+                raise
+            near = nearest(words[0].text, [*vocabulary.sheets.names, *commands, *(m.name for m in vocabulary.moves)])
+            help = "`help` lists the commands, and `moves` the moves." if commands else ""
+            message = (
+                f'There is no {"sheet, move or command" if commands else "sheet or move"} called "{words[0].text}".'
+            )
+            raise fault("unknown-name", message, help=f"Did you mean `{near}`?" if near else help) from None
+    line = read_move(vocabulary, words)
+    kind = vocabulary.program.kinds[vocabulary.program.move(title_key(line.move)).kind]
+    able = [sheet.name for sheet in vocabulary.state if sheet.kind == kind.key]
+    if line.actor is None and len(able) > 1:
+        help = f"Start the line with {listed(map(typed, able[:12]))}."
+        raise fault("ambiguous-name", f'Who plays "{line.move}"?', help=help)
+    if not able:
+        raise fault("unknown-name", f"This table has no {kind.name} yet.", help=f"`add {kind.name} NAME` makes one.")
+    return line
+
+
+def read_change(vocabulary: Vocabulary, line: str, words: list[Word]) -> SetLine:
+    """A sheet's name, then pairs or one signed number, then perhaps `because` and a reason."""
+    words, because = reason_in(line, words)
+    sheet, used = vocabulary.sheet_at(words) or (words[0].text, 1)
+    *named, last = words[used:] or [Word("", 0)]
+    number = _SIGNED.fullmatch(last.text)
+    if not number or any(word.is_pair for word in named) or not vocabulary.sheets.exactly(sheet):
+        return SetLine(sheet, values_in(words[used:]), because)
+    path = _number_meant(vocabulary, ref_named(sheet), phrase(named), last.text)
+    return SetLine(sheet, [(path + ("+" if number[1] == "+" else "-"), number[2])], because)
+
+
+def _number_meant(vocabulary: Vocabulary, ref: Ref, name: str, amount: str) -> str:
+    """The path to a number: by its own name, by the name of an entry that has just one, or as the sheet's only one."""
+    world, program = vocabulary.world, vocabulary.program
+    kind = world.kind_of(ref)
+    paths = [(field.name, field.name) for field in kind.fields.values() if field.shape.type.form == "number"]
+    if not name and (only := main_number(program, kind)):
+        return only.name
+    for entry in world.entries(ref):
+        if only := main_number(program, world.kind_of(entry)):
+            paths.append((world[entry].name, ".".join([*world.path(entry)[1:], only.name])))
+    names = Names(each for each, _ in paths)
+    found = [path for each, path in paths if each == names.exactly(name)]
+    if len(found) == 1:
+        return found[0]
+    who = typed(world[ref].name)
+    if found:
+        forms = listed(f"`{who} {typed(path)}{amount[0]}={amount[1:]}`" for path in found)
+        raise fault("ambiguous-name", f'"{name}" could mean more than one thing.', help=f"Write {forms}.")
+    example = nearest(name, names.names) or "".join(names.names[:1])
+    message = f'{world[ref].name} has no number called "{name}".' if name else f"Which number of {world[ref].name}?"
+    raise fault("unknown-name", message, help=f"Try `{who} {example} {amount}`." if example else "")
+
+
+def reason_in(line: str, words: list[Word]) -> tuple[list[Word], str | None]:
+    """The words before `because`, and the rest of the line after it."""
+    place = next((place for place, word in enumerate(words) if word.key == "because"), len(words))
+    return words[:place], unquoted(line[words[place + 1].start :].strip()) if words[place + 1 :] else None
+
+
+def values_in(words: list[Word]) -> list[tuple[str, str]]:
+    """FIELD=VALUE pairs. A value runs on to the next pair, so it needs no quotes."""
+    pairs: list[tuple[str, str]] = []
+    for word in words:
+        name, equals, value = word.text.partition("=")
+        if pairs and not word.is_pair:
+            pairs[-1] = pairs[-1][0], f"{pairs[-1][1]} {word.text}"
+        elif equals and name.strip():
+            pairs.append((re.sub(r" ([-+])$", r"\1", name), value))
+        else:
+            raise fault("bad-answer", f'"{word.text}" is not a name with a value.', help="Write NAME=VALUE.")
+    return pairs
+
+
+def read_new_sheet(vocabulary: Vocabulary, words: list[Word]) -> tuple[str, str, list[tuple[str, str]]] | None:
+    """A kind, a name and values, if there are enough words. In `clock Alarm 4` the 4 may be a size, so it is refused,
+    unless a series of such names has begun.
+    """
+    first_value = next((place for place, word in enumerate(words) if word.is_pair), len(words))
+    if first_value < 2:
+        return None
+    kind, name, values = words[0].text, words[1:first_value], values_in(words[first_value:])
+    declared, stem, number = vocabulary.program.kinds.get(fold(kind)), phrase(name[:-1]), name[-1].key
+    series = (title_key(each).rstrip("0123456789") for each in vocabulary.sheets.names)
+    if declared and stem and number.isdecimal() and title_key(stem) not in series:
+        only = main_number(vocabulary.program, declared)
+        field = only and (size_of(declared, only) or only)
+        if field and field.key not in (fold(given) for given, _ in values):
+            help = f'Write `add {kind} {stem} {field.name}={number}`, or `add {kind} "{stem} {number}"`.'
+            raise fault("ambiguous-name", f"Is {number} its {field.name}, or part of its name?", help=help)
+    return kind, phrase(name), values
+
+
+def without_secrets(vocabulary: Vocabulary, line: str, is_command: bool) -> str:
+    """Of a move that has a secret, only who acts and the move are kept. So it is with a slip for such a move."""
+    if not vocabulary.secret_words:
+        return line
+    try:
+        words = split(line)
+    except MovebookError:
+        return ""
+    if words and words[0].key == "odds":
+        words = words[1:]
+    elif is_command or not words:
+        return line
+    try:
+        _, move, used = opening(vocabulary, words)
+        cut = used if vocabulary.words_of(move).has_secrets else len(words)
+    except MovebookError:
+        secretive = [move for move in vocabulary.moves if vocabulary.words_of(move).has_secrets]
+        titles = [word for move in secretive for word in re.findall(r"\w+", move.name)]
+        cut = len(words)
+        for place, word in enumerate(words):
+            parts = re.findall(r"\w+", fold(word.text))
+            if vocabulary.secret_words.intersection(parts) or (parts and nearest(parts[0], titles)):
+                cut = min(cut, place if vocabulary.secret_words.intersection(parts) else place + 1)
+    return line[: words[cut].start].rstrip() if cut < len(words) else line

@@ -1,0 +1,287 @@
+"""The life of a move at a table: it waits for answers, is saved once, and may be wound back and played on again.
+
+A paused move has a mark, which all its tokens share and which the journal records when it is saved. Each of its
+questions has an id. A finished move is played again on the table without it, and stands until the new play is saved.
+"""
+
+import time
+from collections.abc import Callable
+from copy import deepcopy
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
+from movebook.grammar.names import fold, listed
+from movebook.interpreter.model.events import Rolled
+from movebook.interpreter.model.state import State
+from movebook.interpreter.run.request import Request, check_answers
+from movebook.interpreter.run.rewind import wind_back
+from movebook.interpreter.run.script import Answers, Entry, dice_in
+from movebook.interpreter.run.token import from_token, to_token
+from movebook.interpreter.run.transaction import Played, reporting
+from movebook.interpreter.service.playing import add_answers, report
+from movebook.interpreter.service.results import Needs, Result
+from movebook.interpreter.service.stepping import changes_of, key_of, play_on, story_of, unit_of
+from movebook.interpreter.service.steps import told
+from movebook.interpreter.store import history
+from movebook.interpreter.store.document import digest
+from movebook.interpreter.store.journal import Record, Story
+from movebook.interpreter.store.open_moves import OpenMoves, Pause
+from movebook.interpreter.store.table_file import Reading, TableFile, Version
+
+# Dice from another evening are not the roll that anyone is waiting on.
+_HOURS_THAT_DICE_ARE_KEPT = 12
+# Begins the mark of a token that came with none: one from the first release, or from a move played away from a table.
+_UNMARKED = "token "
+
+
+class Waiting(NamedTuple):
+    """A move that waits at a table. If the table or its rules have changed under it, `problem` replaces `needs`."""
+
+    id: int
+    title: str
+    actor: str | None
+    time: datetime
+    needs: Needs | None
+    problem: str | None
+
+    def to_json(self) -> dict[str, object]:
+        """As everyone may see it."""
+        needs = self.needs.seen_by(None).to_json()["needs"] if self.needs else None
+        return {**self._asdict(), "time": self.time.isoformat(), "needs": needs}
+
+
+class MovesInPlay:
+    """One call on a table, made on one reading of it. To change anything, the caller holds the lock."""
+
+    def __init__(self, file: TableFile, reading: Reading) -> None:
+        self._file, self._reading = file, reading
+        self._moves = OpenMoves(file, reading)
+
+    def start(self, request: Request) -> Result | Needs:
+        """Takes the place of the same move if that waits, and its dice too, so that starting again is no reroll."""
+        request, key = deepcopy(request), key_of(self._reading.version, request)
+        answers = request.answers
+        for pause in [pause for pause in self._moves.waiting if pause.key == key]:
+            self._moves.remove(pause.mark)
+            if not answers.dice and answers.seed is None and (earlier := _dice_kept_by(pause)):
+                answers.kept, answers.rerolled = earlier.kept, earlier.rerolled
+                request = request._replace(mark=pause.mark)
+                message = "This move stopped for an answer earlier, so it goes on with the same dice."
+                self._reading.warnings.append(Diagnostic("kept-dice", message, severity="warning"))
+        return self._play(request)
+
+    def resume(self, request: Request, token: str) -> Result | Needs:
+        """`request` is the token's own, with more answers."""
+        return self._play(deepcopy(request)._replace(mark=self._unsaved(token).mark))
+
+    def needs(self, id: int) -> Needs:
+        found = self._waiting(self._pause(id))
+        if found.needs is None:
+            raise fault("stale", found.problem or "")
+        return found.needs
+
+    def answer(self, paused: int | str, given: Answers) -> Result | Needs:
+        request, program = self._request(paused), self._reading.version.program
+        if not request.command:
+            with reporting(program):
+                check_answers(program, unit_of(program, request), given.inputs, given.picks)
+        add_answers(request.answers, given)
+        return self._play(request)
+
+    def abandon(self, paused: int | str) -> None:
+        self._moves.remove(self._pause(paused).mark if isinstance(paused, int) else _marked(paused).mark)
+        if not self._moves.save(self._reading.last.id):
+            raise MovebookError(self._reading.warnings.pop()._replace(severity="error"))
+
+    def replay(
+        self, verb: str, rewound: Callable[[Played], Answers], step: int | None, paused: int | str | None
+    ) -> Result | Needs:
+        """Plays on from a roll of a paused move, of the step with this id, or else of the last step."""
+        if paused is not None and step is not None:
+            raise fault("bad-answer", f"Name a step or a waiting move to {verb}, not both.")
+        if paused is None:
+            request, played = self._finished(verb, step)
+            for pause in self._moves.waiting:
+                if pause.key == key_of(self._reading.version, request):
+                    self._moves.remove(pause.mark)
+        else:
+            request = self._request(paused)
+            played = play_on(self._start_of(request), request)
+        return self._play(request._replace(answers=rewound(played)))
+
+    def waiting(self) -> list[Waiting]:
+        return list(map(self._waiting, self._moves.waiting))
+
+    def state_so_far(self, paused: int | str) -> State:
+        request = self._request(paused)
+        if request.move not in self._reading.version.program.moves:
+            return self._reading.version.contents.state
+        return play_on(self._start_of(request), request).machine.world.state()
+
+    def _play(self, request: Request) -> Result | Needs:
+        replacing = self._reversal(request.replaces) if request.replaces else None
+        version = replacing.version if replacing else self._reading.version
+        played = play_on(version, request)
+        story = story_of(version, request, played)
+        if played.need:
+            return self._save_pause(request, played, story, key_of(version, request))
+        changes = changes_of(version, played)
+        story = told(
+            version.program,
+            story._replace(pauses=(request.mark,) if request.mark else ()),
+            played.machine.events,
+            changes,
+        )
+        try:
+            record = history.save(self._file, self._reading, story, changes, replacing)
+        except MovebookError as error:
+            raise _with_dice(error, story.dice) from None
+        self._moves.remove(request.mark)
+        if _has_roll(story):
+            self._moves.add_finished(record.id, to_token(request))
+        self._moves.save(record.id)
+        result = report(story.title if story.kind != "add" else story.kind, played, request)
+        assert isinstance(result, Result)
+        result.step_id = record.id
+        result.notes.extend(_notes(version, request))
+        return result
+
+    def _save_pause(self, request: Request, played: Played, story: Story, key: str) -> Needs:
+        id, last = self._moves.last_id + 1, self._reading.last.id
+        # The mark tells how far back in the journal to look for the move.
+        mark = request.mark or f"{last} {id} {digest(ascii(key).encode())[:6]}"
+        needs = report(story.title, played, request._replace(mark=mark))
+        assert isinstance(needs, Needs)
+        title = story.title or (f"Add {request.command.name}" if request.command else "")
+        self._moves.add(Pause(id, mark, key, title, story.actor, int(time.time()), needs.resume))
+        needs.id = id if self._moves.save(last) else None
+        return needs
+
+    def _request(self, paused: int | str) -> Request:
+        return from_token(self._pause(paused).token) if isinstance(paused, int) else self._unsaved(paused)
+
+    def _pause(self, id: int) -> Pause:
+        if pause := self._moves.find(id):
+            return pause
+        if 0 < id <= self._moves.last_id:
+            raise fault("stale", f"Question {id} has been answered or abandoned already.", help="Nothing has changed.")
+        raise fault("unknown-name", f"There is no question {id} waiting at this table.")
+
+    def _waiting(self, pause: Pause) -> Waiting:
+        entry = Waiting(pause.id, pause.title, pause.actor, datetime.fromtimestamp(pause.time, UTC), None, None)
+        try:
+            request = from_token(pause.token)
+            thrown = dice_in(request.answers.transcript)
+            played = play_on(self._start_of(request), request)
+        except MovebookError as error:
+            return entry._replace(problem=error.diagnostics[0].message)
+        # Dice that were thrown just now would not be the ones that are saved, so they are never shown.
+        if not played.need or dice_in(request.answers.transcript) != thrown:
+            return entry._replace(problem="This move no longer needs that answer. Answer it with nothing to go on.")
+        needs = report(pause.title, played, request)
+        assert isinstance(needs, Needs)
+        needs.id = pause.id
+        return entry._replace(needs=needs)
+
+    def _unsaved(self, token: str) -> Request:
+        """The paused move, unless a step that finished it stands."""
+        request = _marked(token)
+        if any(pause.mark == request.mark for pause in self._moves.waiting):
+            return request
+        began, last = (request.mark or "").partition(" ")[0], self._reading.last.id
+        after = int(began) if began.isdecimal() and len(began) < 20 else last - limits.RECORDS_SEARCHED
+        for record in self._file.journal.standing(self._reading.tail, lost=None, after=after):
+            if request.mark in record.story.pauses or self._is_same_play(request, record):
+                message = f'This move has been saved already, as step {record.step_id} ("{record.story.headline}").'
+                help = "Nothing has changed. To answer it differently, undo that step first."
+                raise fault("stale", message, help=help)
+        return request
+
+    def _is_same_play(self, request: Request, record: Record) -> bool:
+        """Tokens that came with no mark are of one move if they agree as far as its first throw."""
+        marks = (request.mark or "", *record.story.pauses[:1])
+        token = self._moves.finished.get(record.step_id)
+        if not (token and record.story.pauses and all(mark.startswith(_UNMARKED) for mark in marks)):
+            return False
+        saved, opening = from_token(token), _opening(request.answers.transcript)
+        is_same_move = (saved.move, saved.actor, saved.settings) == (request.move, request.actor, request.settings)
+        return is_same_move and _opening(saved.answers.transcript)[: len(opening)] == opening
+
+    def _reversal(self, step: int, verb: str = "replay") -> history.Reversal:
+        record, later = history.find_step(self._file, self._reading, step)
+        return history.reversal_of(self._file, self._reading, record, later, verb)
+
+    def _start_of(self, request: Request) -> Version:
+        return self._reversal(request.replaces).version if request.replaces else self._reading.version
+
+    def _finished(self, verb: str, step: int | None) -> tuple[Request, Played]:
+        """A saved step, played again just as it was."""
+        if step is None:
+            last = next(history.standing(self._file, self._reading), None)
+            if last is None or not (last.story.kind == "move" or _has_roll(last.story)):
+                help = "The last step is not one. Name an earlier step, or use `set` to change a sheet."
+                raise fault("bad-answer", f"There is no move to {verb}.", help=help if last else "")
+            step = last.step_id
+        record, later, version, *_ = self._reversal(step, verb)
+        story, advice = record.story, "Undo it and play it again, or use `set`."
+        if not _has_roll(story):
+            raise fault("bad-answer", f'"{story.headline}" made no roll to {verb}.', help="`set` changes a sheet.")
+        if step not in self._moves.finished:
+            message = f'The answers to "{story.headline}" are no longer kept, so it is too late to {verb} it.'
+            raise fault("stale", message, help=advice)
+        request = from_token(self._moves.finished[step])._replace(mark=None, replaces=step)
+        played = play_on(version, request)
+        again = told(version.program, story, played.machine.events, ())
+        # After the last step, only an edit can have changed a roll's sum, and a mended sheet should count.
+        if played.need or again.dice != story.dice or (later and _totals(again) != _totals(story)):
+            message = f'Cannot {verb} "{story.headline}": the sheets or rules that it used have changed since.'
+            raise fault("stale", message, help=f"Nothing has changed. {advice}")
+        return request, played
+
+
+def _dice_kept_by(pause: Pause) -> Answers | None:
+    if time.time() - pause.time > _HOURS_THAT_DICE_ARE_KEPT * 3600:
+        return None
+    try:
+        answers = from_token(pause.token).answers
+    except MovebookError:
+        return None
+    wind_back(answers, 0)
+    return answers if any(answers.kept.values()) else None
+
+
+def _marked(token: str) -> Request:
+    request = from_token(token)
+    return request if request.mark else request._replace(mark=f"{_UNMARKED}{digest(to_token(request).encode())}")
+
+
+def _opening(transcript: list[Entry]) -> list[Entry]:
+    """The answers given, up to the first throw."""
+    end = next((place + 1 for place, entry in enumerate(transcript) if entry[0] == "throw"), len(transcript))
+    return [entry for entry in transcript[:end] if entry[2:]]
+
+
+def _totals(story: Story) -> list[object]:
+    rolls = (event for event in story.events if isinstance(event, dict) and event.get("event") == Rolled.__name__)
+    return [(roll.get("total"), roll.get("outcome")) for roll in rolls]
+
+
+def _has_roll(story: Story) -> bool:
+    return bool(story.dice or _totals(story))
+
+
+def _notes(version: Version, request: Request) -> list[str]:
+    command, program = request.command, version.program
+    if not command or command.kind != "end" or fold(command.name) in program.book.periods or not program.endings:
+        return []
+    others = listed(f"`end {other}`" for other in program.endings)
+    return [f"No rule waits for the evening to end. This game's rules wait for {others}."]
+
+
+def _with_dice(error: MovebookError, dice: tuple[int, ...]) -> MovebookError:
+    """A roll is not lost with the save."""
+    *others, last = error.diagnostics
+    said = f"{last.help} The dice were {','.join(map(str, dice))}." if dice else last.help
+    return MovebookError(*others, last._replace(help=said.strip()))

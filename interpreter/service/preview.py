@@ -1,0 +1,195 @@
+"""Plays a move as far as its first dice and saves nothing, to show what could be changed before they are thrown.
+
+`run` skips a question that has a default, so a front end that only answered `Needs` would never offer it. Here every
+question that is reached is listed. One with no answer yet gets a stand-in, so that those after it are reached too.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from movebook.grammar.diagnostic import MovebookError, Span
+from movebook.grammar.names import fold
+from movebook.interpreter.model import events as e
+from movebook.interpreter.model.code import Option
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.reach import find_move, reach
+from movebook.interpreter.model.reach import inputs as inputs_in
+from movebook.interpreter.model.state import State
+from movebook.interpreter.model.values import Die, Raw, Throw
+from movebook.interpreter.odds.results import Odds
+from movebook.interpreter.odds.typical import plausible_answer, with_answers
+from movebook.interpreter.run import supplier
+from movebook.interpreter.run.machine import Machine
+from movebook.interpreter.run.request import Inputs, Request, labels_from, pairs
+from movebook.interpreter.run.script import Answers, Paused, Script
+from movebook.interpreter.run.statements import play
+from movebook.interpreter.run.transaction import prepare, reporting
+from movebook.interpreter.service.playing import make_request
+from movebook.interpreter.service.questions import Question, question_of
+from movebook.interpreter.views.rolls import Roll
+
+Source = Literal["given", "usual", "default", "missing"]
+_SOURCES: dict[str, Source] = {"supplied": "given", "asked": "given", "usual": "usual", "default": "default"}
+
+
+class Answer(NamedTuple):
+    """A question with its present answer: `given` by the caller, the `usual` one that `run` would ask to confirm, a
+    `default` that it would not, or `missing`. A pick-list's answer is the labels picked.
+    """
+
+    question: Question
+    value: Raw
+    source: Source
+
+
+class Preview(NamedTuple):
+    """`dice` and `modifiers` are those of the first roll, and `summary` says both in words.
+
+    They are empty, and `odds` is None, while an answer is missing or there is a `refusal`. Odds that would have to
+    be sampled are None too.
+    """
+
+    move: str
+    actor: str
+    answers: list[Answer]
+    dice: list[str]
+    modifiers: list[e.Modifier]
+    summary: str
+    refusal: str | None
+    odds: Odds | None = None
+
+    @property
+    def is_ready(self) -> bool:
+        return self.refusal is None and all(answer.source != "missing" for answer in self.answers)
+
+
+class _DiceThrown(Exception):
+    pass
+
+
+class _Recorder(Script):
+    """Answers as `auto` does, and notes each question until the first die is thrown."""
+
+    machine: Machine
+
+    def __init__(self, answers: Answers) -> None:
+        super().__init__(answers)
+        self.found: list[Answer] = []
+        self._has_thrown = False
+        self._stood_in: Span | None = None
+
+    def throw(self, die: Die, amount: int, span: Span) -> Throw:
+        # Any face will do, to learn what else the same roll throws.
+        self._has_thrown = True
+        return Throw(die, amount, (die.faces[len(die.faces) // 2],) * amount)
+
+    def ask(self, question: supplier.Question) -> Raw | supplier.Absent:
+        try:
+            return super().ask(question)
+        except Paused:
+            self._stood_in = question.span
+            self._note(question_of(self.machine, question), None, "missing")
+            return plausible_answer(question, [answer.value for answer in self.found])
+
+    def answered(self, question: Callable[[], supplier.Question], answer: Raw, how: str) -> None:
+        stood_in, self._stood_in = self._stood_in, None
+        if how in _SOURCES and not self._has_thrown and (asked := question()).span != stood_in:
+            self._note(question_of(self.machine, asked), answer, _SOURCES[how])
+
+    def pick(self, choice: supplier.Choice) -> Option | None:
+        waiting = len(self.answers.picks)
+        option = super().pick(choice)
+        if not choice.taken:
+            self._note(question_of(self.machine, choice), [], "usual")
+        if not self._has_thrown:
+            place = max(place for place, answer in enumerate(self.found) if answer.question.name is None)
+            question, _, source = self.found[place]
+            picked: list[Raw] = [*choice.taken, *([option.label] if option else [])]
+            self.found[place] = Answer(question, picked, "given" if len(self.answers.picks) < waiting else source)
+        return option
+
+    def _note(self, question: Question, value: Raw, source: Source) -> None:
+        if not self._has_thrown:
+            self.found.append(Answer(question, value, source))
+
+
+class _UpToTheDice(Machine):
+    def emit(self, fact: e.Fact, span: Span) -> None:
+        super().emit(fact, span)
+        if isinstance(fact, e.Rolled) or (isinstance(fact, e.Thrown) and not fact.serial):
+            raise _DiceThrown
+
+
+def preview(
+    program: Program,
+    table: State | None,
+    move: str,
+    inputs: Inputs | None = None,
+    *,
+    picks: Iterable[str | int] = (),
+    sheet: Inputs | None = None,
+    actor: str | None = None,
+    viewer: str | None = None,
+    odds: bool = True,
+) -> Preview:
+    """See `Ruleset.preview`. `table` is None to start from a blank sheet."""
+    given, labels, settings = pairs(inputs), labels_from(picks), pairs(sheet)
+    found = _up_to_the_dice(
+        program, table, make_request(program, move, given, None, labels, None, True, settings, actor, None), viewer
+    )
+    if not (odds and found.is_ready and found.dice):
+        return found
+    # A later question with no usual answer gets a stand-in, and a note that says so.
+    try:
+        used, _, chances = with_answers(program, found.move, given, settings, table=table, picks=labels, actor=actor)
+    except MovebookError as error:
+        if error.code != "too-large":
+            raise
+        return found
+    book = program.book
+    secrets = {each.key for each in inputs_in(reach(program, find_move(program, move))) if each.secret}
+    notes = [
+        f"These odds take {book.shown(name)} to be {book.spoken(value)}."
+        for name, value in used[len(given) :]
+        if fold(name) not in secrets
+    ]
+    return found._replace(odds=chances._replace(notes=notes))
+
+
+def _up_to_the_dice(program: Program, table: State | None, request: Request, viewer: str | None) -> Preview:
+    recorder, unit = _Recorder(request.answers), program.move(request.move)
+    machine = recorder.machine = _UpToTheDice(program, table or (), recorder, careful=table is not None)
+    refusal = None
+    with reporting(program):
+        actor = prepare(machine, unit, request, table is not None)
+        try:
+            with suppress(_DiceThrown):
+                play(machine, unit, actor, unit.span)
+        except MovebookError as error:
+            # A stand-in may be what was wrong.
+            if all(answer.source != "missing" for answer in recorder.found):
+                if error.code != "refused":
+                    raise
+                refusal = error.diagnostics[0].message
+    visible = [
+        answer
+        for answer in recorder.found
+        if not answer.question.secret or (viewer is not None and fold(answer.question.who) == fold(viewer))
+    ]
+    found = Preview(unit.name, machine.world[actor].name, recorder.found, [], [], "", refusal)
+    if found.is_ready:
+        found = _with_roll(found, e.seen_by(machine.events, viewer))
+    return found._replace(answers=visible)
+
+
+def _with_roll(found: Preview, events: Iterable[e.Event]) -> Preview:
+    roll, dice = Roll(), []
+    for event in events:
+        if isinstance(fact := event.fact, e.RollBegun):
+            roll.begin(fact)
+        elif isinstance(fact, e.Adjusted) and fact.inner and roll.begun:
+            roll.adjust(fact, event)
+        elif isinstance(fact, e.Thrown) and not fact.again:
+            dice.append(fact.dice)
+    return found._replace(dice=dice, modifiers=roll.modifiers, summary=roll.heading(" and ".join(dice)))

@@ -1,0 +1,74 @@
+"""What a move asks, as typed data: a front end draws a control for it, and never has to read its English."""
+
+from typing import NamedTuple
+
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.values import Ref, Value
+from movebook.interpreter.run import supplier
+from movebook.interpreter.run.machine import Machine
+from movebook.interpreter.service.game import Choice, Type, type_of
+from movebook.interpreter.views.wording import capitalised
+
+
+class Question(NamedTuple):
+    """A question, or a pick-list, which has no `name` and whose type has the form `option`.
+
+    `who` is the role or sheet that decides, and `addressee` the same as players read it. If it `is_open`, the choices
+    are only suggestions: any other name makes a new sheet. `fewest` and `most` count the values or picks wanted.
+    """
+
+    name: str | None
+    label: str
+    prompt: str
+    who: str
+    addressee: str
+    type: Type
+    is_open: bool
+    fewest: int
+    most: int | None
+    secret: bool
+
+
+def question_of(machine: Machine, need: supplier.Question | supplier.Choice) -> Question:
+    book = machine.program.book
+    addressee = capitalised(book.spoken(need.who))
+    if isinstance(need, supplier.Choice):
+        offers = (Choice(option.label, text or book.shown(option.label), price) for option, text, price in need.offers)
+        type = Type("option", need.most != 1, not need.fewest, choices=tuple(offers))
+        return Question(
+            None, "", _pick_prompt(need), need.who, addressee, type, False, need.fewest, need.most, need.secret
+        )
+    type = type_of(machine.program, c.Shape(need.type, optional=need.optional))._replace(low=need.low, high=need.high)
+    is_open = type.form == "sheet" and need.among is None
+    if need.among is not None:
+        type = type._replace(
+            choices=tuple(_choice(machine, *pair) for pair in zip(need.among, need.choices, strict=True))
+        )
+    elif is_open:
+        sheets = (sheet for sheet in machine.world.state() if need.type.single.name in ("", sheet.kind))
+        type = type._replace(choices=tuple(_choice(machine, sheet.ref, (sheet.name, "")) for sheet in sheets))
+    elif not type.choices:
+        type = type._replace(choices=tuple(Choice(label, label, about) for label, about in need.choices))
+    label, fewest = book.shown(need.name), 0 if type.many or type.optional else 1
+    prompt = need.prompt or f"{capitalised(label)}?"
+    return Question(
+        need.name, label, prompt, need.who, addressee, type, is_open, fewest, None if type.many else 1, need.secret
+    )
+
+
+def _choice(machine: Machine, value: Value, offered: tuple[str, str]) -> Choice:
+    name, about = offered
+    if not isinstance(value, Ref):
+        return Choice(name, machine.program.book.spoken(name), about)
+    path = machine.world.path(value)
+    home = (".".join(path[:-2]), path[-2]) if value.owner else (None, None)
+    return Choice(name, path[-1], about, machine.world.kind_of(value).name, *home)
+
+
+def _pick_prompt(need: supplier.Choice) -> str:
+    if need.manner == "spend":
+        return f"Spend up to {need.purse}, or keep it."
+    verb = "Offer" if need.manner == "offer" else "Choose"
+    if need.most is None:
+        return f"{verb} {need.fewest} or more." if need.fewest else f"{verb} any more."
+    return f"{verb} {'' if need.fewest else 'up to '}{need.most}{' more' if need.taken else ''}."

@@ -1,0 +1,96 @@
+"""Reads what someone types in answer to a question: a number from its menu, a label, a word of one, or nothing."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from movebook.grammar.diagnostic import Advice, MovebookError, fault
+from movebook.grammar.names import fold, suggest
+from movebook.interpreter.service.results import Needs
+from movebook.interpreter.service.words import Names, dice_faces, listed_words, unquoted
+
+_Done = TypeVar("_Done")
+
+
+def is_numbered(needs: Needs) -> bool:
+    """Answers that are numbers themselves cannot also go by their place in the menu."""
+    return needs.kind == "pick" or not any(choice.label.lstrip("-").isdecimal() for choice in needs.choices)
+
+
+def is_about_the_reply(error: MovebookError, needs: Needs) -> bool:
+    """A fault in something that was given ahead comes back whatever the reply, so asking again is no use."""
+    advice = error.diagnostics[0].help
+    is_for_another = isinstance(advice, Advice) and advice.remedy == "answer" and advice.details != (needs.name,)
+    return error.code in ("bad-answer", "unknown-name", "limit") and not is_for_another
+
+
+def reply_to(needs: Needs, reply: str, go_on: Callable[..., _Done | Needs]) -> _Done | Needs:
+    """`go_on` is given the latest Needs, and one of `inputs`, `picks`, `dice` or `seed`."""
+    reply = reply.strip()
+    if needs.kind == "dice":
+        return go_on(needs, **_dice(needs, reply))
+    if needs.kind == "ask":
+        if not reply and not needs.has_usual and needs.fewest:
+            raise fault("bad-answer", f"This needs {needs.wanted}.")
+        return go_on(needs, inputs=[(needs.name, _spelled_out(needs, reply) if reply else needs.usual)])
+    # Picks go one at a time, so that none is left over for a later list. A reply names all of them, so the list is
+    # closed after those if it can be.
+    first, *others = _picks(needs, reply)
+    step = go_on(needs, picks=[first])
+    while isinstance(step, Needs) and step.kind == "pick" and step.taken:
+        pick = others.pop(0) if others else "none"
+        if pick not in step.options and (pick != "none" or step.fewest):
+            break
+        step = go_on(step, picks=[pick])
+    return step
+
+
+def _dice(needs: Needs, reply: str) -> dict[str, Any]:
+    if not reply:
+        from secrets import randbits
+
+        return {"seed": randbits(48)}
+    faces = dice_faces([reply.removeprefix("dice")])
+    if len(faces) > needs.fewest:
+        raise fault("bad-answer", f"That is {len(faces)} dice, and only {needs.wanted} is needed.")
+    return {"dice": faces}
+
+
+def _picks(needs: Needs, reply: str) -> list[str]:
+    if not reply:
+        return [str(needs.usual or "none")]
+    labels = {key: choice.label for choice in needs.choices for key in (str(choice.number), fold(choice.label))}
+    names = Names(needs.options)
+    picks: list[str] = []
+    by_text = {choice.text: choice.label for choice in needs.choices}
+    for typed in [reply] if names.exactly(reply) else listed_words([reply]):
+        if fold(typed) == "and" and "and" not in labels:
+            continue
+        word = typed
+        if fold(typed) not in (*labels, "none") and not typed.isdecimal():
+            word = names.shortly(typed) or by_text.get(Names(by_text).shortly(typed) or "", typed)
+        if fold(word) not in labels and (fold(word) != "none" or len(picks) < needs.fewest):
+            raise fault("bad-answer", f'"{word}" is not on offer.', help=suggest(word, needs.options))
+        picks.append(labels.get(fold(word), "none"))
+    if not picks or (needs.most is not None and len(picks) - picks.count("none") > needs.most):
+        raise fault("bad-answer", needs.prompt)
+    return picks
+
+
+def _spelled_out(needs: Needs, reply: str) -> str | list[str]:
+    """An answer may go by its number on the menu, or by any word that only one on the menu has."""
+    reply = unquoted(reply)
+    numbered = {str(choice.number): choice.label for choice in needs.choices} if is_numbered(needs) else {}
+    names = Names(needs.options)
+    shown = {fold(choice.label): choice.value for choice in needs.question.type.choices} if needs.question else {}
+
+    def label(text: str) -> str:
+        is_none = fold(text.strip()) == "none"
+        if needs.question and needs.question.type.form == "word" and fold(text.strip()) in shown:
+            return shown[fold(text.strip())]
+        return numbered.get(text.strip()) or (not is_none and names.shortly(text)) or text.strip()
+
+    if needs.most == 1 or not needs.choices or label(reply) in needs.options:
+        return label(reply)
+    words = listed_words([reply])
+    items = words if all(word in numbered for word in words) else filter(str.strip, reply.split(","))
+    return "none" if fold(reply) == "none" else [label(unquoted(item.strip())) for item in items]

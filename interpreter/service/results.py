@@ -1,0 +1,273 @@
+"""What playing a move gives back: a result, or what it needs in order to go on."""
+
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+
+from movebook.grammar.diagnostic import NOWHERE, Span
+from movebook.grammar.names import fold, listed
+from movebook.interpreter.model.events import Event, Picked, RollBegun, Rolled, Said, Thrown, seen_by
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.reach import inputs, reach
+from movebook.interpreter.model.types import describe
+from movebook.interpreter.model.values import Raw, Ref, ref_named
+from movebook.interpreter.run import supplier
+from movebook.interpreter.run.answers import items_in, means_none, range_words
+from movebook.interpreter.run.dice import dice_text
+from movebook.interpreter.run.machine import Machine
+from movebook.interpreter.run.script import Answers, DiceWanted, dice_in
+from movebook.interpreter.run.sheet_data import read_only_machine, sheet_data
+from movebook.interpreter.run.transaction import Played
+from movebook.interpreter.run.world import blank_sheet
+from movebook.interpreter.views.transcript import trace, transcript
+from movebook.interpreter.views.wording import Line, capitalised
+
+if TYPE_CHECKING:
+    from movebook.interpreter.service.questions import Question
+
+
+class Roll(NamedTuple):
+    dice: list[int]
+    total: int
+    outcome: str | None
+
+
+# Callers unpack a Result or a Needs by position, so its tuple never grows. Later attributes go on the subclass.
+class _Result(NamedTuple):
+    move: str
+    outcome: str | None
+    rolls: list[Roll]
+    picks: list[str]
+    text: list[str]
+    sheets: dict[str, dict[str, object]]
+    notes: list[str]
+    events: tuple[Event, ...]
+
+
+class _Told:
+    """What a result and a paused move share: their events in words, and a copy for one viewer."""
+
+    events: tuple[Event, ...]
+    _program: Program
+    # With the secret ones.
+    _all_events: tuple[Event, ...]
+
+    def lines(self, explain: bool = False) -> list[Line]:
+        """The transcript, to read aloud; or to `explain`, every event with its place in the rules."""
+        if explain:
+            return trace(self._program, self.events)
+        return transcript(self._program, self.events, paused=isinstance(self, Needs))
+
+    @property
+    def transcript(self) -> str:
+        return "\n".join(" " * line.indent + line.text for line in self.lines())
+
+    def _copy(self, viewer: str | None, **fields: object) -> Self:
+        events = seen_by(self._all_events, viewer)
+        copy: Self = self._replace(events=events, **fields)  # type: ignore[attr-defined]
+        vars(copy).update(vars(self), _all_events=events)
+        return copy
+
+
+class Result(_Result, _Told):
+    """A finished move. `notes` names what was given but not needed. The shape of `events` may change.
+
+    At a table, `step_id` is the id of the step that was saved.
+    """
+
+    step_id: int | None = None
+
+    def seen_by(self, viewer: str | None) -> "Result":
+        """With the secrets of this role or sheet among its events, and nobody else's."""
+        return self._copy(viewer)
+
+    def to_json(self) -> dict[str, object]:
+        rolls, events = [roll._asdict() for roll in self.rolls], [event.to_json() for event in self.events]
+        saved = {"step_id": self.step_id} if self.step_id else {}
+        return {**self._asdict(), "rolls": rolls, "events": events, **saved}
+
+
+class Option(NamedTuple):
+    """Something on offer. In a pick-list, `number` is its place as written."""
+
+    label: str
+    text: str
+    number: int
+    price: str = ""
+    default: bool = False
+
+
+class _Needs(NamedTuple):
+    kind: Literal["ask", "pick", "dice"]
+    who: str
+    prompt: str
+    name: str | None
+    wanted: str
+    choices: tuple[Option, ...]
+    fewest: int
+    most: int | None
+    taken: tuple[str, ...]
+    has_usual: bool
+    usual: Raw
+    secret: bool
+    span: Span
+    dice: list[int]
+    resume: str
+    events: tuple[Event, ...]
+
+
+class Needs(_Needs, _Told):
+    """A paused move. Run it again with `resume`, and with the answer as an input, picks or dice, as `kind` says.
+
+    For `pick`, `fewest` and `most` count the picks still to come, and `taken` those made. For `ask`, they count the
+    values in the answer. For `dice`, they count the dice.
+
+    At a table, `id` is for `Table.answer`. Each question has a new one, so no answer can land on the next question.
+    `question` is the same question as typed data, and None for dice.
+    """
+
+    id: int | None = None
+    question: "Question | None" = None
+
+    @property
+    def addressee(self) -> str:
+        return capitalised(self._program.book.spoken(self.who))
+
+    @property
+    def usual_label(self) -> str:
+        choices = self.question.type.choices if self.question and self.kind == "pick" else ()
+        return self._program.book.shown(str(self.usual)) if choices else self._program.book.spoken(self.usual)
+
+    def seen_by(self, viewer: str | None) -> "Needs":
+        """Fit to send to this role or sheet, or with None to everyone. It has no token, since that holds secrets.
+
+        Another's secret question says only who is deciding.
+        """
+        if not self.secret or (viewer is not None and fold(viewer.strip()) == fold(self.who)):
+            return self._copy(viewer, resume="")
+        hidden = self._copy(
+            viewer, kind="pick", prompt="Still deciding.", name=None, wanted="an answer", choices=(), fewest=1, most=1,
+            taken=(), has_usual=False, usual=None, span=NOWHERE, resume="",
+            dice=[face for each in seen_by(self.events) if isinstance(each.fact, Thrown) for face in each.fact.faces],
+        )  # fmt: skip
+        hidden.question = None
+        return hidden
+
+    @property
+    def options(self) -> list[str]:
+        return [choice.label for choice in self.choices]
+
+    def to_json(self) -> dict[str, object]:
+        keys = ("who", "options", "kind", "name", "prompt", "wanted", "fewest", "most", "has_usual", "usual", "secret")
+        needs = {key: getattr(self, key) for key in keys}
+        needs |= {"choices": [choice._asdict() for choice in self.choices], "taken": list(self.taken)}
+        needs["question"] = as_json(self.question)
+        text = [event.fact.text for event in self.events if isinstance(event.fact, Said)]
+        events = [event.to_json() for event in self.events]
+        saved = {"id": self.id} if self.id else {}
+        return {"needs": needs, "dice": self.dice, "resume": self.resume, "text": text, "events": events, **saved}
+
+
+def result_of(title: str, played: Played, answers: Answers, move: Unit | None = None) -> Result:
+    machine = played.machine
+    events = seen_by(machine.events)
+    facts = [event.fact for event in events]
+    rolls = {fact.serial: Roll(fact.dice, fact.total, fact.outcome) for fact in facts if isinstance(fact, Rolled)}
+    reader = read_only_machine(machine.program, machine.world.state())
+    named = [ref for ref in machine.world.named if ref in machine.world.sheets]
+    named += _named_in_vain(reader, move, answers) if move else []
+    unused = [*(f"`{key}`" for key, left in answers.inputs.items() if left)]
+    unused += [f"the pick `{label}`" for label in answers.picks if label.lower() != "none"]
+    result = Result(
+        title,
+        played.outcome.name if played.outcome else None,
+        list(rolls.values()),
+        [fact.label for fact in facts if isinstance(fact, Picked) for _ in range(fact.times)],
+        [fact.text for fact in facts if isinstance(fact, Said)],
+        {reader.world[ref].name: sheet_data(reader, ref) for ref in named},
+        [f"This time the move did not need {listed(unused)}."] if unused else [],
+        events,
+    )
+    result._program, result._all_events = machine.program, tuple(machine.events)
+    return result
+
+
+def _named_in_vain(reader: Machine, move: Unit, answers: Answers) -> list[Ref]:
+    """Sheets given for questions that the move never came to. One that does not exist is blank, and is not saved."""
+    world = reader.world
+    left = {key: values for key, values in answers.inputs.items() if values}
+    takers = inputs(reach(reader.program, move)) if left else []
+    secrets = {taker.key for taker in takers if taker.secret}
+    found = []
+    for taker in takers:
+        type = taker.shape.type
+        item = type.single
+        if item.form != "sheet" or taker.key in secrets or (taker.ask and taker.ask.among):
+            continue
+        for value in left.get(taker.key, ()):
+            for raw in items_in(value) if type.form == "list" else [value]:
+                if isinstance(raw, str) and raw.strip() and not means_none(raw):
+                    ref = ref_named(raw.strip())
+                    if not any(other.path[-1] == ref.path[0] for other in world.sheets) and ref.path != ("you",):
+                        world.sheets[ref] = blank_sheet(world.kinds[item.name], ref, raw.strip())
+                    found.append(ref)
+    return [ref for ref in found if ref in world.sheets]
+
+
+def needs_of(played: Played, answers: Answers, token: str) -> Needs:
+    from movebook.interpreter.service.questions import question_of
+
+    machine, need = played.machine, played.need
+    assert need
+    actor = next((machine.world[ref].name for ref in machine.world.named), "you")
+    needs = Needs(
+        "dice", actor, "", None, "", (), 1, 1, (), False, None, False, need.span,
+        dice_in(answers.transcript), token, seen_by(machine.events),
+    )  # fmt: skip
+    if isinstance(need, DiceWanted):
+        needs = _for_dice(need, needs._replace(dice=needs.dice + (answers.dice or [])))
+    else:
+        asked = question_of(machine, need)
+        needs = needs._replace(
+            who=need.who, secret=need.secret, prompt=asked.prompt, fewest=asked.fewest, most=asked.most
+        )
+        needs = _for_question(need, needs) if isinstance(need, supplier.Question) else _for_choice(need, needs)
+        needs.question = asked
+    needs._program, needs._all_events = machine.program, tuple(machine.events)
+    return needs
+
+
+def _for_dice(need: DiceWanted, needs: Needs) -> Needs:
+    wanted, facts = dice_text(need.die, need.amount), (event.fact for event in reversed(needs.events))
+    latest = next((fact for fact in facts if isinstance(fact, RollBegun | Rolled)), None)
+    who = latest.who if isinstance(latest, RollBegun) else needs.who
+    return needs._replace(who=who, prompt=f"Throw {wanted}.", wanted=wanted, fewest=need.amount, most=need.amount)
+
+
+def _for_question(need: supplier.Question, needs: Needs) -> Needs:
+    type, has_usual = need.type, need.usual is not supplier.ABSENT
+    wanted = range_words(need.low, need.high) if type.form == "number" and not type.words else describe(type)
+    if need.choices:
+        wanted = "any of those on offer" if type.form == "list" else "one of those on offer"
+    elif type.form == "sheet":
+        wanted = f"the name of {wanted}"
+    choices = tuple(Option(label, text, number) for number, (label, text) in enumerate(need.choices, 1))
+    usual = None if need.usual is supplier.ABSENT else need.usual
+    return needs._replace(kind="ask", name=need.name, wanted=wanted, choices=choices, has_usual=has_usual, usual=usual)
+
+
+def _for_choice(need: supplier.Choice, needs: Needs) -> Needs:
+    choices = tuple(Option(o.label, text, o.number, price, o.default) for o, text, price in need.offers)
+    usual = option.label if (option := need.automatic()) else None
+    return needs._replace(
+        kind="pick", wanted="an option", choices=choices, taken=need.taken, has_usual=True, usual=usual
+    )
+
+
+def as_json(data: Any) -> Any:
+    """Anything that the API gives, as dicts and lists that `json.dumps` takes."""
+    if hasattr(data, "to_json"):
+        return data.to_json()
+    if hasattr(data, "_asdict"):
+        data = data._asdict()
+    if isinstance(data, dict):
+        return {key: as_json(value) for key, value in data.items()}
+    return [as_json(item) for item in data] if isinstance(data, list | tuple) else data

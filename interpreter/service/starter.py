@@ -1,0 +1,176 @@
+"""Starts a rules file or a table. A rules file is fitted to the game that it extends, and tried before it is saved."""
+
+import os
+from collections.abc import Iterator
+from itertools import count
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Advice, Diagnostic, MovebookError, errors_in, fault
+from movebook.grammar.names import title_key
+from movebook.grammar.printer import expression_text, quoted
+from movebook.interpreter import files
+from movebook.interpreter.check.lint import findings
+from movebook.interpreter.load.analysis import analyse
+from movebook.interpreter.load.locations import as_seen_from
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.service.authoring import explaining_failure
+from movebook.interpreter.service.results import Result
+from movebook.interpreter.service.ruleset import Ruleset
+from movebook.interpreter.store.places import is_table, places_of
+from movebook.interpreter.store.starter import create_table, example_table, table_starter
+
+_MOVE = """\
+# A move of your own. The lines under its title are indented; a line that starts with > is read out.
+move {title}:
+  when you take a chance and hope for the best
+  ask {name}: number, usually 1 "How much is in your favour?"
+  roll {roll}
+  on {best}:
+    > It goes just as you hoped.
+  on {middle}:
+    > It works, but at a price.
+    choose 1:
+      - [slow] It takes longer than you can afford.
+      - [loud] Someone notices.
+  on {worst}:
+    > Your luck runs out.
+"""
+
+_EXAMPLE = """
+# An example is a test: these dice and picks must give this result.
+example "It works, at a price":
+  play {title} with {name} = 1
+  dice {dice}
+  pick loud
+  expect picked(loud)
+"""
+
+_PLAIN = {"roll": "2d6 + {name}", "best": "10+", "middle": "7-9", "worst": "6-"}
+_SEEDS_TO_TRY = 40
+
+
+def new_rules(path: str, bases: list[str]) -> str:
+    """Gives the title of the move in it."""
+    names = _names_for(path, bases)
+    stem = "".join(filter(str.isprintable, os.path.splitext(os.path.basename(path))[0]))
+    text, move = _starter(path, stem.replace("-", " ").replace("_", " ").capitalize(), names, _base(path, names))
+    with explaining_failure():
+        files.create(path, text.encode())
+    return move
+
+
+def new_table(path: str, rules: list[str], example: bool) -> list[Diagnostic]:
+    if not is_table(path):
+        raise fault("bad-answer", f"{path} must end in .yaml for a table.")
+    names = _names_for(path, rules)
+    program = _base(f"{path}.rules", names)
+    if program is None:
+        raise fault("bad-answer", "A table needs its rules.", help=Advice("", "rules-for-table"))
+    with explaining_failure():
+        old = create_table(path, (example_table if example else table_starter)(program, names))
+    if not old:
+        return []
+    said = f"An earlier {path} left its journal behind, which is now {places_of(old).as_shown(places_of(old).journal)}."
+    return [
+        Diagnostic(
+            "file-exists", said, help=f"If you find that table, name it {old} to go on with it.", severity="warning"
+        )
+    ]
+
+
+def _names_for(path: str, bases: list[str]) -> list[str]:
+    if os.path.lexists(path):
+        raise fault("bad-answer", f"{path} already exists, and is left as it was.", help="Choose another name.")
+    return [as_seen_from(path, base) for base in bases]
+
+
+def _base(path: str, names: list[str]) -> Program | None:
+    if not names:
+        return None
+    analysis = analyse(path, unsaved={path: f"extends {', '.join(map(quoted, names))}"})
+    if errors := errors_in(analysis.diagnostics):
+        raise MovebookError(*errors)
+    return analysis.program
+
+
+def _starter(path: str, title: str, bases: list[str], base: Program | None) -> tuple[str, str]:
+    """The file's text, and the title of the move in it."""
+    taken = {node.key for node in n.walk(_definitions(base)) if isinstance(node, n.Name)}
+    move = next(name for name in _variations("Try Your Luck", " ") if title_key(name) not in taken)
+    name = next(name for name in _variations("favour", "_") if name not in taken)
+    head = _head(path, title, move, bases)
+    hints = _hints(base.book) if base else ""
+    for shape in [*(_game_rolls(base) if base else ()), _PLAIN]:
+        words = {"title": quoted(move), "name": name, **{key: text.format(name=name) for key, text in shape.items()}}
+        text = head + _MOVE.format(**words)
+        if (dice := _dice_for_a_price(path, text, move, name)) or shape is _PLAIN:
+            return text + _EXAMPLE.format(dice=dice or "3, 4", **words) + hints, move
+    raise AssertionError("plain dice always fit")
+
+
+def _definitions(base: Program | None) -> tuple[d.Definition, ...]:
+    return tuple(line for lines in base.book.definitions.values() for line in lines.values()) if base else ()
+
+
+def _variations(name: str, space: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name}{space}{number}" for number in count(2))
+
+
+def _head(path: str, title: str, move: str, bases: list[str]) -> str:
+    file = "".join(c if c.isprintable() else "?" for c in path)
+    file = f'"{file}"' if " " in file else file
+    extends = f"extends {', '.join(map(quoted, bases))}\n" if bases else ""
+    return (
+        "# A line that starts with # is a note to yourself. Edit this file, then try:\n"
+        f'#   movebook run {file} "{move}"\n'
+        f"#   movebook lint {file}\n"
+        f"#   movebook test {file}\n"
+        f"ruleset {quoted(title)}\n{extends}\n"
+    )
+
+
+def _game_rolls(base: Program) -> Iterator[dict[str, str]]:
+    """The game's own rolls that take one number and have bands enough, the default one first."""
+    for roll in sorted(base.book.all(d.RollDefinition), key=lambda roll: not roll.default):
+        scoring = next((unit.scoring for unit in base.units if unit.scoring and unit.key == roll.name.key), None)
+        bands = [scoring.bands[key] for key in scoring.ladder] if scoring else []
+        names = [band.name for band in bands if not band.condition]
+        if len(roll.parameters) == 1 and len(names) >= 3:
+            call = "+ {name}" if roll.default else f"{roll.name.text}({{name}})"
+            yield {"roll": call, "best": ", ".join(names[2:]), "middle": names[1], "worst": names[0]}
+
+
+def _dice_for_a_price(path: str, text: str, move: str, name: str) -> str | None:
+    """Dice that lead to the move's pick-list, if it lints clean and needs no other answer."""
+    analysis = analyse(path, unsaved={path: text})
+    if findings(analysis):
+        return None
+    for seed in range(_SEEDS_TO_TRY):
+        try:
+            result = Ruleset(analysis.program).run(move, {name: 1}, picks=["loud"], seed=seed, auto=True)
+        except MovebookError:
+            return None
+        if isinstance(result, Result) and "loud" in result.picks:
+            return ", ".join(str(face) for roll in result.rolls for face in roll.dice)
+    return None
+
+
+def _hints(book: Book) -> str:
+    """Changes to the game, with its own names in them, ready to switch on."""
+    hints = []
+    if move := next(book.all(d.Move), None):
+        hints.append(f"amend move {quoted(move.name.text)}:\n  > Say what it looks like.")
+    roll = next((roll for roll in book.all(d.RollDefinition) if len(roll.parameters) == 1), None)
+    if roll:
+        hints.append(f'rule "A helping hand" before roll {roll.name.text}:\n  add 1 to {roll.parameters[0].text}')
+    if setting := next((let for let in book.all(n.Let) if isinstance(let.value, n.Literal)), None):
+        assert setting.value
+        hints.append(f"set {setting.name.text} to {expression_text(setting.value)}")
+    notes = "".join("\n" + "".join(f"# {line}\n" for line in hint.split("\n")) for hint in hints)
+    return (
+        notes
+        and f"\n# House rules change the game without copying it. Take the `# ` off these lines to try them.\n{notes}"
+    )

@@ -1,0 +1,112 @@
+"""Plays a move or a command on one version of a table's sheets. Nothing here saves."""
+
+from functools import partial
+
+from movebook.grammar.diagnostic import fault
+from movebook.grammar.names import fold, suggest
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.values import Outcome, Ref
+from movebook.interpreter.run import editing
+from movebook.interpreter.run.loose_dice import roll_loose
+from movebook.interpreter.run.machine import Machine
+from movebook.interpreter.run.naming import bring_in
+from movebook.interpreter.run.request import Command, Request
+from movebook.interpreter.run.rewind import tell_rerolls
+from movebook.interpreter.run.script import Answers
+from movebook.interpreter.run.settings import OUTSIDE
+from movebook.interpreter.run.sheet_data import read_only_machine
+from movebook.interpreter.run.sheets import remove_sheet
+from movebook.interpreter.run.statements import play
+from movebook.interpreter.run.transaction import Played, find_actor, prepare, transact
+from movebook.interpreter.store.diff import Change, Ledger, differences
+from movebook.interpreter.store.journal import Story
+from movebook.interpreter.store.out_of_range import guarding
+from movebook.interpreter.store.table_file import Version
+
+
+def play_on(version: Version, request: Request) -> Played:
+    """The request's answers are used up, and end with the whole transcript."""
+    action = partial(_command, request.command) if request.command else partial(_move, version, request)
+    played = transact(version.program, version.contents.state, request.answers, action, careful=True)
+    tell_rerolls(played)
+    return played
+
+
+def unit_of(program: Program, request: Request) -> Unit:
+    if request.move not in program.moves:
+        raise fault("stale", f'These rules have no move called "{request.move}" any more.', help="Abandon it.")
+    return program.move(request.move)
+
+
+def _move(version: Version, request: Request, machine: Machine) -> Outcome | None:
+    unit = unit_of(version.program, request)
+    actor = prepare(machine, unit, request, at_table=True)
+    # A setting may just have mended one.
+    before, now = version.ledger.world, machine.world
+    out_of_range = {
+        ref: {at: found for at, found in its.items() if now[ref].values[at] == before[ref].values[at]}
+        for ref, its in version.contents.bad_values.items()
+    }
+    with guarding(out_of_range, machine):
+        return play(machine, unit, actor, unit.span).outcome
+
+
+def _command(command: Command, machine: Machine) -> None:
+    kind, name, values, detail = command
+    if kind == "set":
+        editing.change_fields(machine, editing.find_sheet(machine.world, name), values)
+    elif kind == "add":
+        editing.change_fields(machine, editing.add_sheet(machine, detail or "", name), values)
+    elif kind == "roll":
+        roll_loose(machine, name)
+    else:
+        known = dict.fromkeys([*machine.program.book.periods, "evening"])
+        if fold(name) not in known:
+            raise fault("unknown-name", f"These rules have no period called `{name}`.", help=suggest(name, known))
+        editing.end_period(machine, fold(name))
+
+
+def story_of(version: Version, request: Request, played: Played) -> Story:
+    """What the step is called, who acts, and why."""
+    because = request.answers.because
+    match request.command:
+        case None:
+            world, outcome = played.machine.world, played.outcome.name if played.outcome else None
+            actor = next((world[ref].name for ref in world.named), None)
+            return Story("move", version.program.move(request.move).name, actor, outcome, because)
+        case Command("set", detail=reason):
+            return Story("set", "Set by hand", because=because or reason)
+        case Command("end", period):
+            return Story("end", f"End of the {fold(period)}", because=because)
+        case Command("roll", dice, detail=purpose):
+            return Story("roll", f"Roll {dice}{f' for {purpose}' if purpose else ''}", because=because)
+        case other:
+            return Story(other.kind, because=because)
+
+
+def key_of(version: Version, request: Request) -> str:
+    """The same for each start of one move by one sheet, or of one command."""
+    if request.replaces:
+        return f"step {request.replaces}"
+    if request.command:
+        return request.move
+    unit = unit_of(version.program, request)
+    actor = find_actor(read_only_machine(version.program, version.contents.state), unit, request)
+    return f"{request.move} {'.'.join(actor.path)}"
+
+
+def changes_of(version: Version, played: Played) -> list[Change]:
+    machine = played.machine
+    # A sheet that was only looked at must exist once a field refers to it.
+    for sheet in machine.world.state() if machine.world.unborn else ():
+        for value in sheet.values:
+            if isinstance(value, Ref) and value in machine.world.unborn:
+                bring_in(machine, value, machine.events[-1].span)
+    return differences(version.ledger, Ledger(version.program, machine.world.state(), {}))
+
+
+def retiring(version: Version, sheet: str) -> list[Change]:
+    def action(machine: Machine) -> None:
+        remove_sheet(machine, editing.find_sheet(machine.world, sheet), OUTSIDE)
+
+    return changes_of(version, transact(version.program, version.contents.state, Answers(), action, careful=True))

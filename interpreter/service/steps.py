@@ -1,0 +1,120 @@
+"""A step of a table's history."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from movebook.grammar.names import fold
+from movebook.interpreter.model import events as e
+from movebook.interpreter.model.change_text import ChangeText
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.store.diff import Change
+from movebook.interpreter.store.journal import Record, Story
+from movebook.interpreter.views.recap import recap
+from movebook.interpreter.views.transcript import transcript
+from movebook.interpreter.views.wording import Line
+
+
+# Callers unpack a Step by position, so its tuple never grows. Later attributes go on the subclass.
+class _Step(NamedTuple):
+    kind: str
+    title: str
+    actor: str | None
+    outcome: str | None
+    because: str | None
+    dice: list[int]
+    recap: list[str]
+    changes: list[str]
+    time: datetime | None
+    events: list[dict[str, object]]
+
+
+class Step(_Step):
+    """`kind` is `move`, `set`, `add`, `rename`, `retire`, `end`, `note` or `roll`. `recap` and `changes` are in words.
+
+    `events` is the trace as JSON, in the shape of the release that saved it. `id` lasts through undo and redo.
+    """
+
+    id: int = 0
+    # The changes, less those that are only bookkeeping.
+    shown_changes: list[str]
+    _program: Program
+
+    @property
+    def headline(self) -> str:
+        if self.kind == "note":
+            return f"Note: {self.title}"
+        title = f"{self.actor}: {self.title}" if self.actor else self.title
+        return f"{title} (because {self.because})" if self.because else title
+
+    def lines(self, full: bool = False) -> list[Line]:
+        """Its recap, in a line or two; or in `full`, as it was played. A recap is pasted, so is never wrapped."""
+        # Another release may have saved events of any shape. If these cannot be told, the recap stands in.
+        with suppress(LookupError, TypeError, ValueError, AttributeError):
+            lines = (
+                transcript(self._program, map(e.event_from_json, self.events)) if full and self.kind == "move" else []
+            )
+            if lines and all(isinstance(line.text, str) for line in lines):
+                return [*lines, *([Line(f"Because {self.because}", indent=2)] if self.because else [])]
+        first = " — ".join([self.headline, *self.recap[:1]])
+        return [Line(first, wraps=False), *(Line(text, "change", 2, wraps=False) for text in self.recap[1:])]
+
+    def to_json(self) -> dict[str, object]:
+        return {**self._asdict(), "time": self.time and self.time.isoformat(), "id": self.id}
+
+
+def told(program: Program, story: Story, events: Iterable[e.Event], changes: Sequence[Change]) -> Story:
+    """The story, with all that everyone at the table may know of it."""
+    known = e.seen_by(events)
+    dice = tuple(face for event in known if isinstance(event.fact, e.Thrown) for face in event.fact.faces)
+    if not story.title:
+        # It is known by its first change, such as a sheet being added.
+        story, changes = story._replace(title=ChangeText(program).saved(*changes[0])), changes[1:]
+    lines = recap(program, story.actor, known, changes)
+    return story._replace(dice=dice, recap=tuple(lines), events=tuple(event.to_json() for event in known))
+
+
+def step_of(program: Program, record: Record) -> Step:
+    story, words = record.story, ChangeText(program)
+    changes = [words.saved(*change) for change in record.changes]
+    step = Step(
+        story.kind, story.title, story.actor, story.outcome, story.because, list(story.dice), list(story.recap),
+        changes, _local_time(record.time), list(story.events),
+    )  # fmt: skip
+    paths = (change.path for change in record.changes)
+    step.shown_changes = [
+        text for text, path in zip(changes, paths, strict=True) if not words.is_bookkeeping(fold(path[0]), path[1:])
+    ]
+    step.id, step._program = record.step_id, program
+    return step
+
+
+def lost_steps_of(program: Program, records: Iterable[Record]) -> list[Step]:
+    """An undo can be lost too. It is given as a step of the kind `undo`."""
+
+    def as_step(undo: Record) -> Record:
+        return undo._replace(story=told(program, Story("undo", f"Undo of {undo.story.headline}"), (), undo.changes))
+
+    return [step_of(program, as_step(record) if record.type == "undo" else record) for record in records]
+
+
+def as_one_step(program: Program, records: Sequence[Record]) -> Step:
+    """What an undo or a redo did. Lost steps go together, as a step of the kind `lost`."""
+    if len(records) == 1:
+        return step_of(program, records[0])
+    title = f"{len(records)} missing steps ({'; '.join(record.story.headline for record in records)})"
+    changes = tuple(change for record in records for change in record.changes)
+    return step_of(program, records[-1]._replace(story=Story("lost", title), changes=changes))
+
+
+def _local_time(text: str) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    try:
+        return time.astimezone()
+    except (ValueError, OverflowError, OSError):
+        # Windows knows no local time before 1970.
+        return time if time.tzinfo else time.replace(tzinfo=UTC)

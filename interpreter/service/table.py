@@ -1,0 +1,394 @@
+"""A saved table: its sheets, the steps that change them, and its history."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
+from movebook.grammar.names import fold
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.reach import find_move
+from movebook.interpreter.model.state import State
+from movebook.interpreter.run import editing
+from movebook.interpreter.run.answers import whole_number
+from movebook.interpreter.run.reading import checked_text
+from movebook.interpreter.run.request import Command, Inputs, Request, pairs
+from movebook.interpreter.run.rewind import overruled, rerolled
+from movebook.interpreter.run.sheet_data import read_only_machine, sheet_data
+from movebook.interpreter.run.transaction import find_actor
+from movebook.interpreter.service.pending import MovesInPlay, Waiting
+from movebook.interpreter.service.playing import bare_request, make_request, odds_or_needs
+from movebook.interpreter.service.results import Needs, Result
+from movebook.interpreter.service.ruleset import Ruleset
+from movebook.interpreter.service.stepping import retiring
+from movebook.interpreter.service.steps import Step, as_one_step, lost_steps_of, step_of, told
+from movebook.interpreter.service.table_rules import program_for
+from movebook.interpreter.store import history
+from movebook.interpreter.store.commit import EditedMeanwhile, locked
+from movebook.interpreter.store.diff import Change, renaming
+from movebook.interpreter.store.journal import Record, Story
+from movebook.interpreter.store.places import places_of
+from movebook.interpreter.store.table_file import Reading, TableFile, Version
+
+if TYPE_CHECKING:
+    from movebook.interpreter.odds.results import Odds
+    from movebook.interpreter.service.lines import SetLine
+    from movebook.interpreter.service.move_line import MoveLine
+    from movebook.interpreter.service.preview import Preview
+    from movebook.interpreter.service.sheets import Sheet
+    from movebook.interpreter.service.vocabulary import Vocabulary
+
+_Done = TypeVar("_Done")
+_TRIES = 3
+
+
+class Table:
+    """Every call reads the file as it stands, so it may be edited by hand, or by other programs, between calls.
+
+    A call that raises MovebookError or gives Needs has changed no sheet. `warnings` are those of the latest call.
+    """
+
+    def __init__(self, file: TableFile, program: Program) -> None:
+        self._file = file
+        self._program = program
+        self.warnings: list[Diagnostic] = []
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> "Table":
+        file = TableFile(places_of(os.fspath(path)))
+        table = cls(file, program_for(file.document(), file.places))
+        table._read()
+        return table
+
+    @classmethod
+    def create(cls, path: str | os.PathLike[str], rules: str | Iterable[str], *, example: bool = False) -> "Table":
+        """Starts a table for these rules, blank or with the game's `example` sheets. It never overwrites a file."""
+        from movebook.interpreter.service.starter import new_table
+
+        warnings = new_table(os.fspath(path), [rules] if isinstance(rules, str) else list(rules), example)
+        table = cls.open(path)
+        table.warnings += warnings
+        return table
+
+    def side_file(self, ending: str) -> str | None:
+        """Where a front end may keep a hidden file of its own beside the table; None if it is part of Movebook."""
+        return None if self._file.places.is_shipped else self._file.places.hidden(ending)
+
+    @property
+    def path(self) -> str:
+        return self._file.places.shown
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return Ruleset(self._program)
+
+    def reload(self) -> bool:
+        """Takes up any edits to the rules, and says whether there were some. If they are broken, the old ones stay."""
+        program = program_for(self._file.document(), self._file.places)
+        texts = [[(file.path, file.text) for file in each.book.files.values()] for each in (program, self._program)]
+        if texts[0] == texts[1]:
+            return False
+        self._file.read(program)
+        self._program = program
+        return True
+
+    def sheets(self, kind: str | None = None) -> dict[str, dict[str, object]]:
+        """Every sheet, or those of one kind, by name. Each has every field, the worked-out ones too."""
+        state = self._read().version.contents.state
+        reader = read_only_machine(self._program, state)
+        wanted = (sheet for sheet in state if not sheet.ref.owner and (kind is None or sheet.kind == fold(kind)))
+        return {sheet.name: sheet_data(reader, sheet.ref) for sheet in wanted}
+
+    def full_sheets(self, name: str | None = None, *, during: Needs | None = None) -> "list[Sheet]":
+        """Every sheet, or one by its name, or those of a kind; as they stand, or as a paused move has them so far."""
+        from movebook.interpreter.service.sheets import chosen_sheets
+
+        reading = self._read()
+        state = reading.version.contents.state
+        if during and (during.id or during.resume):
+            state = MovesInPlay(self._file, reading).state_so_far(during.id or during.resume)
+        return chosen_sheets(self._program, state, name)
+
+    def run(
+        self,
+        move: str,
+        inputs: Inputs | None = None,
+        *,
+        dice: Iterable[int] | None = None,
+        picks: Iterable[str | int] = (),
+        seed: int | None = None,
+        auto: bool = False,
+        sheet: Inputs | None = None,
+        actor: str | None = None,
+        resume: str | None = None,
+    ) -> Result | Needs:
+        """Plays one move as `Ruleset.run` does, and saves it. `actor` may be left out if only one sheet could act."""
+        request = make_request(self._program, move, inputs, dice, picks, seed, auto, sheet, actor, resume)
+        return self._play(request, resume)
+
+    def odds(self, move: str, inputs: Inputs | None = None, **options: Any) -> "Odds | Needs":
+        """Takes what `Ruleset.odds` takes, and starts from the real sheets. Nothing is saved."""
+        return odds_or_needs(self._program, self._state_for(move, options.get("actor")), move, inputs, **options)
+
+    def preview(self, move: str, inputs: Inputs | None = None, **options: Any) -> "Preview":
+        """Takes what `Ruleset.preview` takes, and starts from the real sheets. Nothing is saved."""
+        from movebook.interpreter.service.preview import preview
+
+        return preview(self._program, self._state_for(move, options.get("actor")), move, inputs, **options)
+
+    def _state_for(self, move: str, actor: str | None) -> State:
+        """Odds cannot tell which fields a move uses, so any of the actor's that the rules do not allow stops them."""
+        contents = self._read().version.contents
+        if contents.bad_values:
+            unit = find_move(self._program, move)
+            request = bare_request(unit.key)._replace(actor=actor)
+            acting = find_actor(read_only_machine(self._program, contents.state), unit, request)
+            if bad := [
+                found for ref, its in contents.bad_values.items() if ref.root == acting for found in its.values()
+            ]:
+                raise MovebookError(*bad)
+        return contents.state
+
+    def vocabulary(self) -> "Vocabulary":
+        """What can be named at the table just now, for reading and completing typed lines."""
+        from movebook.interpreter.service.vocabulary import Vocabulary
+
+        return Vocabulary(self._program, self._read().version.contents.state)
+
+    def enter(
+        self, line: "str | MoveLine | SetLine", *, dice: Iterable[int] | None = None, seed: int | None = None
+    ) -> Result | Needs:
+        """Carries out a line as the shell takes it: a move, or a change such as `alarm +1`. Its own dice come first."""
+        from movebook.interpreter.service.lines import SetLine, read_line
+
+        read = read_line(self.vocabulary(), line) if isinstance(line, str) else line
+        if isinstance(read, SetLine):
+            return self.set(read.sheet, read.values, because=read.because, dice=dice, seed=seed)
+        dice = dice if read.dice is None else read.dice
+        return self.run(
+            read.move, read.inputs, picks=read.picks, auto=read.auto, actor=read.actor, dice=dice, seed=seed
+        )
+
+    def waiting(self) -> list[Waiting]:
+        """The moves that wait for an answer, whoever began them, with the oldest question first."""
+        return MovesInPlay(self._file, self._read()).waiting()
+
+    def answer(
+        self,
+        paused: Needs | int,
+        inputs: Inputs | None = None,
+        *,
+        dice: Iterable[int] | None = None,
+        picks: Iterable[str | int] = (),
+        seed: int | None = None,
+        auto: bool = False,
+    ) -> Result | Needs:
+        """Answers a question, or the one with this id, once, and plays on. If the answer is refused, it waits on."""
+        given = bare_request("", inputs, dice, picks, seed, auto).answers
+        key = paused if isinstance(paused, int) else paused.id or paused.resume
+        return self._with_moves(lambda moves: moves.answer(key, given))
+
+    def reply(self, paused: Needs | int, text: str, *, by: str | None = None) -> Result | Needs:
+        """Answers with what someone typed. If it is `by` a sheet, it must be that sheet's question; a role may answer
+        any but another's secret.
+        """
+        from movebook.interpreter.service.replies import reply_to
+
+        id = paused if isinstance(paused, int) else paused.id
+        needs = MovesInPlay(self._file, self._read()).needs(id) if id else paused
+        assert isinstance(needs, Needs)
+        if (
+            by is not None
+            and fold(by) != fold(needs.who)
+            and (needs.secret or fold(by) not in self._program.book.roles)
+        ):
+            raise fault("bad-answer", f"That question is for {self._program.book.spoken(needs.who)}.")
+        return reply_to(needs, text, self.answer)
+
+    def abandon(self, resume: str | int) -> None:
+        """Gives up a paused move, by its token or its question's id, so that playing it again throws new dice."""
+        self._with_moves(lambda moves: moves.abandon(resume))
+
+    def overrule(
+        self, result: str | int, *, because: str | None = None, resume: str | int | None = None, step: int | None = None
+    ) -> Result | Needs:
+        """Makes a roll come out as this band or total, and plays on from there.
+
+        It is the roll of a paused move, given its token or its question's id as `resume`; or of the `step` with this
+        id; or else of the last step. A step stands until its new play is finished, which then takes its place.
+        """
+        ruling, reason = result if (total := whole_number(result)) is None else total, _reason(because)
+        return self._with_moves(
+            lambda moves: moves.replay(
+                "overrule", lambda played: overruled(played, ruling, reason), step, resume or None
+            )
+        )
+
+    def reroll(
+        self,
+        which: Iterable[int] | None = None,
+        *,
+        showing: Iterable[int] | None = None,
+        because: str | None = None,
+        dice: Iterable[int] | None = None,
+        seed: int | None = None,
+        resume: str | int | None = None,
+        step: int | None = None,
+    ) -> Result | Needs:
+        """Throws some of a move's dice again, and plays on from there. The move is chosen as for `overrule`.
+
+        `which` gives their places among the move's dice, from 1, or `showing` their faces; with neither, all are
+        thrown. `dice` gives real faces.
+        """
+        places, shown, faces = (None if each is None else list(each) for each in (which, showing, dice))
+        reason = _reason(because)
+        return self._with_moves(
+            lambda moves: moves.replay(
+                "reroll", lambda played: rerolled(played, places, shown, faces, seed, reason), step, resume or None
+            )
+        )
+
+    def set(
+        self,
+        sheet: str,
+        values: Inputs,
+        *,
+        because: str | None = None,
+        inputs: Inputs | None = None,
+        dice: Iterable[int] | None = None,
+        picks: Iterable[str | int] = (),
+        seed: int | None = None,
+        auto: bool = False,
+        resume: str | None = None,
+    ) -> Result | Needs:
+        """Overrules fields: `{"hold": 2}`. A name that ends in + or - adds or takes away, and can set off rules."""
+        command = Command("set", sheet, pairs(values), because)
+        key = f"set {fold(sheet)} {command.values}"
+        return self._play(bare_request(key, inputs, dice, picks, seed, auto, resume, command), resume)
+
+    def add(
+        self,
+        kind: str,
+        name: str,
+        values: Inputs | None = None,
+        *,
+        inputs: Inputs | None = None,
+        resume: str | None = None,
+    ) -> Result | Needs:
+        """Makes a sheet. It needs an answer, `meant`, if the name is nearly that of another."""
+        command = Command("add", name, pairs(values), kind)
+        return self._play(bare_request(f"add {fold(name)}", inputs, None, (), None, True, resume, command), resume)
+
+    def end(
+        self,
+        period: str,
+        inputs: Inputs | None = None,
+        *,
+        dice: Iterable[int] | None = None,
+        picks: Iterable[str | int] = (),
+        seed: int | None = None,
+        auto: bool = False,
+        resume: str | None = None,
+    ) -> Result | Needs:
+        """Marks the end of one of the game's periods, and runs the rules that wait for it. Any game has evenings."""
+        command = Command("end", period.strip())
+        key = f"end {fold(command.name)}"
+        return self._play(bare_request(key, inputs, dice, picks, seed, auto, resume, command), resume)
+
+    def roll(
+        self,
+        what: str,
+        *,
+        purpose: str | None = None,
+        dice: Iterable[int] | None = None,
+        seed: int | None = None,
+        resume: str | None = None,
+    ) -> Result | Needs:
+        """Rolls dice that belong to no move, such as "3d6 + 1", and logs them."""
+        command = Command("roll", what.strip(), (), purpose)
+        return self._play(bare_request(f"roll {what}", None, dice, (), seed, False, resume, command), resume)
+
+    def rename(self, sheet: str, name: str) -> Step:
+        """Renames a sheet, or an entry given by its path with dots. Fields that refer to it follow."""
+
+        def changes(version: Version) -> list[Change]:
+            world = version.ledger.world
+            ref = editing.find_sheet(world, sheet)
+            return renaming(version.ledger, ref, editing.usable_name(world, name, ref))
+
+        return self._record(Story("rename"), changes)
+
+    def retire(self, sheet: str, *, because: str | None = None) -> Step:
+        """Takes a sheet off the table. The journal keeps it, so `undo` brings it back."""
+        return self._record(Story("retire", because=because), lambda version: retiring(version, sheet))
+
+    def note(self, text: str) -> Step:
+        if not text.strip():
+            raise fault("bad-answer", "A note needs some text.")
+        return self._record(Story("note", checked_text(text.strip(), None)), lambda _: [])
+
+    def undo(self, step: int | None = None, *, keep_edits: bool = False) -> Step:
+        """Takes back the last step, or the one with this id.
+
+        It refuses if an edit or a later step has touched the same values, unless told to keep those as they are.
+        If the last steps are `lost`, it does `accept_loss`, and gives them as one step.
+        """
+        return as_one_step(
+            self._program, self._locked(lambda reading: history.undo(self._file, reading, step, keep_edits))
+        )
+
+    def redo(self, *, keep_edits: bool = False) -> Step:
+        """Puts back the step that was last undone, just as it was; or, after a `reverted` warning, does `restore`."""
+        return as_one_step(self._program, self._locked(lambda reading: history.redo(self._file, reading, keep_edits)))
+
+    def log(self, *, after: int | None = None) -> Iterator[Step]:
+        """The steps that stand, latest first, back to the one with the id `after`. Each is read when asked for."""
+        records = history.standing(self._file, self._read(), after=after or 0)
+        return map(partial(step_of, self._program), takewhile(lambda record: record.step_id != after, records))
+
+    def lost(self) -> list[Step]:
+        """The steps that an older copy of the file was last saved over, oldest first, until they are restored."""
+        loss = history.latest_loss(self._file, self._read())
+        return lost_steps_of(self._program, loss.records if loss else ())
+
+    def restore(self, *, keep_edits: bool = False) -> list[Step]:
+        """Puts back all the `lost` steps. It refuses as `undo` does; what `keep_edits` leaves out is in `warnings`."""
+        return lost_steps_of(
+            self._program, self._locked(lambda reading: history.restore(self._file, reading, keep_edits))
+        )
+
+    def accept_loss(self) -> list[Step]:
+        """Ends the warning about the `lost` steps, for an edit that was meant."""
+        return lost_steps_of(self._program, self._locked(lambda reading: history.accept_loss(self._file, reading)))
+
+    def _read(self) -> Reading:
+        reading = self._file.read(self._program)
+        self.warnings = reading.warnings
+        return reading
+
+    def _locked(self, work: Callable[[Reading], _Done]) -> _Done:
+        """An editor takes no lock, so a save of its own can cross ours. The work is then done again on the new text."""
+        for _ in range(_TRIES):
+            with suppress(EditedMeanwhile), locked(self._file.places):
+                return work(self._read())
+        raise fault("cannot-save", "Something else keeps changing the table.", help="Nothing has changed. Try again.")
+
+    def _with_moves(self, work: Callable[[MovesInPlay], _Done]) -> _Done:
+        return self._locked(lambda reading: work(MovesInPlay(self._file, reading)))
+
+    def _play(self, request: Request, resume: str | None) -> Result | Needs:
+        return self._with_moves(lambda moves: moves.resume(request, resume) if resume else moves.start(request))
+
+    def _record(self, story: Story, work_out: Callable[[Version], list[Change]]) -> Step:
+        def save(reading: Reading) -> Record:
+            changes = work_out(reading.version)
+            return history.save(self._file, reading, told(self._program, story, (), changes), changes)
+
+        return step_of(self._program, self._locked(save))
+
+
+def _reason(because: str | None) -> str | None:
+    return checked_text(because, None) if because else None

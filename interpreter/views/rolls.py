@@ -1,0 +1,143 @@
+"""A roll on one line: what went into it, the dice, and how it came out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from movebook.grammar.names import fold
+from movebook.interpreter.model import events as e
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.views.wording import signed
+
+
+class RollLine(NamedTuple):
+    """`who` is None where the line goes on from an earlier one."""
+
+    who: str | None
+    text: str
+
+
+class Roll:
+    """The events of one roll, gathered as they come."""
+
+    def __init__(self) -> None:
+        self.begun: e.RollBegun | None = None
+        self.modifiers: list[e.Modifier] = []
+        # Rules that changed the roll in some other way than by a number.
+        self.rules: dict[str, None] = {}
+        self.throws: list[e.Event] = []
+
+    def begin(self, fact: e.RollBegun) -> None:
+        self.begun = fact
+        # Events saved by the first release have only the terms as written.
+        written = (e.Modifier(name.replace("_", " "), value, "bonus", place) for name, value, place in fact.terms)
+        self.modifiers = list(fact.modifiers or written)
+
+    def adjust(self, fact: e.Adjusted, event: e.Event) -> None:
+        """Takes in what a rule changed beforehand."""
+        form = self.begun.parameters.get(fold(fact.name)) if self.begun else None
+        if form in ("dice", "bonus") and type(fact.old) is int and type(fact.new) is int:
+            self.modifiers.append(e.Modifier(event.rule or "", fact.new - fact.old, form, str(event.span)))
+        elif event.rule:
+            self.rules[event.rule] = None
+
+    def heading(self, dice: str) -> str:
+        """A named modifier that leads is given even at 0. Where none does, the dice lead."""
+        parts = []
+        for place, (source, value, form, _) in enumerate(self.modifiers):
+            leads = not place and bool(source) and bool(self.begun and self.begun.name)
+            if form == "dice" and not place and not source:
+                continue
+            if value or leads:
+                is_amount = form == "plain" or (form == "dice" and leads)
+                number = str(value) if is_amount else signed(value) + "d" * (form == "dice")
+                parts.append(f"“{source}” {number}" if source[-1:].isdigit() else f"{source} {number}".strip())
+        first = self.modifiers[0] if self.modifiers else None
+        if not (first and first.source and self.begun and self.begun.name) and dice:
+            parts[:1] = [f"{dice} {parts[0]}"] if parts and parts[0][0] in "+−" else [dice, *parts[:1]]
+        sources = {each.source for each in self.modifiers}
+        return ", ".join([*parts, *(rule for rule in self.rules if rule not in sources)])
+
+
+def faces_text(thrown: e.Thrown) -> str:
+    return f"{thrown.dice}{' again' if thrown.again else ''}: {' '.join(map(str, thrown.faces))}"
+
+
+def result_text(shown: Callable[[str], str], total: int | None, outcome: str | None, flags: Iterable[str] = ()) -> str:
+    names = map(shown, [*([outcome] if outcome and outcome != str(total) else []), *flags])
+    return ", ".join([*([] if total is None else [str(total)]), *names])
+
+
+def roll_lines(book: Book, events: Sequence[e.Event]) -> dict[int, RollLine | None]:
+    """By the `id` of an event: the line that stands in its place, or None if it is part of another's line."""
+    lines: dict[int, RollLine | None] = {}
+    rolls: dict[int, Roll] = {}
+    opened: list[tuple[Roll, e.Event]] = []
+    # Changes since the last result to names inside a rule; and to top-level values, by where they were made.
+    adjusted: list[e.Event] = []
+    added: dict[str, list[e.Event]] = {}
+    latest: Roll | None = None
+    for place, event in enumerate(events):
+        match fact := event.fact:
+            case e.RollBegun():
+                roll = rolls.setdefault(fact.serial, Roll())
+                roll.begin(fact)
+                opened.append((roll, event))
+                lines |= {id(told): None for each in fact.modifiers for told in added.pop(each.place, ())}
+            case e.Thrown():
+                later = (each.fact for each in map(events.__getitem__, range(place, len(events))))
+                serial = fact.serial
+                if serial is None:
+                    serial = next((each.serial for each in later if isinstance(each, e.Rolled)), 0)
+                latest = rolls.setdefault(serial, Roll())
+                latest.throws.append(event)
+            case e.Adjusted() if opened and fact.inner and opened[-1][1].depth == event.depth:
+                opened[-1][0].adjust(fact, event)
+                lines[id(event)] = None
+            case e.Adjusted():
+                (adjusted if fact.inner else added.setdefault(str(event.span), [])).append(event)
+            case e.Rolled():
+                roll = rolls.setdefault(fact.serial, Roll())
+                opened = [each for each in opened if each[0] is not roll]
+                lines |= {id(each): None for each in roll.throws}
+                if fact.revised:
+                    lines |= {id(each): None for each in adjusted}
+                lines[id(event)] = _line(book, roll, fact)
+                roll.throws, adjusted = [], []
+            case e.Said() | e.Changed() | e.Picked() if (
+                latest and latest.begun and all(latest is not r for r, _ in opened)
+            ):
+                # These dice were for something else, or have been spoken of, so they keep a line of their own.
+                latest.throws = []
+    for roll, event in opened:
+        # It waits for its dice, so players are told what they are throwing.
+        if roll.begun and (heading := roll.heading("")):
+            lines[id(event)] = RollLine(roll.begun.who, heading)
+    return lines
+
+
+def _line(book: Book, roll: Roll, fact: e.Rolled) -> RollLine:
+    begun, throws = roll.begun, [each.fact for each in roll.throws if isinstance(each.fact, e.Thrown)]
+    faces = " and ".join(" ".join(map(str, each.faces)) for each in throws[:1])
+    for each in throws[1:]:
+        faces += f"{', then' if each.again else ' and'} {' '.join(map(str, each.faces))}"
+    bands = begun.bands if begun else ()
+    outcome = fact.outcome if bands is None or fold(fact.outcome or "") in bands else None
+    is_a_die = faces == str(fact.total) or bool(begun and begun.keeps_one and fact.total in fact.dice)
+    is_evident = is_a_die and outcome is not None
+    result = result_text(book.shown, None if is_evident else fact.total, outcome, fact.flags)
+    if begun and not begun.name and fact.outcome not in (None, str(fact.total)):
+        result += f" ({fact.outcome})"
+    if begun and begun.name and fact.outcome is None and bands is None:
+        result += ", which is in none of this roll's results"
+    if fact.revised:
+        return RollLine(
+            None,
+            f"thrown again: {faces} → {result}"
+            if faces and throws[0].again
+            else f"{faces} → now {result}"
+            if faces
+            else f"now {result}",
+        )
+    heading = roll.heading(" and ".join(each.dice for each in throws if not each.again))
+    body = faces if faces == result else f"{faces} → {result}" if faces else result
+    return RollLine(begun and begun.who, f"{heading}: {body}" if heading else body)

@@ -1,0 +1,197 @@
+"""Rules as a houseruler looks them up: a move as it now stands, all else that there is to aim at, and what ships."""
+
+from collections.abc import Callable
+from itertools import takewhile
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import MovebookError, Span
+from movebook.grammar.names import title_key
+from movebook.grammar.printer import expression_text, printed, prose_text, type_text
+from movebook.interpreter.load.locations import shipped_games, shipped_house_rules, summary_of
+from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.reach import Input, find_move, inputs, reach
+from movebook.interpreter.model.types import describe
+from movebook.interpreter.views.wording import Line
+
+
+def house_rule_at(book: Book, span: Span) -> str | None:
+    """The name of the house rules that a line comes from, if it is not the game's own."""
+    file = book.files[span.file]
+    return file.ruleset if file.builds_on else None
+
+
+def definition_lines(book: Book, definition: d.Definition) -> list[Line]:
+    """Rule text, with a note wherever its source changes."""
+    lines = []
+    sources: list[str] = []
+    for depth, text, node in printed(definition):
+        file = book.files[node.span.file]
+        del sources[depth:]
+        is_new = file.ruleset != sources[-1] if sources else file.builds_on
+        sources.append(file.ruleset)
+        lines.append(
+            Line(text, "rule" if is_new else "" if depth else "title", 2 * depth, f"← {file.ruleset}" if is_new else "")
+        )
+    return lines
+
+
+def bearing_on(program: Program, move: Unit) -> list[d.Definition]:
+    """The shared lists that a move picks from, and whatever else it reaches that house rules have touched."""
+    book = program.book
+    units = reach(program, move, through_plays=False)
+    reached = [book.definitions[unit.sort][unit.key] for unit in units if unit.sort in book.definitions]
+    own = {node.name.key for node in n.walk(reached[0]) if isinstance(node, n.PickList)}
+    shown = reached[:1]
+    for holder in shown:
+        sources = (node.source.key for node in n.walk(holder) if isinstance(node, n.Choose) and node.source)
+        lists = (book.find(n.PickList, key) for key in sources if key not in own)
+        shown += [shared for shared in dict.fromkeys(lists) if shared and shared not in shown]
+    touched = [
+        definition
+        for definition in reached[1:]
+        if any(house_rule_at(book, line.node.span) for line in printed(definition))
+    ]
+    return [*shown[1:], *dict.fromkeys(touched)]
+
+
+def card_lines(book: Book, definition: d.Definition) -> list[Line]:
+    """A definition as players read it. Marks are in square brackets, and rule text is in backticks."""
+    # Imported here, because the shell loads this module before its first prompt.
+    from movebook.interpreter.views.cards.definitions import card
+    from movebook.interpreter.views.cards.index import Index
+    from movebook.interpreter.views.cards.rows import as_lines
+
+    made = card(Index(book), definition)
+    if made is None:
+        return []
+    return [Line(made.title, "title"), *(Line(text, indent=2 + 2 * depth) for depth, text in as_lines(made.items))]
+
+
+def move_lines(program: Program, move: Unit) -> list[Line]:
+    book, definition = program.book, program.book.definitions["move"][move.key]
+    card = card_lines(book, definition)
+    lines = [*card, *([Line()] if card else []), *definition_lines(book, definition)]
+    for definition in bearing_on(program, move):
+        lines += [Line(), *definition_lines(book, definition)]
+    units = reach(program, move)
+    rules = [unit.name for unit in units if unit.sort == "rule" and not house_rule_at(book, unit.span)]
+    if rules:
+        lines += [Line(), Line("Rules of the game that it can set off", "title")]
+        lines.append(Line(", ".join(dict.fromkeys(rules)), indent=2))
+    return lines + _input_lines(program, inputs(units))
+
+
+def _input_lines(program: Program, found: list[Input]) -> list[Line]:
+    first: dict[str, Input] = {}
+    for each in found:
+        first.setdefault(each.key, each)
+    asked = [each for each in first.values() if each.ask and not each.ask.unasked]
+    sections = {
+        "Asked for when needed, unless given as NAME=VALUE": asked,
+        "Never asked for, but can be given": [each for each in first.values() if each not in asked],
+    }
+    written = {
+        node.span: node
+        for sort in program.book.definitions.values()
+        for node in n.walk(tuple(sort.values()))
+        if isinstance(node, n.Ask)
+    }
+    lines = []
+    for heading, members in sections.items():
+        if members:
+            lines += [Line(), Line(heading, "title")]
+        lines += [_input_line(program.book, each, written.get(each.ask.span) if each.ask else None) for each in members]
+    return lines
+
+
+def _input_line(book: Book, taken: Input, ask: n.Ask | None) -> Line:
+    type = taken.shape.type
+    if ask is None:
+        let = book.find(n.Let, taken.key)
+        value = "" if taken.ask else expression_text(let.value) if let and let.value else "worked out"
+        return Line(f"{taken.name}: {describe(type)}{f', otherwise {value}' if value else ''}", indent=2)
+    text = describe(type) if type.words else type_text(ask.type)
+    if fallback := ask.usual or ask.unasked:
+        text += f", {'usually' if ask.usual else 'otherwise'} {expression_text(fallback)}"
+    who = f"{expression_text(ask.who)} answers. " if ask.who else ""
+    return Line(f"{taken.name}: {text}", indent=2, note=(who + (prose_text(ask.prompt) if ask.prompt else "")).strip())
+
+
+# Each sort's heading, and whether its definitions are shown whole or by their first line.
+_SECTIONS = {
+    "sheet": ("Sheets", True),
+    "words": ("Words", True),
+    "die": ("Dice", True),
+    "roll": ("Rolls", True),
+    "value": ("Settings and questions that any move may use", False),
+    "procedure": ("Procedures", False),
+    "list": ("Lists", False),
+    "rule": ("Rules", False),
+}
+
+
+def _comments_above(book: Book, span: Span) -> list[Line]:
+    """What the author says about a definition: the comments just over it, apart from those for the handout."""
+    comments = {comment.span.line: comment.text for comment in book.files[span.file].comments if comment.alone}
+    numbers = takewhile(comments.__contains__, range(span.line - 1, 0, -1))
+    return [Line(comments[number], "faint") for number in numbers if "handout:" not in comments[number]][::-1]
+
+
+def named_lines(book: Book, name: str) -> list[Line]:
+    """Every definition of this name, whatever its sort."""
+    definitions = (definition for sort in _SECTIONS for definition in book.definitions[sort].values())
+    named = (definition for definition in definitions if title_key(definition.name.text) == title_key(name))
+    return [line for definition in named for line in (*definition_lines(book, definition), Line())][:-1]
+
+
+def overview_lines(book: Book) -> list[Line]:
+    lines = [Line(book.name, "title")]
+    for keyword, names in (("roles", book.roles), ("periods", book.periods)):
+        if names:
+            lines.append(Line(f"{keyword} {', '.join(name.text for name in names.values())}", indent=2))
+    for sort, (heading, is_whole) in _SECTIONS.items():
+        if book.definitions[sort]:
+            lines += [Line(), Line(heading, "title")]
+        for definition in book.definitions[sort].values():
+            first, *rest = definition_lines(book, definition)
+            first = first._replace(style="rule" if first.note else "")
+            shown = [first, *rest] if is_whole else [first._replace(text=first.text.removesuffix(":"))]
+            shown[:0] = _comments_above(book, definition.span) if sort == "procedure" else []
+            lines += [line._replace(indent=line.indent + 2) for line in shown]
+    return [*lines, Line(), Line("To see a move or any of these in full, give its name after the rules.")]
+
+
+def _columns(rows: list[tuple[str, str]]) -> list[Line]:
+    width = max((len(name) for name, _ in rows), default=0)
+    return [Line(name.ljust(width) if note else name, indent=2, note=note) for name, note in rows]
+
+
+def shipped_lines() -> list[Line]:
+    lines = []
+    sections = {"Games": shipped_games(), "House rules, to name in an `extends` line": shipped_house_rules()}
+    for heading, paths in sections.items():
+        lines += [Line(heading, "title"), *_columns([(name, summary_of(path)) for name, path in paths.items()]), Line()]
+    return lines[:-1]
+
+
+def moves_lines(book: Book) -> list[Line]:
+    lines = [Line(book.name, "title"), *([Line(book.about)] if book.about else [])]
+    for group, moves in book.grouped_moves().items():
+        rows = [(move.name.text, f"when {prose_text(move.when)}" if move.when else "") for move in moves]
+        lines += [Line(), *([Line(group, "title")] if group else []), *_columns(rows)]
+    return lines if book.definitions["move"] else [*lines, Line("There are no moves here yet.")]
+
+
+def shown_lines(program: Program, name: str | None, find: Callable[[], Unit] | None = None) -> list[Line]:
+    """The move that `find` gives, or that has this name; or else any other definition. With no name, an overview."""
+    if name is None:
+        return overview_lines(program.book)
+    named = named_lines(program.book, name)
+    try:
+        return move_lines(program, find() if find else find_move(program, name))
+    except MovebookError:
+        if not named:
+            raise
+    return named

@@ -1,0 +1,238 @@
+"""What happened in a step, to be read aloud.
+
+The events are a full trace. Told exactly, each is a line in the rules' own names. Told for the table, a roll becomes
+one line, a run of changes becomes its net effect, and bookkeeping is left out, as is an answer that the lines after it
+make plain anyway.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, assert_never
+
+from movebook.grammar.names import fold, possessive
+from movebook.interpreter.model import events as e
+from movebook.interpreter.model.change_text import ChangeText, does
+from movebook.interpreter.model.program import Program
+from movebook.interpreter.views.rolls import RollLine, faces_text, result_text, roll_lines
+from movebook.interpreter.views.wording import Line, capitalised
+
+Sort = Literal["title", "answer", "roll", "prose", "pick", "change"]
+_STYLES: dict[Sort, str] = {
+    "title": "title",
+    "answer": "faint",
+    "roll": "roll",
+    "prose": "",
+    "pick": "",
+    "change": "change",
+}
+
+
+class Beat(NamedTuple):
+    """One thing to say, with the event that it is chiefly about. `level` counts the moves that are open."""
+
+    sort: Sort
+    text: str
+    event: e.Event
+    level: int
+
+
+def transcript(program: Program, events: Iterable[e.Event], paused: bool = False) -> list[Line]:
+    lines: list[Line] = []
+    rule = None
+    for sort, text, event, level in beats(program, list(events), paused):
+        # A rule is named once, and the rest of what it does hangs under that.
+        goes_on, rule = event.rule is not None and event.rule == rule, event.rule
+        style = "rule" if rule and sort in ("prose", "pick", "change") else _STYLES[sort]
+        lines.append(Line(f"{rule}: {text}" if rule and not goes_on else text, style, 2 * (level + goes_on)))
+    return lines
+
+
+def trace(program: Program, events: Iterable[e.Event]) -> list[Line]:
+    """Every event, with the file and line behind it."""
+    words, lines = ChangeText(program, exact=True), []
+    for event, level, actor in _with_actors(events):
+        words.actor = actor
+        sort, text = _sentence(words, event.fact)
+        place = f"({event.span.file}:{event.span.line})" if event.span.file else ""
+        lines.append(Line(f"{event.rule}: {text}" if event.rule else text, _STYLES[sort], 2 * level, place))
+        if isinstance(event.fact, e.RollBegun):
+            lines += [Line(f"{n} {v:+}".strip(), "faint", 2 * level + 2, f"({at})") for n, v, at in event.fact.terms]
+    return lines
+
+
+def beats(program: Program, events: Sequence[e.Event], paused: bool = False) -> list[Beat]:
+    """While a move is `paused`, its latest answers are held back, since what follows may make them plain."""
+    words, rolls = ChangeText(program), roll_lines(program.book, events)
+    found: list[Beat] = []
+    for event, level, actor, values in _netted(words, events, rolls):
+        fact, words.actor = event.fact, actor
+        if roll := rolls.get(id(event)):
+            text = roll.text if roll.who in (None, words.actor) else f"{does(roll.who, 'roll')} {roll.text}"
+            text = text if event.rule else capitalised(text)
+            found.append(Beat("roll", text, event, level))
+        elif isinstance(fact, e.Created):
+            found.append(Beat("change", words.created(_root(fact), fact.path, values), event, level))
+        else:
+            found.append(Beat(*_sentence(words, fact), event, level))
+    return _with_answers_joined(words, found, events, paused)
+
+
+def _with_actors(events: Iterable[e.Event]) -> Iterable[tuple[e.Event, int, str | None]]:
+    """Each event, with how many moves are open and who acts in the innermost."""
+    actors: list[str] = []
+    for event in events:
+        del actors[event.depth + (not isinstance(event.fact, e.MoveBegun)) :]
+        yield event, len(actors) or (event.depth > 0), actors[-1] if actors else None
+        if isinstance(event.fact, e.MoveBegun):
+            actors.append(event.fact.actor)
+
+
+_Told = tuple[e.Event, int, str | None, dict[str, Any]]
+
+
+def _netted(words: ChangeText, events: Sequence[e.Event], rolls: dict[int, RollLine | None]) -> list[_Told]:
+    """The events worth telling. In a run of changes each field comes once, and a new sheet has its values with it."""
+    told: list[_Told] = []
+    run: dict[tuple[str, ...], int] = {}
+    own_result = None
+    for event, level, actor in _with_actors(events):
+        fact = event.fact
+        if not rolls.get(id(event)) and (id(event) in rolls or _goes_unsaid(words, fact)):
+            continue
+        if isinstance(fact, e.Rolled):
+            line, follows_a_roll = rolls[id(event)], bool(told) and isinstance(told[-1][0].fact, e.Rolled)
+            is_alone = line and line.who in (None, actor) and (fact.revised or not follows_a_roll)
+            own_result = (fact.total, fact.outcome) if is_alone else None
+        elif isinstance(fact, e.Kept) and fact == own_result:
+            continue
+        is_change = isinstance(fact, e.Changed | e.Created)
+        if not (is_change and told and (told[-1][0].rule, told[-1][1]) == (event.rule, level)):
+            run = {}
+        if isinstance(fact, e.Changed) and (place := run.get(tuple(fact.path[:-1]))) is not None:
+            told[place][3][fact.path[-1]] = fact.new
+        elif isinstance(fact, e.Changed) and (place := run.get(tuple(fact.path))) is not None:
+            first = told[place][0].fact
+            assert isinstance(first, e.Changed)
+            told[place] = (event._replace(fact=fact._replace(old=first.old)), level, actor, {})
+        else:
+            if isinstance(fact, e.Changed | e.Created):
+                run[tuple(fact.path)] = len(told)
+            told.append((event, level, actor, {}))
+    return [each for each in told if not (isinstance(fact := each[0].fact, e.Changed) and fact.old == fact.new)]
+
+
+def _goes_unsaid(words: ChangeText, fact: e.Fact) -> bool:
+    match fact:
+        case e.Answered():
+            is_blank = fact.value in (None, "", []) or fact.value is False
+            return is_blank or fact.how in ("default", "passed") or words.is_bookkeeping_name(fact.name)
+        case e.Changed() | e.Created() | e.Removed():
+            return words.is_bookkeeping(fact.root, fact.path)
+        case e.Adjusted():
+            return words.is_bookkeeping_name(fact.name)
+        case e.Gave():
+            return words.is_bookkeeping_name(fact.title)
+        case e.Lifted():
+            return (fact.used and not fact.left) or words.is_bookkeeping_name(fact.title)
+        case e.Picked():
+            return fact.shown
+    return isinstance(fact, e.WorkedOut | e.RollBegun)
+
+
+def _with_answers_joined(words: ChangeText, found: list[Beat], events: Sequence[e.Event], paused: bool) -> list[Beat]:
+    """An answer is dropped if it is said again by the next roll. Those that come together share a line."""
+    begun = [event.fact for event in events if isinstance(event.fact, e.RollBegun)]
+    told = {fact.serial: fact.told for fact in begun}
+    kept: list[Beat] = []
+    said, named, is_settled = set[str](), set[str](), not paused
+    for beat in reversed(found):
+        fact = beat.event.fact
+        if isinstance(fact, e.Rolled) and not fact.revised:
+            said, named, is_settled = set(), set(told.get(fact.serial, ())), True
+        if not isinstance(fact, e.Answered):
+            said |= {
+                word
+                for word in _words_in(f"{beat.event.rule or ''} {beat.text}")
+                if beat.sort == "change" or not word.isdecimal()
+            }
+            kept.append(beat)
+            continue
+        is_plain = _words_in(words.name(fact.name) if fact.value is True else words.value(fact.value)) <= said
+        # A number that nobody chose must be seen to have been taken.
+        if not is_settled or fact.name in named or (is_plain and not (fact.how == "usual" and type(fact.value) is int)):
+            continue
+        if kept and kept[-1].sort == "answer" and kept[-1].level == beat.level:
+            beat = beat._replace(text=f"{beat.text}; {kept.pop().text}")
+        kept.append(beat)
+    return [each._replace(text=capitalised(each.text)) if each.sort == "answer" else each for each in reversed(kept)]
+
+
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", fold(text)))
+
+
+def _root(fact: e.Created) -> str:
+    return fact.root or (fold(fact.kind) if len(fact.path) == 1 else "")
+
+
+def _sentence(words: ChangeText, fact: e.Fact) -> tuple[Sort, str]:
+    def by(who: str, verb: str) -> str:
+        return does(capitalised(words.program.book.spoken(who)) if who != "you" else who, verb)
+
+    match fact:
+        case e.MoveBegun():
+            return "title", fact.title if fact.actor == "you" else f"{fact.title} ({fact.actor})"
+        case e.Ended():
+            return "title", f"The {words.name(fact.period)} ends."
+        case e.Answered() | e.WorkedOut():
+            is_flag = fact.value is True and not words.exact
+            return "answer", words.name(fact.name) + ("" if is_flag else f": {words.value(fact.value)}")
+        case e.RollBegun():
+            terms = ", ".join(f"{name} {value:+}".strip() for name, value, _ in fact.terms)
+            return "prose", ("Roll" if fact.who == words.actor else by(fact.who, "roll")) + (terms and f" with {terms}")
+        case e.Thrown():
+            return "roll", faces_text(fact)
+        case e.Rolled():
+            return (
+                "roll",
+                "now " * fact.revised + f"total {result_text(words.name, fact.total, fact.outcome, fact.flags)}",
+            )
+        case e.Rerolled():
+            old, new = (" ".join(map(str, faces)) for faces in (fact.old, fact.new))
+            return "roll", f"Rerolled {old} → {new}{f', because {fact.because}' if fact.because else ''}"
+        case e.Kept():
+            total = None if fact.outcome and not words.exact else fact.total
+            return "roll", f"What counts: {result_text(words.name, total, fact.outcome)}"
+        case e.Said():
+            return "prose", fact.text
+        case e.Picked():
+            times = {1: "", 2: " twice"}.get(fact.times, f" {fact.times} times")
+            return "pick", f"{by(fact.who, 'pick')}{times}: {fact.text or words.name(fact.label)}"
+        case e.Offered():
+            return "pick", f"{by(fact.who, 'offer')}: {fact.text or words.name(fact.label)}"
+        case e.SecretKept():
+            return "pick", f"{by(fact.who, 'choose')} the {words.name(fact.name)} in secret."
+        case e.Revealed():
+            return "pick", f"{by(fact.who, 'reveal')}: {fact.text or words.name(fact.label)}"
+        case e.Changed():
+            return "change", words.field(fact.root, fact.path, fact.old, fact.new)
+        case e.Adjusted():
+            is_named = words.exact or not fact.inner or fold(fact.name) in words.program.book.shown_names
+            if isinstance(fact.new, list) or fact.old is None:
+                return "change", f"{words.name(fact.name) + ' becomes' if is_named else 'now'} {words.value(fact.new)}"
+            if isinstance(fact.new, bool) and not is_named:
+                return "change", "it applies"
+            return "change", words.difference(words.name(fact.name) if is_named else "", fact.old, fact.new)
+        case e.Created():
+            return "change", words.created(_root(fact), fact.path, {})
+        case e.Removed():
+            return "change", words.removed(fact.root, fact.path)
+        case e.Gave():
+            return "change", f"{by(fact.sheet, 'gain')} {words.lasting(fact.title, fact.uses, fact.until)}"
+        case e.Lifted():
+            whose = "" if fact.sheet == words.actor else f"{capitalised(possessive(fact.sheet))} "
+            return "change", whose + words.lasting(fact.title) + (f" has {fact.left} left" if fact.left else " is over")
+        case e.Cancelled():
+            return "change", f"{fact.name} is cancelled" if words.exact else "It does not happen."
+        case _:
+            assert_never(fact)
