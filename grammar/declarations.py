@@ -11,6 +11,8 @@ from movebook.grammar.nodes import (
     Expression,
     Give,
     Let,
+    Literal,
+    Member,
     Name,
     Option,
     PickList,
@@ -50,6 +52,21 @@ class Vocabulary(NamedTuple):
     span: Span
     keyword: str
     names: tuple[Name, ...]
+
+
+class Show(NamedTuple):
+    """What players read for a name."""
+
+    span: Span
+    name: Name
+    text: str
+
+
+class Bookkeeping(NamedTuple):
+    """What transcripts leave out: names, fields as `kind.field`, and lasting rules by their quoted titles."""
+
+    span: Span
+    items: tuple[Name | Member | Literal, ...]
 
 
 class Move(NamedTuple):
@@ -280,8 +297,9 @@ class Example(NamedTuple):
     steps: tuple[Given | GivenSheet | Play | Dice | Pick | Expect | Give | End, ...]
 
 
+HouseRule: TypeAlias = Setting | Replace | RemoveDefinition | Amend
 Declaration: TypeAlias = (
-    Definition | Language | Header | Extends | Vocabulary | Example | Setting | Replace | RemoveDefinition | Amend
+    Definition | Language | Header | Extends | Vocabulary | Show | Bookkeeping | Example | HouseRule
 )
 
 

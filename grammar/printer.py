@@ -80,6 +80,10 @@ def _head(node: Any) -> str:
             return f"procedure {_signature(node)}"
         case d.Rule():
             return _rule(node)
+        case d.Show():
+            return f"show {node.name.text} as {quoted(node.text)}"
+        case d.Bookkeeping():
+            return f"bookkeeping {commas(node.items)}"
         case n.Option():
             return _option(node)
     return _statement(node)

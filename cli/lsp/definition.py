@@ -60,6 +60,8 @@ def declaration_of(analysis: Analysis, mention: Mention) -> Span | None:
         return changed.name.span
     if isinstance(holder, d.Vocabulary) or any(each.name is name for each in declared_in(holder)):
         return place
+    if isinstance(holder, d.Show | d.Bookkeeping):
+        return next((each.name.span for each in declared_by(book) if each.name.key == name.key), None)
     return _word(analysis, mention)
 
 

@@ -23,6 +23,8 @@ RULES: dict[str, Build] = {
     "header": lambda span, keyword, text: d.Header(span, keyword.key, text.value),
     "extends": lambda span, bases, by_default: d.Extends(span, bases, bool(by_default)),
     "vocabulary_line": lambda span, keyword, names: d.Vocabulary(span, keyword.key, names),
+    "show": lambda span, name, text: d.Show(span, name, text.value),
+    "bookkeeping": lambda span, *items: d.Bookkeeping(span, items),
     "titles": lambda span, *titles: tuple(map(as_title, titles)),
     "move": _move,
     "sheet": d.Sheet,

@@ -14,6 +14,7 @@ FORMS = {
     "extends": 'extends "base.rules"',
     "roles": "roles gm",
     "periods": "periods scene, evening",
+    "bookkeeping": 'bookkeeping turns, status.pips, "A lasting rule"',
     "move": 'move "Pick a Lock":',
     "sheet": "sheet character:",
     "words": "words mood: calm, rattled",

@@ -47,7 +47,18 @@ _PICK_LIST = "A pick-list starts with `choose`."
 _DOT = "A field of a sheet is reached with a dot."
 _TIMING = "A rule says when it runs: `before`, `after`, `whenever` or `at end of`."
 
+_SHOWN = "`show` takes a name, then `as`, then what players read, in quotes."
+
 _LINES = [
+    Pattern(r'^(?P<it>show|display) +(NAME) *(?:as\b|to\b|[:=])? *(".*")$', r"show \2 as \3", _SHOWN),
+    Pattern(r"^show +(?P<it>NAME\.)", "show ", "`show` goes by the bare name, on every kind of sheet that has it."),
+    Pattern(r'^show +(NAME) +as +(?P<it>[^"]+)$', r'show \1 as "\2"', _SHOWN),
+    Pattern(
+        r"^(?P<it>hide|hidden|book[ -]keeping:?|bookkeeping *:) +(?=\S)",
+        "bookkeeping ",
+        "To leave changes out of transcripts and recaps, write `bookkeeping`.",
+        "It keeps nothing secret: sheets still show them.",
+    ),
     Pattern(r"^(?P<it>//+|/\*+|;+|%+|<!--|note:) *(.*?) *(?:\*/|-->)?$", r"# \2", _COMMENT, "Players never see it."),
     Pattern(r"//(?= *\d+ *(?:$|[-+*/)<>:]|to\b|from\b))", "/", "Dividing is written with one `/`, and rounds down."),
     Pattern(r"(?<=\S) *(?P<it>//+|/\*+) *(.*?) *(?:\*/)?$", r"  # \2", _COMMENT, "To divide, write one `/`."),

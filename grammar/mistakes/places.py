@@ -10,7 +10,7 @@ from movebook.grammar.mistakes.forms import FORMS
 
 _OPENERS = frozenset(
     """language ruleset about credit group extends roles periods example amend replace move sheet words die default
-    procedure rule lasting""".split()  # noqa: SIM905
+    procedure rule lasting bookkeeping""".split()  # noqa: SIM905
 )
 _HOMES = [
     ('move "Title":', "a move, a rule or a procedure"),
@@ -32,6 +32,8 @@ def opens_declaration(line: Line) -> bool:
     first, second, *_ = [*line.tokens, line.tokens[0]]
     if first.key == "roll":
         return second.type == "word" and line.tokens[-1].key == ":"
+    if first.key == "show":
+        return any(token.key == "as" for token in line.tokens[2:3])
     if first.key == "replace" and second.key in ("on", "option", "when", "band", "total"):
         return False
     return first.key in _OPENERS and second.key != ":"

@@ -12,6 +12,8 @@ USES = {
     "name": """
 let @ = 1
 set @ to @ + 1
+show @ as "Text"
+bookkeeping @, @.@ and @, "Title"
 procedure @(@): return @
 procedure p(x, @): do @(@, @)
 rule "R" after @: set @ to min(@, 2)
