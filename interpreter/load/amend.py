@@ -19,10 +19,15 @@ _Node = TypeVar("_Node")
 Lines = tuple[Any, ...]
 
 
-def amend(old: d.Definition, block: d.Amend, book: Book) -> tuple[d.Definition, list[tuple[d.Change, Diagnostic]]]:
-    """The definition with every change that could be made, and a finding for each that could not."""
+def amend(
+    old: d.Definition, block: d.Amend, book: Book, later_labels: set[str]
+) -> tuple[d.Definition, list[tuple[d.Change, Diagnostic]]]:
+    """The definition with every change that could be made, and a finding for each that could not.
+
+    An added option goes ahead of those with `later_labels`, so that it has the number that it had before they came.
+    """
     failures: list[tuple[d.Change, Diagnostic]] = []
-    amender = _Amender(book)
+    amender = _Amender(book, later_labels)
     for change in block.changes:
         try:
             old = amender.apply(old, change)
@@ -90,8 +95,9 @@ def _missing(what: str, name: n.Name, known: list[str], help: str = "") -> Moveb
 
 
 class _Amender:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, later_labels: set[str]) -> None:
         self.book = book
+        self.later_labels = later_labels
         # Once an amendment makes a roll of its own, its later `on` blocks read that one.
         self.has_rolled = False
 
@@ -197,7 +203,9 @@ class _Amender:
                 code = "ambiguous-name" if holders else "unknown-name"
                 raise fault(code, message, change.span, help or "Say where it goes: `add option after LABEL:`.")
             holders = outermost
-            changed = (holders[0]._replace(options=(*holders[0].options, *change.options)),)
+            options = (*holders[0].options, *change.options)
+            ordered = sorted(options, key=lambda each: bool(each.label and each.label.key in self.later_labels))
+            changed = (holders[0]._replace(options=tuple(ordered)),)
         return n.rewrite(lines, lambda line: changed if line is holders[0] else None)
 
     def _at_option(self, lines: Lines, label: n.Name, change: Callable[[n.Option], Lines]) -> Lines:

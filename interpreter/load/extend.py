@@ -4,6 +4,7 @@ A declaration adds a definition, and a house rule's line replaces, removes or am
 When all are in, a change that a later file overwrote, without extending the file that made it, is a conflict.
 """
 
+import os
 from typing import NamedTuple
 
 from movebook.grammar import declarations as d
@@ -11,7 +12,10 @@ from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import suggest
 from movebook.interpreter.load.amend import amend, lists_aimed_at, parts_changed
+from movebook.interpreter.load.declared import LABELS
+from movebook.interpreter.load.later_names import step_aside
 from movebook.interpreter.load.sources import Layer, Sources
+from movebook.interpreter.load.wording import apply_wording, drop_what_is_gone
 from movebook.interpreter.model.book import SORTS, Book
 
 
@@ -26,10 +30,15 @@ class _Edit(NamedTuple):
 
 
 def merge(sources: Sources) -> tuple[Book, list[Diagnostic]]:
-    merger = _Merger(Book(files=sources.files, name=sources.layers[-1].name))
-    for layer in sources.layers:
+    layers, later = step_aside(sources.layers)
+    book = Book(files=sources.files, name=layers[-1].name)
+    book.shown_names = {new: book.shown(old) for (_, old), new in later.items() if new != old}
+    merger = _Merger(book, {key for (sort, _), key in later.items() if sort == LABELS})
+    for count, layer in enumerate(layers, 1):
         merger.apply(layer)
-    return merger.book, [*merger.diagnostics, *merger.conflicts()]
+        merger.diagnostics += apply_wording(book, layers[:count])
+    drop_what_is_gone(book)
+    return book, [*merger.diagnostics, *merger.conflicts()]
 
 
 def _spelled(sort: str, name: n.Name) -> str:
@@ -39,8 +48,9 @@ def _spelled(sort: str, name: n.Name) -> str:
 
 
 class _Merger:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, later_labels: set[str]) -> None:
         self.book = book
+        self.later_labels = later_labels
         self.diagnostics: list[Diagnostic] = []
         self.edits: dict[tuple[str, str], list[_Edit]] = {}
         self.group = ""
@@ -95,7 +105,7 @@ class _Merger:
     def _declare(self, line: d.Declaration) -> None:
         book = self.book
         match line:
-            case d.Language() | d.Extends():
+            case d.Language() | d.Extends() | d.Show() | d.Bookkeeping():
                 pass
             case d.Header():
                 self._header(line)
@@ -196,13 +206,14 @@ class _Merger:
         return line._replace(changes=tuple(rest))
 
     def _apply(self, sort: str, old: d.Definition, line: d.Amend) -> None:
-        self.book.definitions[sort][line.name.key], failures = amend(old, line, self.book)
+        self.book.definitions[sort][line.name.key], failures = amend(old, line, self.book, self.later_labels)
         edits = self.edits.get((sort, line.name.key), [])
         for change, failure in failures:
             earlier = (edit for edit in edits if edit.overwrites and edit.layer is not self.layer)
             aims = {"", *(part for part, _ in parts_changed(change))}
             causes = [Diagnostic(failure.code, "It was changed here.", t.span) for t in earlier if t.part in aims]
-            self.diagnostics.append(failure._replace(related=(*failure.related, *causes)))
+            if not (causes and self._gives_way_to(edits)):
+                self.diagnostics.append(failure._replace(related=(*failure.related, *causes)))
         failed = [change for change, _ in failures]
         for change in line.changes:
             if change not in failed:
@@ -210,11 +221,13 @@ class _Merger:
                     self._record(sort, line.name, _Edit(self.layer, change.span, part, overwrites))
 
     def _target(self, sort: str, name: n.Name) -> d.Definition | None:
-        """What a change aims at. It is None, with no new finding, if that is in a declaration that did not parse."""
+        """What a change aims at. It is None, with no new finding, if that did not parse or the change is dropped."""
         found = self.book.definitions[sort].get(name.key)
         if found or name.key in self.book.unread:
             return found
         removals = [edit for edit in self.edits.get((sort, name.key), []) if edit.removes]
+        if self._gives_way_to(removals):
+            return None
         related = tuple(Diagnostic("unknown-name", "It was removed here.", edit.span) for edit in removals)
         known = tuple(self.book.names(sort))
         help = suggest(name.text, known, '"' if sort in ("move", "rule") else "`")
@@ -226,6 +239,16 @@ class _Merger:
         message = f"There is no {_spelled(sort, name)} to change.".replace("no `", "no setting called `")
         help = "" if related else help
         raise MovebookError(Diagnostic("unknown-name", message, name.span, help, related=related, known=known))
+
+    def _gives_way_to(self, edits: list[_Edit]) -> bool:
+        """Whether this is a shipped game, and a house rule that was loaded before it made one of these changes.
+
+        The author cannot edit the game, so its change to something that they took away is dropped.
+        """
+        is_game = self.layer.is_shipped and os.path.isdir(self.layer.path)
+        return is_game and any(
+            edit.layer is not self.layer and edit.layer.path not in self.layer.bases for edit in edits
+        )
 
     def _record(self, sort: str, name: n.Name, edit: _Edit) -> None:
         self.edits.setdefault((sort, name.key), []).append(edit)

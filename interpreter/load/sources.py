@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from movebook.grammar import limits
-from movebook.grammar.declarations import Extends, File, Header, Move, refuse_newer_language
+from movebook.grammar.declarations import Declaration, Extends, File, Header, Move, refuse_newer_language
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.source import decode, with_plain_line_ends
 from movebook.interpreter.load import cache as disk_cache
@@ -32,6 +32,14 @@ class Layer(NamedTuple):
     name: str
     files: tuple[File, ...]
     bases: frozenset[str]
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.startswith(os.path.realpath(SHIPPED) + os.sep)
+
+    @property
+    def lines(self) -> list[Declaration]:
+        return [line for file in self.files for line in file.declarations]
 
 
 class Sources(NamedTuple):
@@ -82,7 +90,7 @@ def read_sources(wanted: str, folder: str = "", unsaved: Mapping[str, str] | Non
 
 
 def _moves_in(layer: Layer) -> int:
-    return sum(type(line) is Move for file in layer.files for line in file.declarations)
+    return sum(type(line) is Move for line in layer.lines)
 
 
 class _Reader:

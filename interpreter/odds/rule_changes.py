@@ -9,6 +9,7 @@ from movebook.grammar.printer import printed
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import reach
+from movebook.interpreter.model.wording import wording_of
 
 
 class Change(NamedTuple):
@@ -17,8 +18,8 @@ class Change(NamedTuple):
     sort: str
     key: str
     name: str
-    before: d.Definition | None
-    after: d.Definition | None
+    before: d.Declaration | None
+    after: d.Declaration | None
 
     @property
     def how(self) -> str:
@@ -44,7 +45,9 @@ def changes_between(before: Book, after: Book) -> list[Change]:
         for key, definition in (old | new).items():
             if key in moved or (old.get(key) != new.get(key) and text_lines(old.get(key)) != text_lines(new.get(key))):
                 found.append(Change(sort, key, definition.name.text, old.get(key), new.get(key)))
-    return found
+    was, now = ({(sort, name): line for sort, name, line in wording_of(book)} for book in (before, after))
+    reworded = (key for key in was | now if was.get(key) != now.get(key))
+    return found + [Change(*key, key[1], was.get(key), now.get(key)) for key in reworded]
 
 
 def reaching(program: Program, move: Unit, changes: list[Change]) -> list[Change]:

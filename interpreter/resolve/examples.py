@@ -26,7 +26,7 @@ def check_example(resolver: Resolver, example: d.Example) -> Example:
     plays = [step for step in example.steps if isinstance(step, n.Play) and _actor(step) in (None, "you")]
     first = resolver.book.find(d.Move, plays[0].title.key) if plays else None
     kind = resolver.kind_of(first) if first else resolver.program.first_kind
-    scope = loose_scope(resolver, example.name, kind, _names_given(example))
+    scope = loose_scope(resolver, example.name, kind, names_given(example))
     refused = n.Name(example.span, "refused", "refused")
     # An author's name hides a built-in.
     if not is_in_view(scope, refused):
@@ -72,7 +72,7 @@ def _path(node: n.Expression) -> tuple[str, ...]:
     return (expression_text(node),)
 
 
-def _names_given(example: d.Example) -> Iterator[str]:
+def names_given(example: d.Example) -> Iterator[str]:
     for line in example.steps:
         if isinstance(line, n.Play) and line.actor:
             yield _path(line.actor)[0]

@@ -6,6 +6,7 @@ from movebook.grammar import declarations as d
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import past_limit
+from movebook.grammar.names import title_key
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.types import (
     ANY,
@@ -136,6 +137,8 @@ def _negated(test: c.Expression, negate: bool) -> Typed:
 
 def _sides(scope: Scope, node: n.Binary, wrap: bool, left: Typed | None = None) -> tuple[Typed, Typed]:
     """Both sides, each helping to read a bare word on the other. With `wrap`, the right is a list of the left."""
+    if isinstance(node.left, n.ThisMove) or isinstance(node.right, n.ThisMove):
+        node = node._replace(left=_as_declared(scope, node.left), right=_as_declared(scope, node.right))
     first = node.left
     bare = isinstance(first, n.Name)
     if isinstance(first, n.Name) and not is_in_view(scope, first):
@@ -147,6 +150,16 @@ def _sides(scope: Scope, node: n.Binary, wrap: bool, left: Typed | None = None) 
     if bare and left.type.form != "words" and wanted.form == "words":
         left = scope.expression(first, wanted)
     return left, right
+
+
+def _as_declared(scope: Scope, node: n.Expression) -> n.Expression:
+    """Quoted titles as their moves spell them, since a title ignores punctuation."""
+    if isinstance(node, n.ListOf):
+        return node._replace(items=tuple(_as_declared(scope, item) for item in node.items))
+    if isinstance(node, n.Literal) and isinstance(node.value, str):
+        move = scope.resolver.book.find(d.Move, title_key(node.value))
+        return node._replace(value=move.name.text) if move else node
+    return node
 
 
 def _membership(scope: Scope, node: n.Binary) -> c.Expression:

@@ -47,6 +47,8 @@ class Index:
         self.asks: dict[str, dict[Span, list[n.Ask]]] = {}
         self.words: dict[str, dict[tuple[str, ...], Type]] = {}
         self.labels: dict[str, n.Name] = {}
+        # Every word and band, as it is written.
+        self.spellings: set[str] = set()
         for definitions in book.definitions.values():
             for definition in definitions.values():
                 for line in n.lines_in(definition):
@@ -67,7 +69,10 @@ class Index:
             node = node.type.item if isinstance(node.type, n.Many) else node.type
         if isinstance(node, n.OneOf | d.Words) and (type := declared_words(node.words)).form == "words":
             keys = tuple(word.key for word in type.words)
+            self.spellings.update(word.text for word in type.words)
             for key in keys:
                 self.words.setdefault(key, {}).setdefault(keys, type)
+        elif isinstance(node, d.Band):
+            self.spellings.add(node.name.text)
         elif isinstance(node, n.Option) and node.label:
             self.labels.setdefault(node.label.key, node.label)

@@ -29,6 +29,7 @@ def resolve(book: Book) -> Resolver:
     resolver.program.examples = [check_example(resolver, example) for example in book.examples]
     _check_labels(resolver)
     _check_passed(resolver)
+    book.words = resolver.index.spellings
     return resolver
 
 
@@ -104,11 +105,12 @@ def _field_lines(resolver: Resolver, sheet: d.Sheet) -> list[d.Field]:
 def _check_labels(resolver: Resolver) -> None:
     labels = resolver.index.labels if resolver.tested_labels else {}
     for scope, label in resolver.tested_labels:
-        if label.key not in labels:
-            scope.unknown("option", label, [each.text for each in labels.values()])
-        else:
+        if label.key in labels:
             own = (o.span for choice in scope.unit.lists for o in choice.options if o.key == label.key)
             resolver.references[label.span] = next(own, labels[label.key].span)
+        # A house rule may remove an option that a shipped game tests for. It is then never picked.
+        elif resolver.book.files[label.span.file].is_root or not scope.is_shipped(label.span):
+            scope.unknown("option", label, [each.text for each in labels.values()])
 
 
 def _check_passed(resolver: Resolver) -> None:

@@ -13,6 +13,7 @@ from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import Input, find_move, inputs, reach
 from movebook.interpreter.model.types import describe
+from movebook.interpreter.model.wording import wording_of
 from movebook.interpreter.views.wording import Line
 
 
@@ -160,6 +161,8 @@ def overview_lines(book: Book) -> list[Line]:
             shown = [first, *rest] if is_whole else [first._replace(text=first.text.removesuffix(":"))]
             shown[:0] = _comments_above(book, definition.span) if sort == "procedure" else []
             lines += [line._replace(indent=line.indent + 2) for line in shown]
+    if wording := [Line(next(printed(line)).text, indent=2) for _, _, line in wording_of(book)]:
+        lines += [Line(), Line("What players read", "title"), *wording]
     return [*lines, Line(), Line("To see a move or any of these in full, give its name after the rules.")]
 
 

@@ -65,3 +65,9 @@ def test_a_rule_after_harm_runs_only_for_the_harm_that_lands():
     assert house("blades-in-the-dark", 'rule "Scar" after move "Suffer Harm":\n  > A scar: {injury}.\n') == []
     text = played("suffer-harm level=2 resist=yes injury=cut --dice 6,6 --pick reduced --auto")["text"]
     assert text == ["A scar: cut."]
+
+
+@pytest.mark.parametrize("test", ['this move is "dont-look"', 'this move in ["Flashback", "Dont Look"]'])
+def test_a_title_that_is_compared_with_this_move_ignores_punctuation(test):
+    assert house("blades-in-the-dark", f'move "Don\'t Look!":\n  if {test}: > Same.\n') == []
+    assert played("dont-look")["text"] == ["Same."]

@@ -1,0 +1,61 @@
+"""Keeps the names that a shipped game gained after its first release out of an author's way.
+
+A game lists them in comments such as `# gives way: resist, [back_out]`, with labels in square brackets. If an author
+declares one of them, the game's is renamed in all shipped lines before anything is merged. The two then never meet.
+"""
+
+import re
+from typing import Any
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold
+from movebook.interpreter.load.declared import LABELS, OTHERS, VALUES, declared_in
+from movebook.interpreter.load.sources import Layer
+from movebook.interpreter.resolve.examples import names_given
+
+_MARK = "# gives way:"
+# The fields of each node whose names are not values.
+_SORTS: dict[type, dict[str, str]] = {
+    **{shape: {"label": LABELS} for shape in (n.Option, d.Position, d.ReplaceOption)},
+    **{shape: {"name": OTHERS, "moves": OTHERS} for shape in (d.Move, d.Rule, d.Amend, d.Around, n.Call)},
+    **{shape: {"title": OTHERS} for shape in (n.Play, n.Give)},
+}
+
+
+def step_aside(layers: list[Layer]) -> tuple[list[Layer], dict[tuple[str, str], str]]:
+    """The layers with any such names renamed, and what each later name is now called, by its sort and first name."""
+    comments = (each.text for layer in layers if layer.is_shipped for file in layer.files for each in file.comments)
+    listed = " ".join(text.removeprefix(_MARK) for text in comments if text.startswith(_MARK))
+    later = {(LABELS if bracket else VALUES, key): key for bracket, key in re.findall(r"(\[?)(\w+)", listed)}
+    own = [layer for layer in layers if later and not layer.is_shipped]
+    taken = {(sort, name.key) for layer in own for sort, name in declared_in(layer)}
+    examples = (line for layer in own for line in layer.lines if type(line) is d.Example)
+    taken |= {(VALUES, fold(name)) for example in examples for name in names_given(example)}
+    if taken.isdisjoint(later):
+        return layers, later
+    for sort, key in later:
+        while (sort, later[sort, key]) in taken:
+            later[sort, key] = f"game_{later[sort, key]}"
+    return [
+        layer._replace(files=_renamed(layer.files, later)) if layer.is_shipped else layer for layer in layers
+    ], later
+
+
+def _renamed(node: Any, names: dict[tuple[str, str], str], sort: str = VALUES) -> Any:
+    shape = type(node)
+    if shape is n.Name:
+        new = names.get((sort, node.key))
+        return node._replace(text=new, key=new) if new else node
+    if shape is tuple:
+        return tuple(_renamed(part, names, sort) for part in node)
+    if shape is Span or not isinstance(node, tuple):
+        return node
+    sorts = _SORTS.get(shape, {})
+    if isinstance(node, n.Call) and node.name.key == "picked":
+        sorts = {"name": OTHERS, "arguments": LABELS}
+    elif isinstance(node, d.Around) and node.sort == "value":
+        sorts = {}
+    parts = zip(shape._fields, node, strict=True)
+    return shape(*(_renamed(part, names, sorts.get(field, VALUES)) for field, part in parts))

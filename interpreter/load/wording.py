@@ -1,0 +1,81 @@
+"""Applies `show` and `bookkeeping` lines, once the rest of their ruleset is in the book."""
+
+from collections.abc import Iterable, Iterator
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Diagnostic
+from movebook.grammar.names import suggest, title_key
+from movebook.interpreter.load.declared import VALUES, declared_in
+from movebook.interpreter.load.sources import Layer
+from movebook.interpreter.model.book import Book
+
+
+def apply_wording(book: Book, layers: list[Layer]) -> Iterator[Diagnostic]:
+    """For the last of these layers. Its findings are the names that name nothing."""
+    *earlier, layer = layers
+    if earlier and not layer.is_shipped:
+        _forget_hidden_questions(book, layers)
+    lines = [line for line in layer.lines if isinstance(line, d.Show | d.Bookkeeping)]
+    # From the files, not the book: a house rule that was loaded in between may have removed what a line names.
+    known = {name.key: name.text for each in layers for _, name in declared_in(each)} if lines else {}
+    sees_all = all(each.path in layer.bases for each in earlier)
+    # `show` brings back only what an earlier layer left out, so it goes first.
+    for line in sorted(lines, key=lambda line: isinstance(line, d.Bookkeeping)):
+        if isinstance(line, d.Show):
+            key = line.name.key
+            book.shown_names[key] = line.text
+            book.bookkeeping -= {key, *(f"{kind}.{key}" for kind in book.definitions["sheet"])}
+            if key not in known:
+                yield from _unknown(book, "name in these rules", line.name, known.values())
+            continue
+        for item in line.items:
+            what, name, found = _candidates(book, item)
+            keys = {key for key, each in found.items() if each.key == name.key}
+            book.bookkeeping |= keys
+            if not keys and (sees_all or not (name.key in known or isinstance(item, n.Literal))):
+                yield from _unknown(book, what, name, (each.text for each in found.values()))
+
+
+def drop_what_is_gone(book: Book) -> None:
+    """Forgets the bookkeeping that a later ruleset removed."""
+    book.bookkeeping &= {*_titles(book), *_fields(book), *book.definitions["value"]}
+
+
+def _titles(book: Book) -> dict[str, n.Name]:
+    return {f'"{rule.name.key}"': rule.name for rule in book.all(d.Rule) if rule.lasting}
+
+
+def _fields(book: Book) -> dict[str, n.Name]:
+    return {f"{sheet.name.key}.{line.name.key}": line.name for sheet in book.all(d.Sheet) for line in sheet.lines}
+
+
+def _candidates(book: Book, item: n.Name | n.Member | n.Literal) -> tuple[str, n.Name, dict[str, n.Name]]:
+    """What an item should be, its name, and all that there is of that sort, by its key in `Book.bookkeeping`."""
+    if isinstance(item, n.Literal):
+        return "lasting rule", n.Name(item.span, str(item.value), title_key(str(item.value))), _titles(book)
+    fields = _fields(book)
+    if isinstance(item, n.Name):
+        return "field or top-level value", item, fields | {k: v.name for k, v in book.definitions["value"].items()}
+    kind = item.owner
+    assert isinstance(kind, n.Name)
+    if not book.find(d.Sheet, kind.key):
+        return "kind of sheet", kind, {sheet.name.key: sheet.name for sheet in book.all(d.Sheet)}
+    return f"field of a {kind.text}", item.name, {k: v for k, v in fields.items() if k.startswith(f"{kind.key}.")}
+
+
+def _unknown(book: Book, what: str, name: n.Name, known: Iterable[str]) -> Iterator[Diagnostic]:
+    if name.key not in book.unread:
+        names, quote = tuple(known), '"' if what == "lasting rule" else "`"
+        message = f"There is no {what} called {quote}{name.text}{quote}."
+        yield Diagnostic("unknown-name", message, name.span, suggest(name.text, names, quote), known=names)
+
+
+def _forget_hidden_questions(book: Book, layers: list[Layer]) -> None:
+    """An author's own name that hides a shipped question is not worded as that question is."""
+    shipped = [line for layer in layers if layer.is_shipped for line in layer.lines]
+    questions = {line.name.key for line in shipped if isinstance(line, n.Ask)}
+    for sort, name in declared_in(layers[-1]):
+        if sort == VALUES and name.key in questions:
+            book.shown_names.pop(name.key, None)
+            book.bookkeeping.discard(name.key)
