@@ -13,7 +13,7 @@ from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import suggest
 from movebook.interpreter.load.amend import amend, lists_aimed_at, parts_changed
 from movebook.interpreter.load.declared import LABELS
-from movebook.interpreter.load.later_names import step_aside
+from movebook.interpreter.load.later_names import is_later_change, step_aside
 from movebook.interpreter.load.sources import Layer, Sources
 from movebook.interpreter.load.wording import apply_wording, drop_what_is_gone
 from movebook.interpreter.model.book import SORTS, Book
@@ -165,7 +165,7 @@ class _Merger:
 
     def _replace(self, span: Span, new: d.Definition) -> None:
         sort = SORTS[type(new)]
-        if not (old := self._target(sort, new.name)):
+        if not (old := self._target(sort, new.name)) or self._would_undo(sort, new.name):
             return
         if isinstance(new, d.RollDefinition) and isinstance(old, d.RollDefinition):
             if new.default:
@@ -175,7 +175,7 @@ class _Merger:
         self._record(sort, new.name, _Edit(self.layer, span, "", True))
 
     def _set(self, line: d.Setting) -> None:
-        old = self._target("value", line.name)
+        old = None if self._would_undo("value", line.name) else self._target("value", line.name)
         new: d.Definition
         if isinstance(old, n.Let):
             new = n.Let(line.span, old.name, line.value)
@@ -190,6 +190,7 @@ class _Merger:
         sort = self._sort_aimed_at(line)
         if not (old := self._target(sort, line.name)):
             return
+        line = line._replace(changes=tuple(c for c in line.changes if not self._would_undo(sort, line.name, c)))
         if isinstance(old, d.Move):
             line = self._amend_its_lists(old, line)
         self._apply(sort, old, line)
@@ -239,6 +240,12 @@ class _Merger:
         message = f"There is no {_spelled(sort, name)} to change.".replace("no `", "no setting called `")
         help = "" if related else help
         raise MovebookError(Diagnostic("unknown-name", message, name.span, help, related=related, known=known))
+
+    def _would_undo(self, sort: str, name: n.Name, change: d.Change | None = None) -> bool:
+        """Whether a change that a game gained later aims at what a house rule has already overwritten."""
+        aims = {"", *(part for part, _ in parts_changed(change))}
+        edits = [edit for edit in self.edits.get((sort, name.key), []) if edit.overwrites and edit.part in aims]
+        return self._gives_way_to(edits) and is_later_change(self.layer, name)
 
     def _gives_way_to(self, edits: list[_Edit]) -> bool:
         """Whether this is a shipped game, and a house rule that was loaded before it made one of these changes.

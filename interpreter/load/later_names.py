@@ -2,20 +2,21 @@
 
 A game lists them in comments such as `# gives way: resist, [back_out]`, with labels in square brackets. If an author
 declares one of them, the game's is renamed in all shipped lines before anything is merged. The two then never meet.
+
+`# changes give way: "Payoff", push` lists what it has changed in its base since then. A house rule that is loaded
+between the two keeps its own change to any of those.
 """
 
-import re
 from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.names import fold
+from movebook.grammar.names import fold, title_key
 from movebook.interpreter.load.declared import LABELS, OTHERS, VALUES, declared_in
 from movebook.interpreter.load.sources import Layer
 from movebook.interpreter.resolve.examples import names_given
 
-_MARK = "# gives way:"
 # The fields of each node whose names are not values.
 _SORTS: dict[type, dict[str, str]] = {
     **{shape: {"label": LABELS} for shape in (n.Option, d.Position, d.ReplaceOption)},
@@ -24,11 +25,19 @@ _SORTS: dict[type, dict[str, str]] = {
 }
 
 
+def _listed(layer: Layer, mark: str) -> list[str]:
+    comments = (each.text for file in layer.files for each in file.comments if each.text.startswith(mark))
+    return [name.strip() for text in comments for name in text.removeprefix(mark).split(",") if layer.is_shipped]
+
+
+def is_later_change(layer: Layer, name: n.Name) -> bool:
+    return title_key(name.text) in map(title_key, _listed(layer, "# changes give way:"))
+
+
 def step_aside(layers: list[Layer]) -> tuple[list[Layer], dict[tuple[str, str], str]]:
     """The layers with any such names renamed, and what each later name is now called, by its sort and first name."""
-    comments = (each.text for layer in layers if layer.is_shipped for file in layer.files for each in file.comments)
-    listed = " ".join(text.removeprefix(_MARK) for text in comments if text.startswith(_MARK))
-    later = {(LABELS if bracket else VALUES, key): key for bracket, key in re.findall(r"(\[?)(\w+)", listed)}
+    listed = (name for layer in layers for name in _listed(layer, "# gives way:"))
+    later = {(LABELS if name[0] == "[" else VALUES, name.strip("[]")): name.strip("[]") for name in listed}
     own = [layer for layer in layers if later and not layer.is_shipped]
     taken = {(sort, name.key) for layer in own for sort, name in declared_in(layer)}
     examples = (line for layer in own for line in layer.lines if type(line) is d.Example)
