@@ -113,6 +113,7 @@ def main() -> None:
     prepare_streams()
     # What is loaded by now lasts as long as the process, so the collector need not look at it again, nor at exit.
     gc.freeze()
+    gc.enable()
     code = execute()
     gc.freeze()
     sys.exit(code)

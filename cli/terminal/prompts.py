@@ -19,7 +19,6 @@ from movebook.cli.terminal.output import (
     show,
     show_json,
 )
-from movebook.interpreter.service.replies import is_about_the_reply, is_numbered, reply_to
 
 _Done = TypeVar("_Done")
 # Reads one line after a prompt, without echo if it is a secret.
@@ -84,6 +83,8 @@ class Conversation:
         return step
 
     def _answer(self, needs: Needs, go_on: Callable[..., _Done | Needs]) -> _Done | Needs:
+        from movebook.interpreter.service.replies import is_about_the_reply, reply_to
+
         menu = menu_lines(needs, at_prompt=True)
         show(menu, to_errors=True)
         hint = printable(_usual_hint(needs))
@@ -166,7 +167,7 @@ def menu_lines(needs: Needs, at_prompt: bool = False) -> list[Line]:
     lines = [Line(f"{needs.addressee}{', in secret' if needs.secret else ''}: {needs.prompt}", "title", note=hint)]
     shown = {each.value: each.label for each in needs.question.type.choices} if needs.question else {}
     for choice in needs.choices:
-        number = f"{choice.number}. " if is_numbered(needs) else ""
+        number = f"{choice.number}. " if needs.is_numbered else ""
         if needs.kind == "pick":
             label = "" if choice.label.isdecimal() else choice.label.replace("_", " " if at_prompt else "_")
             marks = ", ".join(mark for mark in (label, choice.price) if mark)

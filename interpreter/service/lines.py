@@ -99,9 +99,9 @@ def _number_meant(vocabulary: Vocabulary, ref: Ref, name: str, amount: str) -> s
     if found:
         forms = listed(f"`{who} {typed(path)}{amount[0]}={amount[1:]}`" for path in found)
         raise fault("ambiguous-name", f'"{name}" could mean more than one thing.', help=f"Write {forms}.")
-    example = nearest(name, names.names) or "".join(names.names[:1])
+    example = nearest(name, names.names) or "FIELD"
     message = f'{world[ref].name} has no number called "{name}".' if name else f"Which number of {world[ref].name}?"
-    raise fault("unknown-name", message, help=f"Try `{who} {example} {amount}`." if example else "")
+    raise fault("unknown-name", message, help=f"Try `{who} {example} {amount}`.")
 
 
 def reason_in(line: str, words: list[Word]) -> tuple[list[Word], str | None]:

@@ -28,6 +28,7 @@ from movebook.interpreter.run.transaction import prepare, reporting
 from movebook.interpreter.service.playing import make_request
 from movebook.interpreter.service.questions import Question, question_of
 from movebook.interpreter.views.rolls import Roll
+from movebook.interpreter.views.wording import capitalised
 
 Source = Literal["given", "usual", "default", "missing"]
 _SOURCES: dict[str, Source] = {"supplied": "given", "asked": "given", "usual": "usual", "default": "default"}
@@ -192,4 +193,5 @@ def _with_roll(found: Preview, events: Iterable[e.Event]) -> Preview:
             roll.adjust(fact, event)
         elif isinstance(fact, e.Thrown) and not fact.again:
             dice.append(fact.dice)
-    return found._replace(dice=dice, modifiers=roll.modifiers, summary=roll.heading(" and ".join(dice)))
+    modifiers = [each for place, each in enumerate(roll.modifiers) if each.value or not place]
+    return found._replace(dice=dice, modifiers=modifiers, summary=capitalised(roll.heading(" and ".join(dice))))

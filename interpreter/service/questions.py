@@ -15,6 +15,7 @@ class Question(NamedTuple):
 
     `who` is the role or sheet that decides, and `addressee` the same as players read it. If it `is_open`, the choices
     are only suggestions: any other name makes a new sheet. `fewest` and `most` count the values or picks wanted.
+    An option's `about` is its price. One that the rules mark as `bookkeeping` need not be shown.
     """
 
     name: str | None
@@ -27,6 +28,7 @@ class Question(NamedTuple):
     fewest: int
     most: int | None
     secret: bool
+    bookkeeping: bool = False
 
 
 def question_of(machine: Machine, need: supplier.Question | supplier.Choice) -> Question:
@@ -51,8 +53,9 @@ def question_of(machine: Machine, need: supplier.Question | supplier.Choice) -> 
         type = type._replace(choices=tuple(Choice(label, label, about) for label, about in need.choices))
     label, fewest = book.shown(need.name), 0 if type.many or type.optional else 1
     prompt = need.prompt or f"{capitalised(label)}?"
+    most, is_bookkeeping = None if type.many else 1, need.key in book.bookkeeping
     return Question(
-        need.name, label, prompt, need.who, addressee, type, is_open, fewest, None if type.many else 1, need.secret
+        need.name, label, prompt, need.who, addressee, type, is_open, fewest, most, need.secret, is_bookkeeping
     )
 
 

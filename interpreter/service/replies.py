@@ -11,11 +11,6 @@ from movebook.interpreter.service.words import Names, dice_faces, listed_words, 
 _Done = TypeVar("_Done")
 
 
-def is_numbered(needs: Needs) -> bool:
-    """Answers that are numbers themselves cannot also go by their place in the menu."""
-    return needs.kind == "pick" or not any(choice.label.lstrip("-").isdecimal() for choice in needs.choices)
-
-
 def is_about_the_reply(error: MovebookError, needs: Needs) -> bool:
     """A fault in something that was given ahead comes back whatever the reply, so asking again is no use."""
     advice = error.diagnostics[0].help
@@ -79,7 +74,7 @@ def _picks(needs: Needs, reply: str) -> list[str]:
 def _spelled_out(needs: Needs, reply: str) -> str | list[str]:
     """An answer may go by its number on the menu, or by any word that only one on the menu has."""
     reply = unquoted(reply)
-    numbered = {str(choice.number): choice.label for choice in needs.choices} if is_numbered(needs) else {}
+    numbered = {str(choice.number): choice.label for choice in needs.choices} if needs.is_numbered else {}
     names = Names(needs.options)
     shown = {fold(choice.label): choice.value for choice in needs.question.type.choices} if needs.question else {}
 

@@ -128,6 +128,11 @@ class Needs(_Needs, _Told):
     question: "Question | None" = None
 
     @property
+    def is_numbered(self) -> bool:
+        """Whether a reply may give a choice's number. Answers that are numbers themselves cannot go by their place."""
+        return self.kind == "pick" or not any(choice.label.lstrip("-").isdecimal() for choice in self.choices)
+
+    @property
     def addressee(self) -> str:
         return capitalised(self._program.book.spoken(self.who))
 

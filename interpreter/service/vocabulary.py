@@ -122,8 +122,9 @@ class MoveWords:
         return all(taker.ask and taker.ask.unasked and taker.ask.among for taker in self.takers[name])
 
     def must_be_chosen(self, name: str) -> bool:
-        """Whether it is a choice among words that the move puts to a player."""
-        return any(t.ask and not t.ask.unasked and t.shape.type.form == "words" for t in self.takers[name])
+        """Whether it is a choice among words that the move itself puts to a player."""
+        takers = self.takers[name] if name in self._own else ()
+        return any(each.ask and not each.ask.unasked and each.shape.type.form == "words" for each in takers)
 
     def has_words(self, name: str) -> bool:
         return any(taker.shape.type.single.words for taker in self.takers[name])
