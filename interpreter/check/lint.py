@@ -7,7 +7,7 @@ from movebook.grammar.diagnostic import Diagnostic, MovebookError, in_reading_or
 from movebook.interpreter.check import codes
 from movebook.interpreter.check.survey import Survey
 from movebook.interpreter.load.analysis import Analysis, analyse
-from movebook.interpreter.load.collector import collector_paused
+from movebook.interpreter.load.cache import collector_paused
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.depth import room_to_nest
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Diagnostic, Span, in_reading_order
-from movebook.interpreter.load.collector import collector_paused
+from movebook.interpreter.load.cache import collector_paused
 from movebook.interpreter.load.extend import merge
 from movebook.interpreter.load.locations import Footprint
 from movebook.interpreter.load.sources import read_sources

@@ -4,18 +4,19 @@ An entry is a pickle behind a checksum, filed under its key and the state of Mov
 read, written or trusted is a miss. MOVEBOOK_CACHE names another folder, or switches the cache off if it is empty.
 """
 
+import gc
 import os
 import pickle
 import sys
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
 import movebook.grammar
 import movebook.interpreter
 from movebook.interpreter import files
-from movebook.interpreter.load.collector import collector_paused
 
 _MOST_ENTRIES = 400
 _CHECKSUM_BYTES = 4
@@ -104,3 +105,15 @@ def _prune(home: str) -> None:
     if len(ours) > _MOST_ENTRIES:
         for entry in sorted(ours, key=lambda entry: entry.stat().st_mtime)[: _MOST_ENTRIES // 2]:
             discard(entry.path)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes a great many objects and drops almost none, so the garbage collector would find nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

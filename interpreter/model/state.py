@@ -1,8 +1,10 @@
-"""Everything that lasts from one move to the next. Plain and hashable."""
+"""The sheets: a plain, hashable `State` between moves, and a `World` while a move is changing them."""
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Hashable
+from typing import Any, NamedTuple, TypeAlias
 
-from movebook.interpreter.model.values import Ref, Value
+from movebook.interpreter.model.program import Kind, Program
+from movebook.interpreter.model.values import Ref, Value, is_list
 
 # Where a sheet's lasting rules go among its fields. It has a space, so no field can share it.
 LASTING_RULES = "lasting rules"
@@ -33,3 +35,64 @@ class Sheet(NamedTuple):
 
 # Every sheet and every entry, side by side, in the order they were made.
 State: TypeAlias = tuple[Sheet, ...]
+
+
+def blank_sheet(kind: Kind, ref: Ref, name: str) -> Sheet:
+    return Sheet(ref, kind.key, name, tuple([field.initial for field in kind.fields.values()]))
+
+
+class World:
+    """A working copy of a state. Besides the real `sheets`, two sorts can still be read: the `removed`, and the
+    `unborn`, which were only looked at or named in secret, and come to exist when first changed.
+    """
+
+    __slots__ = ("kinds", "named", "removed", "sheets", "unborn")
+
+    def __init__(self, program: Program, state: State) -> None:
+        self.kinds = program.kinds
+        self.sheets = {sheet.ref: sheet for sheet in state}
+        self.removed: dict[Ref, Sheet] = {}
+        self.unborn: dict[Ref, Sheet] = {}
+        # The top-level sheets that the move has named or changed, in order.
+        self.named: dict[Ref, None] = {}
+
+    def __getitem__(self, ref: Ref) -> Sheet:
+        return self.sheets.get(ref) or self.unborn.get(ref) or self.removed[ref]
+
+    def state(self) -> State:
+        return tuple(self.sheets.values())
+
+    def kind_of(self, ref: Ref) -> Kind:
+        return self.kinds[self[ref].kind]
+
+    def of_kind(self, kind: str) -> list[Ref]:
+        return [sheet.ref for sheet in self.sheets.values() if sheet.kind == kind]
+
+    def put(self, sheet: Sheet) -> None:
+        (self.sheets if sheet.ref in self.sheets else self.removed)[sheet.ref] = sheet
+
+    def store(self, ref: Ref, position: int, value: Value) -> None:
+        _, kind, name, values, effects = self[ref]
+        self.put(Sheet(ref, kind, name, (*values[:position], value, *values[position + 1 :]), effects))
+
+    def entries(self, ref: Ref) -> list[Ref]:
+        """Every entry that a sheet owns directly."""
+        values = self[ref].values
+        lists = (values[field.position] for field in self.kind_of(ref).fields.values() if field.entry_kind)
+        return [entry for entries in lists if is_list(entries) for entry in entries if isinstance(entry, Ref)]
+
+    def path(self, ref: Ref) -> list[str]:
+        """The way to a sheet or an entry, with each name as it is spelled."""
+        owner = ref.owner
+        if owner is None:
+            return [self[ref].name]
+        return [*self.path(owner), self.kind_of(owner).fields[ref.path[-2]].name, self[ref].name]
+
+    def snapshot(self) -> Hashable:
+        return self.state(), tuple(self.removed.values()), tuple(self.unborn.values())
+
+    def restore(self, snapshot: Any) -> None:
+        sheets, removed, unborn = snapshot
+        self.sheets = {sheet.ref: sheet for sheet in sheets}
+        self.removed = {sheet.ref: sheet for sheet in removed} if removed else {}
+        self.unborn = {sheet.ref: sheet for sheet in unborn} if unborn else {}

@@ -29,7 +29,7 @@ from movebook.interpreter.run import transaction
 from movebook.interpreter.run.naming import bring_in, near_name
 from movebook.interpreter.run.request import Inputs, Request, check_answers, labels_from, queued, settings_from
 from movebook.interpreter.run.script import Answers
-from movebook.interpreter.run.sheet_data import read_only_machine
+from movebook.interpreter.run.transaction import read_only_machine
 
 NO_OUTCOME = "none"
 

@@ -11,14 +11,13 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import find_move, inputs, reach
 from movebook.interpreter.model.state import State
-from movebook.interpreter.model.values import Die, Raw, Throw
+from movebook.interpreter.model.values import Die, Raw, Throw, raw_text
 from movebook.interpreter.odds.calculate import calculate
 from movebook.interpreter.odds.policy import Policy
 from movebook.interpreter.odds.results import Odds
 from movebook.interpreter.odds.sweeps import Sweep
 from movebook.interpreter.run.answers import clamped
 from movebook.interpreter.run.machine import Machine
-from movebook.interpreter.run.reading import raw_text
 from movebook.interpreter.run.request import Request, queued, settings_from
 from movebook.interpreter.run.script import Answers, Paused
 from movebook.interpreter.run.statements import play

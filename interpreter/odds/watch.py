@@ -2,24 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.diagnostic import NOWHERE, MovebookError, fault
 from movebook.grammar.names import fold, listed, suggest
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.model.reach import Input
-from movebook.interpreter.model.state import State
-from movebook.interpreter.model.values import Raw, Ref, Value, is_list, ref_named
+from movebook.interpreter.model.state import State, blank_sheet
+from movebook.interpreter.model.values import Raw, Ref, Value, raw_text, ref_named
 from movebook.interpreter.odds.until import Until
 from movebook.interpreter.run.answers import items_in
 from movebook.interpreter.run.expressions import read_field
 from movebook.interpreter.run.machine import Frame, Machine, Move
 from movebook.interpreter.run.naming import candidates_for_the, stand_in
-from movebook.interpreter.run.reading import as_raw, raw_text
+from movebook.interpreter.run.reading import as_raw
 from movebook.interpreter.run.script import Paused
-from movebook.interpreter.run.settings import OUTSIDE
-from movebook.interpreter.run.sheet_data import read_only_machine
-from movebook.interpreter.run.transaction import outside_any_move
-from movebook.interpreter.run.world import blank_sheet
+from movebook.interpreter.run.settings import follow_path, split_path
+from movebook.interpreter.run.sheets import no_such_field
+from movebook.interpreter.run.transaction import outside_any_move, read_only_machine
 
 # Shown like a field, but read from the move's roll. It is a reserved word, so no field has this name.
 TOTAL = "total"
@@ -47,7 +46,7 @@ class Watcher:
         self._you = you
         self._tested: dict[State, bool] = {}
         self._expected = [blank_sheet(program.kinds[kind], ref_named(name), name) for name, kind in expected.items()]
-        self._paths = [[part.strip().strip('"') for part in path.split(".")] for path in paths if path != TOTAL]
+        self._paths = [[part.strip('"') for part in split_path(path)] for path in paths if path != TOTAL]
 
     def _look_at(self, state: State) -> Machine:
         machine = self._machine
@@ -66,38 +65,18 @@ class Watcher:
             return tuple([_shown(as_raw(machine, self._value(path, frame))) for path in self._paths])
 
     def _value(self, path: list[str], frame: Frame) -> Value:
-        machine = self._machine
-        ref: Ref | None = self._you
-        kind = machine.world.kind_of(self._you)
-        rest = path
-        if len(path) > 1 and fold(path[0]) not in kind.fields:
-            ref, rest = self._sheet(path[0]), path[1:]
-            kind = machine.world.kind_of(ref)
-        while True:
-            key = fold(rest[0])
-            if key not in (*kind.fields, *kind.derived, "lasting"):
-                names = [field.name for field in kind.fields.values()]
-                names += [machine.units[unit].name for unit in kind.derived.values()]
-                help = suggest(rest[0], [*names, TOTAL])
-                raise fault("unknown-name", f"A {kind.name} has no field called `{rest[0]}`.", help=help)
-            try:
-                value = ref and read_field(machine, ref, key, frame, OUTSIDE)
-            except Paused:
-                message = f"`{rest[0]}` needs dice or an answer each time it is read, so it cannot be shown."
-                raise fault("bad-answer", message) from None
-            if len(rest) == 1:
-                return value
-            field = kind.fields.get(key)
-            if field and field.shape.type.form == "sheet":
-                ref = value if isinstance(value, Ref) else None
-                kind, rest = machine.program.kinds[field.shape.type.name], rest[1:]
-            elif field and field.entry_kind and len(rest) > 2:
-                entry = ref and ref.entry(key, rest[1])
-                ref = entry if is_list(value) and entry in value else None
-                kind, rest = machine.program.kinds[field.entry_kind], rest[2:]
-            else:
-                help = f"Write `{field.name}.NAME.FIELD`." if field and field.entry_kind else ""
-                raise fault("unknown-name", f"`{'.'.join(path)}` does not lead to a field.", help=help)
+        machine, start = self._machine, self._you
+        if len(path) > 1 and fold(path[0]) not in machine.world.kind_of(start).fields:
+            start, path = self._sheet(path[0]), path[1:]
+        ref, kind, key = follow_path(machine.world, start, path)
+        if key not in (*kind.fields, *kind.derived, "lasting"):
+            derived = [machine.units[unit].name for unit in kind.derived.values()]
+            raise no_such_field(kind, path[-1], None, [*derived, TOTAL])
+        try:
+            return ref and read_field(machine, ref, key, frame, NOWHERE)
+        except Paused:
+            message = f"`{path[-1]}` needs dice or an answer each time it is read, so it cannot be shown."
+            raise fault("bad-answer", message) from None
 
     def _sheet(self, name: str) -> Ref:
         machine, world = self._machine, self._machine.world

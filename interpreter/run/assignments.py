@@ -8,9 +8,9 @@ from movebook.interpreter.model.roll_rules import OUTCOME, part_of_roll, throws_
 from movebook.interpreter.model.values import Ref, Value, same
 from movebook.interpreter.run.dice import rerolled
 from movebook.interpreter.run.expressions import field_key, home_of, shared_owner
-from movebook.interpreter.run.judging import change_outcome
 from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
 from movebook.interpreter.run.operations import as_dice
+from movebook.interpreter.run.outcomes import change_outcome
 from movebook.interpreter.run.reading import as_list, as_number, checked, checked_list, sheet, unfit
 from movebook.interpreter.run.revising import How, Revision, as_thrown, note_change, plus, put_off_dice, revise
 from movebook.interpreter.run.sheets import (

@@ -1,21 +1,27 @@
-"""Changes to a table's sheets that no move makes: setting fields, and adding and retiring sheets."""
+"""Steps at a table that are no move: setting fields, adding a sheet, ending a period and throwing loose dice."""
 
+import re
 from collections.abc import Iterable
+from functools import partial
+from itertools import groupby
 
-from movebook.grammar.diagnostic import fault
+from movebook.grammar import declarations as d
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import NOWHERE, fault, past_limit
 from movebook.grammar.names import fold, suggest, title_key
 from movebook.interpreter.model import code as c
+from movebook.interpreter.model.events import Rolled
 from movebook.interpreter.model.program import Field
+from movebook.interpreter.model.state import LASTING_RULES, World, blank_sheet
 from movebook.interpreter.model.types import NUMBER, TEXT, describe, sheet_of
-from movebook.interpreter.model.values import Raw, Ref, is_list, ref_named, same
-from movebook.interpreter.run.answers import bad_answer, items_in, plain_value
-from movebook.interpreter.run.machine import Frame, Machine
+from movebook.interpreter.model.values import Die, Raw, Ref, is_list, numbered_die, raw_text, ref_named, same
+from movebook.interpreter.run.answers import bad_answer, items_in, plain_value, whole_number
+from movebook.interpreter.run.machine import Frame, Machine, Move
 from movebook.interpreter.run.naming import bring_in, meant_name
-from movebook.interpreter.run.reading import as_number, checked, checked_list, checked_text, raw_text
-from movebook.interpreter.run.settings import OUTSIDE, Setting, apply_settings
-from movebook.interpreter.run.sheets import add_entry, entries_in, remove_sheet, stored_field, write
+from movebook.interpreter.run.reading import as_number, checked, checked_list, checked_text, number
+from movebook.interpreter.run.settings import field_to_set, set_fields, split_path
+from movebook.interpreter.run.sheets import add_entry, entries_in, remove_sheet, write
 from movebook.interpreter.run.transaction import outside_any_move
-from movebook.interpreter.run.world import World, blank_sheet
 
 
 def find_sheet(world: World, name: str) -> Ref:
@@ -48,54 +54,33 @@ def add_sheet(machine: Machine, kind: str, name: str) -> Ref:
         raise fault("unknown-name", f"These rules have no kind of sheet called `{kind}`.", help=help)
     declared, name = world.kinds[fold(kind)], usable_name(world, name)
     others = [world[ref].name for ref in world.of_kind(declared.key) if ref.owner is None]
-    if near := meant_name(machine, name, others, declared.name, "you", OUTSIDE, may_be_short=False):
+    if near := meant_name(machine, name, others, declared.name, "you", NOWHERE, may_be_short=False):
         raise fault("duplicate", f"{near} is at the table already, so nothing was added.")
     ref = ref_named(name)
     world.unborn[ref] = blank_sheet(declared, ref, name)
-    bring_in(machine, ref, OUTSIDE)
+    bring_in(machine, ref, NOWHERE)
     return ref
 
 
 def change_fields(machine: Machine, ref: Ref, changes: Iterable[tuple[str, Raw]]) -> None:
     """A name that ends in + or - adds or takes away, as a statement would, and so can set off `whenever` rules."""
     machine.world.named[ref.root] = None
-    # Plain settings go together, since their ranges are checked last.
-    settings: list[Setting] = []
+    has_own_lasting = "lasting" in machine.world.kind_of(ref).fields
+
+    def located(name: str) -> tuple[Ref, Field]:
+        return field_to_set(machine, ref, split_path(name), partial(_entry, machine), "+=", None)
+
     with outside_any_move(machine, ref) as frame:
-        for name, raw in changes:
-            name = name.strip()
-            sign = {"+": 1, "-": -1}.get(name[-1:], 0)
-            path = [part.strip() for part in (name[:-1] if sign else name).split(".")]
-            if sign:
-                apply_settings(machine, ref, settings)
-                settings = []
-            if (
-                sign
-                and fold(path[0]) in ("lasting", "lasting rules")
-                and "lasting" not in machine.world.kind_of(ref).fields
-            ):
-                _change_lasting(machine, raw, sign, frame)
+        for sign, run in groupby(changes, lambda change: {"+": 1, "-": -1}.get(change[0].strip()[-1:], 0)):
+            if not sign:
+                # These go together, since their ranges are checked last.
+                set_fields(machine, ref, ((*located(name), raw, NOWHERE) for name, raw in run))
                 continue
-            holder, field = _field_at(machine, ref, path)
-            if sign:
-                _shift(machine, holder, field, raw, sign, frame)
-            else:
-                settings.append(Setting((*holder.path[len(ref.path) :], field.key), raw))
-        apply_settings(machine, ref, settings)
-
-
-def _field_at(machine: Machine, ref: Ref, path: list[str]) -> tuple[Ref, Field]:
-    """Entries on the way are made if need be."""
-    field = stored_field(machine, ref, fold(path[0]).replace(" ", "_").replace("-", "_"), None)
-    if len(path) == 1:
-        return ref, field
-    if len(path) == 2 or not field.entry_kind:
-        help = f"Write `{field.name}.NAME.FIELD=VALUE`, or `{field.name}+=NAME`." if field.entry_kind else ""
-        raise fault("unknown-name", f"`{'.'.join(path)}` does not lead to a field.", help=help)
-    # An entry's own name may have dots in it.
-    held = machine.world.sheets
-    end = next((end for end in range(len(path) - 1, 2, -1) if ref.entry(field.key, ".".join(path[1:end])) in held), 2)
-    return _field_at(machine, _entry(machine, ref, field, ".".join(path[1:end])), path[end:])
+            for name, raw in ((name.strip()[:-1], raw) for name, raw in run):
+                if fold(split_path(name)[0]) in ("lasting", LASTING_RULES) and not has_own_lasting:
+                    _change_lasting(machine, raw, sign, frame)
+                else:
+                    _shift(machine, *located(name), raw, sign, frame)
 
 
 def _entry_names(machine: Machine, ref: Ref, field: Field) -> list[str]:
@@ -106,8 +91,8 @@ def _entry(machine: Machine, ref: Ref, field: Field, name: str) -> Ref:
     world = machine.world
     if ref.entry(field.key, name.strip()) not in world.sheets:
         kind = world.kinds[field.entry_kind or ""].name
-        name = meant_name(machine, name, _entry_names(machine, ref, field), kind, world[ref.root].name, OUTSIDE) or name
-    return add_entry(machine, ref, field, name, OUTSIDE)
+        name = meant_name(machine, name, _entry_names(machine, ref, field), kind, world[ref.root].name, NOWHERE) or name
+    return add_entry(machine, ref, field, name, NOWHERE)
 
 
 def _shift(machine: Machine, ref: Ref, field: Field, raw: Raw, sign: int, frame: Frame) -> None:
@@ -117,7 +102,7 @@ def _shift(machine: Machine, ref: Ref, field: Field, raw: Raw, sign: int, frame:
             if sign > 0:
                 _entry(machine, ref, field, name)
             elif (entry := ref.entry(field.key, name)) in machine.world.sheets:
-                remove_sheet(machine, entry, OUTSIDE)
+                remove_sheet(machine, entry, NOWHERE)
             else:
                 raise _not_among(field.name, name, _entry_names(machine, ref, field))
     elif is_list(old):
@@ -130,11 +115,11 @@ def _shift(machine: Machine, ref: Ref, field: Field, raw: Raw, sign: int, frame:
                 del items[place]
             elif place is None or not type.element.words:
                 items.append(item)
-        write(machine, ref, field, checked_list(tuple(items), None), frame, OUTSIDE)
+        write(machine, ref, field, checked_list(tuple(items), None), frame, NOWHERE)
     elif type.form == "number":
-        amount = as_number(machine, plain_value(field.name, raw, NUMBER, None), OUTSIDE)
-        start = 0 if old is None else as_number(machine, old, OUTSIDE)
-        write(machine, ref, field, checked(start + sign * amount, OUTSIDE), frame, OUTSIDE)
+        amount = as_number(machine, plain_value(field.name, raw, NUMBER, None), NOWHERE)
+        start = 0 if old is None else as_number(machine, old, NOWHERE)
+        write(machine, ref, field, checked(start + sign * amount, NOWHERE), frame, NOWHERE)
     else:
         message = f"`{field.name}` is {describe(type)}, so nothing can be added to it or taken from it."
         raise fault("type-mismatch", message, help=f"Write `{field.name}=VALUE`.")
@@ -154,11 +139,45 @@ def _change_lasting(machine: Machine, raw: Raw, sign: int, frame: Frame) -> None
         raise _not_among("lasting", wanted, titles)
     if title is None:
         raise bad_answer("lasting", wanted, "the title of a lasting rule", None, suggest(wanted, titles, '"'))
-    you = c.You(OUTSIDE)
-    statement = c.Give(OUTSIDE, title, you, None, None) if sign > 0 else c.Lift(OUTSIDE, title, you)
+    you = c.You(NOWHERE)
+    statement = c.Give(NOWHERE, title, you, None, None) if sign > 0 else c.Lift(NOWHERE, title, you)
     machine.execute((statement,), frame)
 
 
 def end_period(machine: Machine, period: str) -> None:
     with outside_any_move(machine, ref_named("you")) as frame:
-        machine.execute((c.End(OUTSIDE, period),), frame)
+        machine.execute((c.End(NOWHERE, period),), frame)
+
+
+_TERM = re.compile(r"\s*([-+−–]?)\s*(?:(\d*)\s*d(\d+|%)|(\d+)\s*([^\W\d]\w*)(?:\s+(?:dice|die)\b)?|(\d+))\s*", re.I)
+
+
+def roll_loose(machine: Machine, text: str) -> None:
+    """Throws dice that belong to no move, such as `3d6 + 1` or `4 fate dice`."""
+    terms, done = [], 0
+    while done < len(text):
+        match = _TERM.match(text, done)
+        if not match or (done and not match[1]):
+            break
+        sign, done = 1 if match[1] in ("", "+") else -1, match.end()
+        amount = c.Const(NOWHERE, whole_number(match[2] or match[4] or match[6] or "1"))
+        terms.append((sign, amount if match[6] else _throw(machine, amount, match[3], match[5])))
+    if done < len(text) or all(isinstance(code, c.Const) for _, code in terms):
+        raise fault("bad-answer", f'"{text}" is not a roll of dice.', help="Write something like 3d6, or d20 + 2.")
+    frame = Move(None, ref_named("you")).frame
+    total = sum([sign * number(machine, code, frame) for sign, code in terms])
+    machine.emit(Rolled(0, machine.dice[0], total, None, []), NOWHERE)
+
+
+def _throw(machine: Machine, amount: c.Const, sides: str | None, name: str | None) -> c.Expression:
+    if sides:
+        count = 100 if sides == "%" else whole_number(sides) or 0
+        if count > limits.SIDES_OF_A_DIE:
+            raise past_limit("sides of a die", limits.SIDES_OF_A_DIE)
+        if not count:
+            raise fault("bad-answer", "A die needs at least one side.")
+        return c.Throw(NOWHERE, amount, numbered_die(count))
+    die = machine.program.book.find(d.Die, fold(name or ""))
+    if die is None:
+        raise fault("unknown-name", f"These rules have no die called `{name}`.", help="Write something like 3d6.")
+    return c.Throw(NOWHERE, amount, Die(die.name.text, die.faces), die.faces_thrown_again)

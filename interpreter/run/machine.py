@@ -8,10 +8,9 @@ from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Event, Fact
 from movebook.interpreter.model.program import Program, Unit
-from movebook.interpreter.model.state import State
+from movebook.interpreter.model.state import State, World
 from movebook.interpreter.model.values import Outcome, Ref, Value
 from movebook.interpreter.run.supplier import Supplier
-from movebook.interpreter.run.world import World
 
 _Run = TypeVar("_Run", bound=Callable[..., object])
 Passed = dict[str, tuple[Value, ...]]

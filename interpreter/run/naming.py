@@ -4,13 +4,13 @@ from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.names import fold, listed, nearest, suggest, title_words
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Created
+from movebook.interpreter.model.state import blank_sheet
 from movebook.interpreter.model.types import TEXT, describe, sheet_of
-from movebook.interpreter.model.values import Ref, Value, ref_named
+from movebook.interpreter.model.values import Ref, Value, raw_text, ref_named
 from movebook.interpreter.run.answers import bad_answer
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
-from movebook.interpreter.run.reading import checked_text, raw_text, unfit
+from movebook.interpreter.run.reading import checked_text, unfit
 from movebook.interpreter.run.supplier import ABSENT, Question
-from movebook.interpreter.run.world import blank_sheet
 
 # The question put when a new name is nearly an existing one.
 MEANT = "meant"

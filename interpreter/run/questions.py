@@ -7,12 +7,12 @@ from movebook.grammar.names import fold, listed, suggest
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Answered
 from movebook.interpreter.model.types import Type, describe, sheet_of
-from movebook.interpreter.model.values import Raw, Ref, Value, is_list, same
+from movebook.interpreter.model.values import Raw, Ref, Value, is_list, raw_text, same
 from movebook.interpreter.run.answers import bad_answer, check_range, clamped, items_in, means_none, plain_value
 from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, runs
 from movebook.interpreter.run.naming import bring_in, candidates_for_the, is_short_for, sheet_named, stand_in
 from movebook.interpreter.run.operations import as_dice
-from movebook.interpreter.run.reading import as_list, as_raw, as_text, narrate, number, raw_text
+from movebook.interpreter.run.reading import as_list, as_raw, as_text, narrate, number
 from movebook.interpreter.run.supplier import ABSENT, Absent, Question
 
 

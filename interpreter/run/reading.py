@@ -5,18 +5,7 @@ from typing import cast
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.values import (
-    Dice,
-    Measure,
-    Outcome,
-    Raw,
-    Ref,
-    Value,
-    View,
-    is_list,
-    measured,
-)  # fmt: skip
-from movebook.interpreter.model.values import raw_text as raw_text
+from movebook.interpreter.model.values import Dice, Measure, Outcome, Raw, Ref, Value, View, is_list, measured, raw_text
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, no_value
 
 

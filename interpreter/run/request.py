@@ -12,7 +12,7 @@ from movebook.interpreter.run.answers import check_range, plain_value
 from movebook.interpreter.run.naming import MEANT
 from movebook.interpreter.run.questions import bad_secret_answer
 from movebook.interpreter.run.script import Answers
-from movebook.interpreter.run.settings import Setting
+from movebook.interpreter.run.settings import Setting, split_path
 
 Inputs = Mapping[str, object] | Iterable[tuple[str, object]]
 
@@ -70,7 +70,7 @@ def labels_from(picks: Iterable[str | int]) -> list[str]:
 
 
 def settings_from(given: Inputs | None) -> tuple[Setting, ...]:
-    return tuple(Setting(tuple(part.strip() for part in name.split(".")), value) for name, value in pairs(given))
+    return tuple(Setting(split_path(name), value) for name, value in pairs(given))
 
 
 def check_answers(program: Program, move: Unit, given: Mapping[str, Sequence[Raw]], picks: Iterable[str]) -> None:

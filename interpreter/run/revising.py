@@ -15,8 +15,8 @@ from movebook.interpreter.model.events import Adjusted
 from movebook.interpreter.model.program import RollRule
 from movebook.interpreter.model.roll_rules import OUTCOME, has_dice, rules_after
 from movebook.interpreter.model.values import Dice, Value
-from movebook.interpreter.run.judging import announce, judged, moved, scoring_in
 from movebook.interpreter.run.machine import Frame, Machine, Swap
+from movebook.interpreter.run.outcomes import announce, judged, moved, scoring_in
 from movebook.interpreter.run.reading import as_number, as_raw, checked
 from movebook.interpreter.run.rules import run_rules
 

@@ -4,10 +4,19 @@ from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.printer import range_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.values import Outcome, Raw
-from movebook.interpreter.run.judging import announce, judged, overruling, take_ruling, width
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
 from movebook.interpreter.run.modifiers import Term, roll_begun
-from movebook.interpreter.run.outcomes import is_overridden, matches, readers_of, selects
+from movebook.interpreter.run.outcomes import (
+    announce,
+    is_overridden,
+    judged,
+    matches,
+    overruling,
+    readers_of,
+    selects,
+    take_ruling,
+    width,
+)
 from movebook.interpreter.run.reading import as_number, checked, number, sheet
 from movebook.interpreter.run.revising import run_rules_after
 from movebook.interpreter.run.rules import run_rules

@@ -1,30 +1,29 @@
-"""Sets fields from outside the rules, as `--set` and `given` do. Nothing is set off."""
+"""Follows dotted paths such as `wounds.cut.depth`, and sets fields as `--set` and `given` do, setting no rule off."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Span, fault
+from movebook.grammar.diagnostic import NOWHERE, Span, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Field
-from movebook.interpreter.model.values import Raw, Ref, ref_named
+from movebook.interpreter.model.program import Field, Kind
+from movebook.interpreter.model.state import World
+from movebook.interpreter.model.values import Raw, Ref, raw_text, ref_named
 from movebook.interpreter.run.answers import check_range, items_in
 from movebook.interpreter.run.machine import Frame, Machine, Move
 from movebook.interpreter.run.naming import sheet_named, without_article
 from movebook.interpreter.run.questions import fitted
-from movebook.interpreter.run.reading import raw_text
 from movebook.interpreter.run.sheets import (
     add_entry,
     entries_in,
     field_bounds,
     keep_in_range,
+    no_such_field,
     remove_sheet,
     store,
     stored_field,
-)  # fmt: skip
-
-# Marks what was typed on a command line or passed by a program.
-OUTSIDE = Span("", 0, 0, 0)
+)
 
 
 class Setting(NamedTuple):
@@ -32,42 +31,92 @@ class Setting(NamedTuple):
 
     path: tuple[str, ...]
     value: Raw
-    span: Span = OUTSIDE
+    span: Span = NOWHERE
     kind: str | None = None
 
 
-def locate(machine: Machine, you: Ref, path: tuple[str, ...], span: Span, kind: str | None = None) -> tuple[Ref, Field]:
-    """The sheet and field at the end of a path. Sheets and entries on the way are made if need be."""
-    world = machine.world
+# Gives the entry of this name in a sheet's field, making it if need be.
+OpenEntry = Callable[[Ref, Field, str], Ref]
+
+
+def split_path(text: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in text.split("."))
+
+
+def follow_path(
+    world: World,
+    start: Ref,
+    path: Sequence[str],
+    open_entry: OpenEntry | None = None,
+    sign: str = "",
+    span: Span | None = None,
+) -> tuple[Ref | None, Kind, str]:
+    """The sheet that holds a path's last field, that sheet's kind, and the field's key, which the caller checks.
+
+    The sheet is None if the way passes a field that holds none, or a missing entry with no `open_entry` to make it.
+    `sign` is how the caller's user would name a whole entry, for the help.
+    """
+    ref: Ref | None = start
+    kind, rest = world.kind_of(start), path
+    while True:
+        key = fold(rest[0]).replace(" ", "_").replace("-", "_")
+        if len(rest) == 1:
+            return ref, kind, key
+        field = kind.fields.get(key)
+        if not field and key not in kind.derived:
+            raise no_such_field(kind, rest[0], span)
+        if field and field.shape.type.form == "sheet":
+            value = ref and world[ref].values[field.position]
+            ref = value if isinstance(value, Ref) else None
+            kind, rest = world.kinds[field.shape.type.name], rest[1:]
+        elif field and field.entry_kind and len(rest) > 2:
+            # An entry's own name may have dots in it, so the longest one that exists is taken.
+            names = ((dot.join(rest[1:end]), end) for end in range(len(rest) - 1, 2, -1) for dot in (".", ". "))
+            name, end = next((each for each in names if ref and ref.entry(key, each[0]) in world.sheets), (rest[1], 2))
+            ref = ref and (open_entry(ref, field, name) if open_entry else ref.entry(key, name))
+            ref, kind, rest = ref if ref in world.sheets else None, world.kinds[field.entry_kind], rest[end:]
+        else:
+            whole = f", or `{key}{sign}NAME`" if sign else ""
+            help = f"Write `{key}.NAME.FIELD`{whole}." if field and field.entry_kind else ""
+            raise fault("unknown-name", f"`{'.'.join(path)}` does not lead to a field.", span, help)
+
+
+def field_to_set(
+    machine: Machine, start: Ref, path: Sequence[str], open_entry: OpenEntry, sign: str, span: Span | None
+) -> tuple[Ref, Field]:
+    ref, _, key = follow_path(machine.world, start, path, open_entry, sign, span)
+    if ref is None:
+        help = "A field on the way names no sheet yet. Set that first."
+        raise fault("unknown-name", f"`{'.'.join(path)}` does not lead to a field.", span, help)
+    return ref, stored_field(machine, ref, key, span)
+
+
+def apply_settings(machine: Machine, you: Ref, settings: Iterable[Setting]) -> None:
+    set_fields(machine, you, ((*_locate(machine, you, each), each.value, each.span) for each in settings))
+
+
+def _locate(machine: Machine, you: Ref, setting: Setting) -> tuple[Ref, Field]:
+    """The sheet and field at the end of its path. Sheets and entries on the way are made if need be."""
+    world, (path, _, span, kind) = machine.world, setting
     if len(path) > 1 and not kind:
         path = (without_article(machine, path[0]), *path[1:])
     ref, head = you, fold(path[0])
     if kind or (len(path) > 1 and head not in world.kind_of(you).fields):
         if kind is None and ref_named(path[0]) not in world.sheets and head != "you":
             kinds = [each.key for each in world.kinds.values() if fold(path[1]) in each.fields]
-            fields = [field.name for field in world.kind_of(you).fields.values()]
             if not kinds or len(path) % 2:
-                raise fault(
-                    "unknown-name", f"There is no field or sheet called `{path[0]}`.", span, suggest(path[0], fields)
-                )
+                help = suggest(path[0], [field.name for field in world.kind_of(you).fields.values()])
+                raise fault("unknown-name", f"There is no field or sheet called `{path[0]}`.", span, help)
             kind = head if head in kinds else kinds[0]
         ref, path = sheet_named(machine, path[0], kind or "", you, span), path[1:]
-    while True:
-        field = stored_field(machine, ref, fold(path[0]), span)
-        if len(path) == 1:
-            return ref, field
-        if len(path) == 2 or not field.entry_kind:
-            help = f"Write `{field.name}.NAME.FIELD`, or `{field.name}=NAME`." if field.entry_kind else ""
-            raise fault("unknown-name", f"`{'.'.join(path)}` does not lead to a field.", span, help)
-        ref, path = add_entry(machine, ref, field, path[1], span), path[2:]
+    return field_to_set(machine, ref, path, partial(add_entry, machine, span=span), "=", span)
 
 
-def apply_settings(machine: Machine, you: Ref, settings: Iterable[Setting]) -> None:
-    """Ranges are checked last, so the order of the settings does not matter."""
+def set_fields(machine: Machine, you: Ref, values: Iterable[tuple[Ref, Field, Raw, Span]]) -> None:
+    """Ranges are checked last, so the order of the values does not matter."""
     frame = Move(None, you).frame
     written: list[tuple[Ref, Field, Span]] = []
-    for path, raw, span, kind in settings:
-        ref, field = locate(machine, you, path, span, kind)
+    for ref, field, raw, span in values:
         if field.entry_kind:
             _set_entries(machine, ref, field, raw, span)
         else:

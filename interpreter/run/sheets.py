@@ -1,10 +1,13 @@
 """Changes fields and entries, keeps numbers in range, and sets off `whenever` rules."""
 
+from collections.abc import Iterable
+
 from movebook.grammar import limits
-from movebook.grammar.diagnostic import Span, fault, past_limit
+from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
 from movebook.grammar.names import suggest
 from movebook.interpreter.model.events import Changed, Created, Removed
-from movebook.interpreter.model.program import Field
+from movebook.interpreter.model.program import Field, Kind
+from movebook.interpreter.model.state import blank_sheet
 from movebook.interpreter.model.values import Ref, Value, is_list
 from movebook.interpreter.run.answers import clamped
 from movebook.interpreter.run.machine import Frame, Machine, no_value
@@ -12,7 +15,6 @@ from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.questions import bounds
 from movebook.interpreter.run.reading import as_raw, checked_list, checked_text, number
 from movebook.interpreter.run.rules import run_rule
-from movebook.interpreter.run.world import blank_sheet
 
 
 def stored_field(machine: Machine, ref: Ref, key: str, span: Span | None) -> Field:
@@ -22,8 +24,12 @@ def stored_field(machine: Machine, ref: Ref, key: str, span: Span | None) -> Fie
     if key in kind.derived:
         message = f"`{key}` is worked out, so it cannot be changed."
         raise fault("type-mismatch", message, span, "Change what it is worked out from.")
-    help = suggest(key, [field.name for field in kind.fields.values()])
-    raise fault("unknown-name", f"A {kind.name} has no field called `{key}`.", span, help)
+    raise no_such_field(kind, key, span)
+
+
+def no_such_field(kind: Kind, name: str, span: Span | None, others: Iterable[str] = ()) -> MovebookError:
+    help = suggest(name, [*(field.name for field in kind.fields.values()), *others])
+    return fault("unknown-name", f"A {kind.name} has no field called `{name}`.", span, help)
 
 
 def field_bounds(machine: Machine, ref: Ref, field: Field, frame: Frame) -> tuple[int | None, int | None]:

@@ -1,25 +1,31 @@
-"""A move as a transaction: from a state and answers to events and a new state, or to nothing at all."""
+"""The ways into the evaluator.
+
+A move is a transaction: from a state and answers to events and a new state, or to nothing at all. Sheets can also be
+read outside any move, with their worked-out fields.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Advice, Diagnostic, MovebookError, fault
+from movebook.grammar.diagnostic import NOWHERE, Advice, Diagnostic, MovebookError, fault
 from movebook.grammar.names import listed, suggest
 from movebook.interpreter.model.depth import room_to_nest
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import needs_an_actor
-from movebook.interpreter.model.state import State
+from movebook.interpreter.model.state import LASTING_RULES, State, blank_sheet
 from movebook.interpreter.model.types import describe, sheet_of
-from movebook.interpreter.model.values import Outcome, Ref, ref_named
+from movebook.interpreter.model.values import Outcome, Raw, Ref, ref_named
+from movebook.interpreter.run.expressions import read_field
 from movebook.interpreter.run.machine import Frame, Machine, Move, Stopped
 from movebook.interpreter.run.naming import bring_in, candidates_for_the, stand_in
+from movebook.interpreter.run.reading import as_raw
 from movebook.interpreter.run.request import Request
 from movebook.interpreter.run.script import Answers, DiceWanted, Paused, Script
 from movebook.interpreter.run.settings import apply_settings
+from movebook.interpreter.run.sheets import entries_in
 from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.supplier import Choice, Question
-from movebook.interpreter.run.world import blank_sheet
 
 
 class Played(NamedTuple):
@@ -136,3 +142,36 @@ def outside_any_move(machine: Machine, you: Ref) -> Iterator[Frame]:
         pass
     finally:
         machine.frames.pop()
+
+
+def read_only_machine(program: Program, state: State) -> Machine:
+    """A machine for looking only. It has no dice, and gives no answer but the usual one."""
+    return Machine(program, state, Script(Answers(dice=[], auto=True)))
+
+
+def sheet_data(machine: Machine, ref: Ref) -> dict[str, object]:
+    """A worked-out field that needs dice or an answer is None."""
+    world = machine.world
+    sheet, kind = world[ref], world.kind_of(ref)
+    data: dict[str, object] = {}
+    for field in kind.fields.values():
+        if field.entry_kind:
+            entries = (entry for entry in entries_in(machine, ref, field) if isinstance(entry, Ref))
+            data[field.name] = {world[entry].name: sheet_data(machine, entry) for entry in entries}
+        else:
+            data[field.name] = as_raw(machine, sheet.values[field.position])
+    for key, unit in kind.derived.items():
+        data[machine.units[unit].name] = _worked_out(machine, ref, key)
+    if sheet.effects:
+        data[LASTING_RULES] = [effect._asdict() for effect in sheet.effects]
+    return data
+
+
+def _worked_out(machine: Machine, ref: Ref, key: str) -> Raw:
+    machine.steps = 0
+    try:
+        with outside_any_move(machine, ref) as frame:
+            return as_raw(machine, read_field(machine, ref, key, frame, NOWHERE))
+    except (Paused, MovebookError):
+        pass
+    return None

@@ -10,8 +10,7 @@ from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, 
 from movebook.interpreter import files
 from movebook.interpreter.load import locations, sources
 from movebook.interpreter.model.program import Program
-from movebook.interpreter.run.coverage import unreached
-from movebook.interpreter.run.examples import run_example
+from movebook.interpreter.run.examples import run_example, unreached
 from movebook.interpreter.service.ruleset import load, program_of
 from movebook.interpreter.views.transcript import transcript
 from movebook.interpreter.views.wording import Line

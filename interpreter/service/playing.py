@@ -9,9 +9,8 @@ from movebook.interpreter.model.reach import find_move
 from movebook.interpreter.model.state import State
 from movebook.interpreter.run.request import Command, Inputs, Request, check_answers, labels_from, queued, settings_from
 from movebook.interpreter.run.script import Answers, Paused, dice_in
-from movebook.interpreter.run.sheet_data import read_only_machine
 from movebook.interpreter.run.supplier import Question
-from movebook.interpreter.run.transaction import Played, reporting
+from movebook.interpreter.run.transaction import Played, read_only_machine, reporting
 from movebook.interpreter.service.results import Needs, Result, needs_of, result_of
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from movebook.grammar.names import fold, listed
 from movebook.interpreter.model.events import Event, Picked, RollBegun, Rolled, Said, Thrown, seen_by
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import inputs, reach
+from movebook.interpreter.model.state import blank_sheet
 from movebook.interpreter.model.types import describe
 from movebook.interpreter.model.values import Raw, Ref, ref_named
 from movebook.interpreter.run import supplier
@@ -14,9 +15,7 @@ from movebook.interpreter.run.answers import items_in, means_none, range_words
 from movebook.interpreter.run.dice import dice_text
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.script import Answers, DiceWanted, dice_in
-from movebook.interpreter.run.sheet_data import read_only_machine, sheet_data
-from movebook.interpreter.run.transaction import Played
-from movebook.interpreter.run.world import blank_sheet
+from movebook.interpreter.run.transaction import Played, read_only_machine, sheet_data
 from movebook.interpreter.views.transcript import trace, transcript
 from movebook.interpreter.views.wording import Line, capitalised
 

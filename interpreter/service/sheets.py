@@ -9,8 +9,8 @@ from movebook.interpreter.model.state import Effect, State
 from movebook.interpreter.model.values import Raw, Ref, ref_named
 from movebook.interpreter.run.editing import find_sheet
 from movebook.interpreter.run.machine import Machine, Move
-from movebook.interpreter.run.sheet_data import read_only_machine, sheet_data
 from movebook.interpreter.run.sheets import entries_in, field_bounds
+from movebook.interpreter.run.transaction import read_only_machine, sheet_data
 from movebook.interpreter.service.game import Field, Kind, kind_of
 
 

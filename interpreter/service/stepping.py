@@ -2,22 +2,20 @@
 
 from functools import partial
 
-from movebook.grammar.diagnostic import fault
+from movebook.grammar.diagnostic import NOWHERE, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.values import Outcome, Ref
 from movebook.interpreter.run import editing
-from movebook.interpreter.run.loose_dice import roll_loose
+from movebook.interpreter.run.editing import roll_loose
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.request import Command, Request
 from movebook.interpreter.run.rewind import tell_rerolls
 from movebook.interpreter.run.script import Answers
-from movebook.interpreter.run.settings import OUTSIDE
-from movebook.interpreter.run.sheet_data import read_only_machine
 from movebook.interpreter.run.sheets import remove_sheet
 from movebook.interpreter.run.statements import play
-from movebook.interpreter.run.transaction import Played, find_actor, prepare, transact
+from movebook.interpreter.run.transaction import Played, find_actor, prepare, read_only_machine, transact
 from movebook.interpreter.store.diff import Change, Ledger, differences
 from movebook.interpreter.store.journal import Story
 from movebook.interpreter.store.out_of_range import guarding
@@ -107,6 +105,6 @@ def changes_of(version: Version, played: Played) -> list[Change]:
 
 def retiring(version: Version, sheet: str) -> list[Change]:
     def action(machine: Machine) -> None:
-        remove_sheet(machine, editing.find_sheet(machine.world, sheet), OUTSIDE)
+        remove_sheet(machine, editing.find_sheet(machine.world, sheet), NOWHERE)
 
     return changes_of(version, transact(version.program, version.contents.state, Answers(), action, careful=True))

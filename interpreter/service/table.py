@@ -17,8 +17,7 @@ from movebook.interpreter.run.answers import whole_number
 from movebook.interpreter.run.reading import checked_text
 from movebook.interpreter.run.request import Command, Inputs, Request, pairs
 from movebook.interpreter.run.rewind import overruled, rerolled
-from movebook.interpreter.run.sheet_data import read_only_machine, sheet_data
-from movebook.interpreter.run.transaction import find_actor
+from movebook.interpreter.run.transaction import find_actor, read_only_machine, sheet_data
 from movebook.interpreter.service.pending import MovesInPlay, Waiting
 from movebook.interpreter.service.playing import bare_request, make_request, odds_or_needs
 from movebook.interpreter.service.results import Needs, Result

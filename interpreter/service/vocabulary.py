@@ -6,10 +6,9 @@ from movebook.grammar.diagnostic import MovebookError
 from movebook.grammar.names import fold, title_key, title_words
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import Input, find_move, inputs, options, reach
-from movebook.interpreter.model.state import State
+from movebook.interpreter.model.state import State, World
 from movebook.interpreter.model.values import is_list, ref_named
 from movebook.interpreter.run.answers import clamped, whole_number
-from movebook.interpreter.run.world import World
 from movebook.interpreter.service.words import Names, Word, phrase
 
 

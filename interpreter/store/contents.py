@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, errors_in, in_reading_order
 from movebook.grammar.names import fold, nearest, possessive, suggest, title_key
 from movebook.interpreter.model.program import Field, Kind, Program
-from movebook.interpreter.model.state import Effect, Sheet, State
+from movebook.interpreter.model.state import LASTING_RULES, Effect, Sheet, State
 from movebook.interpreter.model.types import Type, describe, sheet_of
 from movebook.interpreter.model.values import Ref, Value, ref_named
 from movebook.interpreter.run.answers import check_range, means_none, plain_value, whole_number
 from movebook.interpreter.run.machine import Move
-from movebook.interpreter.run.sheet_data import LASTING_RULES, read_only_machine
 from movebook.interpreter.run.sheets import field_bounds
+from movebook.interpreter.run.transaction import read_only_machine
 from movebook.interpreter.store.document import Document, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.header import HEADER_KEYS
 from movebook.interpreter.store.lists import run_on_line, typed_list

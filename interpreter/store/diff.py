@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from movebook.grammar.names import fold
 from movebook.interpreter.model.program import Field, Program
-from movebook.interpreter.model.state import Sheet, State
+from movebook.interpreter.model.state import LASTING_RULES, Sheet, State, World
 from movebook.interpreter.model.values import Ref, Value, is_list
-from movebook.interpreter.run.sheet_data import LASTING_RULES
-from movebook.interpreter.run.world import World
 from movebook.interpreter.store.document import Plain, field_key
 
 

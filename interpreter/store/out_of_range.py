@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError
-from movebook.interpreter.model.state import Sheet
+from movebook.interpreter.model.state import Sheet, World
 from movebook.interpreter.model.values import Ref, Value
 from movebook.interpreter.run.machine import Machine
-from movebook.interpreter.run.world import World
 
 OutOfRange = dict[Ref, dict[int, Diagnostic]]
 

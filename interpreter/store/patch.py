@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from movebook.grammar.names import fold
+from movebook.interpreter.model.state import LASTING_RULES
 from movebook.interpreter.run.answers import means_none
-from movebook.interpreter.run.sheet_data import LASTING_RULES
 from movebook.interpreter.store.diff import Change, keys_of, path_key
 from movebook.interpreter.store.document import Document, Edit, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.lists import starts_its_line, typed_list

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from movebook.interpreter.model.values import Raw
+from movebook.interpreter.model.values import Raw, raw_text
 from movebook.interpreter.odds.results import Odds, OddsRow
-from movebook.interpreter.run.reading import raw_text
 from movebook.interpreter.views.wording import Line, text_width
 
 _BAR = 24

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from movebook import Table
 from support.command import movebook
 
 RULES = """
@@ -98,3 +99,32 @@ def test_a_field_called_refused_hides_the_built_in():
     text = 'sheet character:\n  refused: number = 2\nexample "Own name":\n  expect refused is 2\n'
     Path("own.rules").write_text(text, "utf-8")
     assert movebook("test own.rules").code == 0
+
+
+PATHS = """
+sheet character:
+  partner: character = none
+  old_wounds: many wound
+sheet wound:
+  depth: number 0..
+move "Wait":
+  > Time passes.
+"""
+
+
+def test_a_path_reads_the_same_for_set_and_for_odds():
+    Path("game.rules").write_text(PATHS, "utf-8")
+    lay("character:\n  Ada: {partner: Bo}\n  Bo:\n    old_wounds:\n      St. Elmo's burn: {depth: 1}\n")
+    path = "partner.old wounds.St. Elmo's burn.depth"
+    assert movebook(["set", "t.yaml", "Ada", f"{path}+=1"]).code == 0
+    assert Table.open("t.yaml").sheets()["Bo"]["old_wounds"] == {"St. Elmo's burn": {"depth": 2}}
+    [row] = Table.open("t.yaml").odds("wait", actor="Ada", show=[path]).rows
+    assert row.fields == {path: {2: 1}}
+    assert "names no sheet yet" in movebook(["set", "t.yaml", "Bo", f"{path}=1"]).err
+
+
+def test_an_entry_set_after_its_list_is_kept():
+    Path("game.rules").write_text(PATHS, "utf-8")
+    lay("character:\n  Ada: {}\n")
+    assert movebook("set t.yaml Ada old_wounds=cut old_wounds.burn.depth=2").code == 0
+    assert Table.open("t.yaml").sheets()["Ada"]["old_wounds"] == {"cut": {"depth": 0}, "burn": {"depth": 2}}
