@@ -120,7 +120,7 @@ def test_a_path_reads_the_same_for_set_and_for_odds():
     assert Table.open("t.yaml").sheets()["Bo"]["old_wounds"] == {"St. Elmo's burn": {"depth": 2}}
     [row] = Table.open("t.yaml").odds("wait", actor="Ada", show=[path]).rows
     assert row.fields == {path: {2: 1}}
-    assert "names no sheet yet" in movebook(["set", "t.yaml", "Bo", f"{path}=1"]).err
+    assert "names no sheet yet" in movebook("set t.yaml Bo partner.old_wounds=cut").err
 
 
 def test_an_entry_set_after_its_list_is_kept():
