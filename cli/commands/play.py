@@ -76,13 +76,14 @@ def play(table: str, real_dice: bool, seed: int | None) -> int:
 
 @click.command()
 @arguments.table_argument
+@click.option("--as", "viewer", metavar="NAME", help="Show the secrets of this role or sheet too.")
 @arguments.format_option
-def waiting(table: str, format: str) -> None:
+def waiting(table: str, viewer: str | None, format: str) -> None:
     """List the moves that wait for an answer, each with its number."""
     from movebook.cli.terminal.steps import waiting_lines
 
     moves = arguments.open_table(table).waiting()
-    show_json([move.to_json() for move in moves]) if format == "json" else show(waiting_lines(moves))
+    show_json([move.to_json(viewer) for move in moves]) if format == "json" else show(waiting_lines(moves, viewer))
 
 
 @click.command()

@@ -52,11 +52,13 @@ def redone_lines(step: Step) -> list[Line]:
     return [Line(f"Redone: {step.headline}", "title"), *dice, *change_lines(step, 2)]
 
 
-def waiting_lines(moves: Iterable[Waiting]) -> list[Line]:
-    """Everyone may be looking, so a secret question is only said to be waiting."""
+def waiting_lines(moves: Iterable[Waiting], viewer: str | None = None) -> list[Line]:
+    """Each as far as it has got, and its question."""
     lines: list[Line] = []
     for move in moves:
         lines.append(Line(f"{move.id}. {move.actor + ': ' if move.actor else ''}{move.title}", "title"))
-        asked = menu_lines(move.needs.seen_by(None)) if move.needs else [Line(move.problem or "", "warning")]
-        lines += [line._replace(style="", indent=line.indent + 2) for line in asked]
+        needs = move.needs.seen_by(viewer) if move.needs else None
+        lines += [line for line in needs.lines() if line.indent] if needs else []
+        asked = menu_lines(needs) if needs else [Line(move.problem or "", "warning")]
+        lines += [line._replace(indent=line.indent + 2) for line in asked]
     return lines or [Line("No move is waiting.")]

@@ -46,9 +46,8 @@ class Waiting(NamedTuple):
     needs: Needs | None
     problem: str | None
 
-    def to_json(self) -> dict[str, object]:
-        """As everyone may see it."""
-        needs = self.needs.seen_by(None).to_json()["needs"] if self.needs else None
+    def to_json(self, viewer: str | None = None) -> dict[str, object]:
+        needs = self.needs.seen_by(viewer).to_json()["needs"] if self.needs else None
         return {**self._asdict(), "time": self.time.isoformat(), "needs": needs}
 
 

@@ -1,4 +1,8 @@
-"""How changes and kept rolls read."""
+"""How rolls and changes read at the table."""
+
+from textwrap import dedent
+
+import pytest
 
 from support.command import movebook
 
@@ -40,3 +44,60 @@ def test_a_term_does_not_repeat_who_rolls(write):
           roll 1d6 + grit of friend as friend
     """
     assert "Ash rolls 1d6, grit +2" in movebook(["run", write(rules), "try", "friend=Ash", "--dice", "2"]).out
+
+
+GAME = """
+    roles gm
+    sheet hero:
+      wit: number = 2
+      luck: number 0..9
+      pets: many pet
+    sheet pet:
+      worth: number = 3
+      streak: number
+    words mood: ill_at_ease, calm
+    default roll basic(bonus):
+      total 2d6 + bonus
+      band weak_hit 9-
+      band strong_hit 10..12
+    roll pool(size, cut):
+      total highest(lowest((size)d6, size - cut))
+      band bad 1-3
+      band good 4-6
+    procedure test(amount):
+      roll + amount
+    show wit as "Wits"
+    bookkeeping streak
+"""
+
+
+@pytest.mark.parametrize(
+    ("lines", "dice", "told"),
+    [
+        ("let inner_name = wit + luck + 1; roll + inner_name", "3,3", ["Wits +2, +1: 3 3 → 9, weak hit"]),
+        ("do test(wit)", "3,3", ["Wits +2: 3 3 → 8, weak hit"]),
+        ("let h = first(pets); roll + h.worth", "3,3", ["Rex's worth +3: 3 3 → 9, weak hit"]),
+        ("roll pool(wit + 1, 1)", "6,4,1", ["Wits 2, +1d, cut 1: 6 4 1 → good"]),
+        ("roll pool(wit, 0); add total to luck", "1,2", ["Wits 2: 1 2 → 2", "luck 0 → 2"]),
+        ("roll + 5", "6,6", ["2d6 +5: 6 6 → 17, which is in none of this roll's results"]),
+        ("add 2 to luck; add 1 to first(pets).streak; add 1 to luck", "", ["luck 0 → 3"]),
+        ("add 1 to first(pets).worth", "", ["Rex 3 → 4"]),
+        (
+            'ask how: mood = ill_at_ease; ask name: text = "my_file"; > {how}, {name}, {gm}',
+            "",
+            ["ill at ease, my_file, GM"],
+        ),
+        ("ask bet: number, usually 2; add bet to luck", "", ["Bet: 2", "luck 0 → 2"]),
+    ],
+)
+def test_for_the_table(write, lines, dice, told):
+    write(dedent(GAME) + 'move "M":\n' + "".join(f"  {line}\n" for line in lines.split("; ")))
+    ran = movebook(["run", "a.rules", "m", "--set", "pets=Rex", "--auto", *(["--dice", dice] if dice else [])])
+    assert [line.strip() for line in ran.text.splitlines()[1:]] == told
+
+
+def test_explain_and_json_keep_what_the_table_is_spared(write):
+    write(dedent(GAME) + 'move "M":\n  let inner_name = wit\n  roll + inner_name\n  add 1 to first(pets).streak\n')
+    line = "run a.rules m --set pets=Rex --dice 1,1"
+    for text in (movebook(f"{line} --explain").out, movebook(f"{line} --format json").out):
+        assert [name for name in ("inner_name", "weak_hit", "streak") if name not in text] == []
