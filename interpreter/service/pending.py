@@ -1,7 +1,10 @@
 """The life of a move at a table: it waits for answers, is saved once, and may be wound back and played on again.
 
-A paused move has a mark, which all its tokens share and which the journal records when it is saved. Each of its
-questions has an id. A finished move is played again on the table without it, and stands until the new play is saved.
+A waiting move is kept as its resume token, and each of its questions gets an id. Every token of one move carries the
+same mark. The journal records that mark with the finished step, so no other token can save the move a second time.
+
+To overrule or reroll a finished move, its answers are wound back to the roll, and it is played again on the table as
+it would be without that step. The old step stays in the log until the new play is saved in its place.
 """
 
 import time
@@ -22,15 +25,16 @@ from movebook.interpreter.run.token import from_token, to_token
 from movebook.interpreter.run.transaction import Played, reporting
 from movebook.interpreter.service.playing import add_answers, report
 from movebook.interpreter.service.results import Needs, Result
-from movebook.interpreter.service.stepping import changes_of, key_of, play_on, story_of, unit_of
-from movebook.interpreter.service.steps import told
+from movebook.interpreter.service.stepping import changes_of, key_of, play_on, story_of, title_of, unit_of
+from movebook.interpreter.service.steps import with_recap
 from movebook.interpreter.store import history
 from movebook.interpreter.store.document import digest
 from movebook.interpreter.store.journal import Record, Story
+from movebook.interpreter.store.lost_steps import step_name
 from movebook.interpreter.store.open_moves import OpenMoves, Pause
-from movebook.interpreter.store.table_file import Reading, TableFile, Version
+from movebook.interpreter.store.table_file import Reading, Version
 
-# Dice from another evening are not the roll that anyone is waiting on.
+# A move that is started again after this long is a new one, with new dice.
 _HOURS_THAT_DICE_ARE_KEPT = 12
 # Begins the mark of a token that came with none: one from the first release, or from a move played away from a table.
 _UNMARKED = "token "
@@ -54,22 +58,26 @@ class Waiting(NamedTuple):
 class MovesInPlay:
     """One call on a table, made on one reading of it. To change anything, the caller holds the lock."""
 
-    def __init__(self, file: TableFile, reading: Reading) -> None:
-        self._file, self._reading = file, reading
-        self._moves = OpenMoves(file, reading)
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._moves = OpenMoves(reading)
 
     def start(self, request: Request) -> Result | Needs:
         """Takes the place of the same move if that waits, and its dice too, so that starting again is no reroll."""
         request, key = deepcopy(request), key_of(self._reading.version, request)
-        answers = request.answers
-        for pause in [pause for pause in self._moves.waiting if pause.key == key]:
-            self._moves.remove(pause.mark)
-            if not answers.dice and answers.seed is None and (earlier := _dice_kept_by(pause)):
-                answers.kept, answers.rerolled = earlier.kept, earlier.rerolled
-                request = request._replace(mark=pause.mark)
-                message = "This move stopped for an answer earlier, so it goes on with the same dice."
-                self._reading.warnings.append(Diagnostic("kept-dice", message, severity="warning"))
-        return self._play(request)
+        answers, waiting = request.answers, self._moves.take(key)
+        earlier = _answers_of(waiting) if waiting else Answers()
+        thrown = dice_in(earlier.transcript)
+        wind_back(earlier, 0)
+        is_recent = waiting and time.time() - waiting.time <= _HOURS_THAT_DICE_ARE_KEPT * 3600
+        if waiting and is_recent and any(earlier.kept.values()) and not answers.dice and answers.seed is None:
+            answers.kept, answers.rerolled = earlier.kept, earlier.rerolled
+            self._warn("kept-dice", "This move stopped for an answer earlier, so it goes on with the same dice.")
+            return self._play(request._replace(mark=waiting.mark))
+        step = self._play(request)
+        if [*dice_in(answers.transcript), *(answers.dice or ())][: len(thrown)] != thrown:
+            self._warn("stale", "The same move was waiting for an answer with other dice. This play takes its place.")
+        return step
 
     def resume(self, request: Request, token: str) -> Result | Needs:
         """`request` is the token's own, with more answers."""
@@ -101,10 +109,8 @@ class MovesInPlay:
         if paused is not None and step is not None:
             raise fault("bad-answer", f"Name a step or a waiting move to {verb}, not both.")
         if paused is None:
-            request, played = self._finished(verb, step)
-            for pause in self._moves.waiting:
-                if pause.key == key_of(self._reading.version, request):
-                    self._moves.remove(pause.mark)
+            request, played = self._finished(verb, self._last_roll(verb) if step is None else step)
+            self._moves.take(key_of(self._reading.version, request))
         else:
             request = self._request(paused)
             played = play_on(self._start_of(request), request)
@@ -120,21 +126,18 @@ class MovesInPlay:
         return play_on(self._start_of(request), request).machine.world.state()
 
     def _play(self, request: Request) -> Result | Needs:
-        replacing = self._reversal(request.replaces) if request.replaces else None
-        version = replacing.version if replacing else self._reading.version
+        replacing = self._replaced_by(request)
+        version = (replacing or self._reading).version
         played = play_on(version, request)
+        request = _with_actor(version, request, played)
         story = story_of(version, request, played)
         if played.need:
             return self._save_pause(request, played, story, key_of(version, request))
         changes = changes_of(version, played)
-        story = told(
-            version.program,
-            story._replace(pauses=(request.mark,) if request.mark else ()),
-            played.machine.events,
-            changes,
-        )
+        story = story._replace(pauses=(request.mark,) if request.mark else ())
+        story = with_recap(version.program, story, played.machine.events, changes)
         try:
-            record = history.save(self._file, self._reading, story, changes, replacing)
+            record = history.save(self._reading, story, changes, replacing)
         except MovebookError as error:
             raise _with_dice(error, story.dice) from None
         self._moves.remove(request.mark)
@@ -190,8 +193,9 @@ class MovesInPlay:
         if any(pause.mark == request.mark for pause in self._moves.waiting):
             return request
         began, last = (request.mark or "").partition(" ")[0], self._reading.last.id
-        after = int(began) if began.isdecimal() and len(began) < 20 else last - limits.RECORDS_SEARCHED
-        for record in self._file.journal.standing(self._reading.tail, lost=None, after=after):
+        # Ids start again if the journal is deleted, so the latest records are searched whatever the mark says.
+        after = min(int(began) if began.isdecimal() and len(began) < 20 else last, last - limits.RECORDS_SEARCHED)
+        for record in self._reading.file.journal.standing(self._reading.tail, lost=None, after=after):
             if request.mark in record.story.pauses or self._is_same_play(request, record):
                 message = f'This move has been saved already, as step {record.step_id} ("{record.story.headline}").'
                 help = "Nothing has changed. To answer it differently, undo that step first."
@@ -205,25 +209,37 @@ class MovesInPlay:
         if not (token and record.story.pauses and all(mark.startswith(_UNMARKED) for mark in marks)):
             return False
         saved, opening = from_token(token), _opening(request.answers.transcript)
-        is_same_move = (saved.move, saved.actor, saved.settings) == (request.move, request.actor, request.settings)
+        actor = request.actor or saved.actor
+        is_same_move = (saved.move, saved.actor, saved.settings) == (request.move, actor, request.settings)
         return is_same_move and _opening(saved.answers.transcript)[: len(opening)] == opening
 
-    def _reversal(self, step: int, verb: str = "replay") -> history.Reversal:
-        record, later = history.find_step(self._file, self._reading, step)
-        return history.reversal_of(self._file, self._reading, record, later, verb)
+    def _replaced_by(self, request: Request) -> history.Reversal | None:
+        if not request.replaces:
+            return None
+        record, later = history.find_step(self._reading, request.replaces)
+        # Ids start again if the journal is deleted, so this may be another step with the same id.
+        if record.story.title != title_of(self._reading.version.program, request):
+            raise fault("stale", "The step that this plays again is no longer in the log.", help="Abandon it.")
+        return history.reversal_of(self._reading, record, later, "replay")
 
     def _start_of(self, request: Request) -> Version:
-        return self._reversal(request.replaces).version if request.replaces else self._reading.version
+        return (self._replaced_by(request) or self._reading).version
 
-    def _finished(self, verb: str, step: int | None) -> tuple[Request, Played]:
+    def _last_roll(self, verb: str) -> int:
+        last = history.last_step(self._reading)
+        if not last and (loss := self._reading.loss):
+            name = step_name(self._reading.version.program, loss.records[-1])
+            help = "Restore it first, or name an earlier step."
+            raise fault("stale", f"The last step, {name}, is missing from this file.", help=help)
+        if not last or not (last.story.kind == "move" or _has_roll(last.story)):
+            help = "The last step is not one. Name an earlier step, or use `set` to change a sheet."
+            raise fault("bad-answer", f"There is no move to {verb}.", help=help if last else "")
+        return last.step_id
+
+    def _finished(self, verb: str, step: int) -> tuple[Request, Played]:
         """A saved step, played again just as it was."""
-        if step is None:
-            last = next(history.standing(self._file, self._reading), None)
-            if last is None or not (last.story.kind == "move" or _has_roll(last.story)):
-                help = "The last step is not one. Name an earlier step, or use `set` to change a sheet."
-                raise fault("bad-answer", f"There is no move to {verb}.", help=help if last else "")
-            step = last.step_id
-        record, later, version, *_ = self._reversal(step, verb)
+        record, later = history.find_step(self._reading, step)
+        version = history.reversal_of(self._reading, record, later, verb).version
         story, advice = record.story, "Undo it and play it again, or use `set`."
         if not _has_roll(story):
             raise fault("bad-answer", f'"{story.headline}" made no roll to {verb}.', help="`set` changes a sheet.")
@@ -232,23 +248,30 @@ class MovesInPlay:
             raise fault("stale", message, help=advice)
         request = from_token(self._moves.finished[step])._replace(mark=None, replaces=step)
         played = play_on(version, request)
-        again = told(version.program, story, played.machine.events, ())
-        # After the last step, only an edit can have changed a roll's sum, and a mended sheet should count.
+        again = with_recap(version.program, story, played.machine.events, ())
+        # The last step's total may differ: only an edit by hand can have changed it, and that correction should count.
         if played.need or again.dice != story.dice or (later and _totals(again) != _totals(story)):
             message = f'Cannot {verb} "{story.headline}": the sheets or rules that it used have changed since.'
             raise fault("stale", message, help=f"Nothing has changed. {advice}")
         return request, played
 
+    def _warn(self, code: str, message: str) -> None:
+        self._reading.warnings.append(Diagnostic(code, message, severity="warning"))
 
-def _dice_kept_by(pause: Pause) -> Answers | None:
-    if time.time() - pause.time > _HOURS_THAT_DICE_ARE_KEPT * 3600:
-        return None
+
+def _answers_of(pause: Pause) -> Answers:
     try:
-        answers = from_token(pause.token).answers
+        return from_token(pause.token).answers
     except MovebookError:
-        return None
-    wind_back(answers, 0)
-    return answers if any(answers.kept.values()) else None
+        return Answers()
+
+
+def _with_actor(version: Version, request: Request, played: Played) -> Request:
+    """Names the only sheet that could act, so that the move stays that sheet's when others come and go."""
+    actor = next(iter(played.machine.world.named), None)
+    if request.command or request.actor or not actor or actor.owner or actor not in version.ledger.world.sheets:
+        return request
+    return request._replace(actor=version.ledger.world[actor].name)
 
 
 def _marked(token: str) -> Request:
@@ -272,6 +295,7 @@ def _has_roll(story: Story) -> bool:
 
 
 def _notes(version: Version, request: Request) -> list[str]:
+    """Ending the evening runs no rules in a game whose own periods are others, which may surprise the table."""
     command, program = request.command, version.program
     if not command or command.kind != "end" or fold(command.name) in program.book.periods or not program.endings:
         return []
@@ -280,7 +304,7 @@ def _notes(version: Version, request: Request) -> list[str]:
 
 
 def _with_dice(error: MovebookError, dice: tuple[int, ...]) -> MovebookError:
-    """A roll is not lost with the save."""
+    """Adds the dice to an error in saving, so that the roll is not lost."""
     *others, last = error.diagnostics
     said = f"{last.help} The dice were {','.join(map(str, dice))}." if dice else last.help
     return MovebookError(*others, last._replace(help=said.strip()))

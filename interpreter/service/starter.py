@@ -1,25 +1,33 @@
 """Starts a rules file or a table. A rules file is fitted to the game that it extends, and tried before it is saved."""
 
 import os
+import re
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
 from itertools import count
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Advice, Diagnostic, MovebookError, errors_in, fault
-from movebook.grammar.names import title_key
+from movebook.grammar.names import listed, title_key
 from movebook.grammar.printer import expression_text, quoted
+from movebook.grammar.source import with_plain_line_ends
 from movebook.interpreter import files
 from movebook.interpreter.check.lint import findings
 from movebook.interpreter.load.analysis import analyse
-from movebook.interpreter.load.locations import as_seen_from
+from movebook.interpreter.load.locations import as_seen_from, read_bytes, shipped_games
 from movebook.interpreter.model.book import Book
-from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.program import Field, Kind, Program
+from movebook.interpreter.model.types import describe, sheet_of
+from movebook.interpreter.run.answers import range_words
 from movebook.interpreter.service.authoring import explaining_failure
 from movebook.interpreter.service.results import Result
 from movebook.interpreter.service.ruleset import Ruleset
-from movebook.interpreter.store.places import is_table, places_of
-from movebook.interpreter.store.starter import create_table, example_table, table_starter
+from movebook.interpreter.store.diff import Ledger
+from movebook.interpreter.store.header import FORMAT
+from movebook.interpreter.store.patch import inline
+from movebook.interpreter.store.places import Places, is_table, places_of
 
 _MOVE = """\
 # A move of your own. The lines under its title are indented; a line that starts with > is read out.
@@ -49,13 +57,18 @@ example "It works, at a price":
 
 _PLAIN = {"roll": "2d6 + {name}", "best": "10+", "middle": "7-9", "worst": "6-"}
 _SEEDS_TO_TRY = 40
+_EXAMPLE_TABLE = "example.yaml"
+_TABLE_OPENING = """\
+# A Movebook table. Edit it by hand between moves: your comments and layout are kept.
+# Anything left out of a sheet has its default, so a name alone is enough to start playing.
+"""
 
 
 def new_rules(path: str, bases: list[str]) -> str:
-    """Gives the title of the move in it."""
+    """Writes a rules file with one move and its example, and gives the move's title."""
     names = _names_for(path, bases)
     stem = "".join(filter(str.isprintable, os.path.splitext(os.path.basename(path))[0]))
-    text, move = _starter(path, stem.replace("-", " ").replace("_", " ").capitalize(), names, _base(path, names))
+    text, move = _rules_text(path, stem.replace("-", " ").replace("_", " ").capitalize(), names, _base(path, names))
     with explaining_failure():
         files.create(path, text.encode())
     return move
@@ -69,15 +82,13 @@ def new_table(path: str, rules: list[str], example: bool) -> list[Diagnostic]:
     if program is None:
         raise fault("bad-answer", "A table needs its rules.", help=Advice("", "rules-for-table"))
     with explaining_failure():
-        old = create_table(path, (example_table if example else table_starter)(program, names))
+        old = _create_table(path, (_example_table if example else _blank_table)(program, names))
     if not old:
         return []
-    said = f"An earlier {path} left its journal behind, which is now {places_of(old).as_shown(places_of(old).journal)}."
-    return [
-        Diagnostic(
-            "file-exists", said, help=f"If you find that table, name it {old} to go on with it.", severity="warning"
-        )
-    ]
+    places = places_of(old)
+    message = f"An earlier {path} left its journal behind, which is now {places.as_shown(places.journal)}."
+    help = f"If you find that table, name it {old} to go on with it."
+    return [Diagnostic("file-exists", message, help=help, severity="warning")]
 
 
 def _names_for(path: str, bases: list[str]) -> list[str]:
@@ -95,9 +106,10 @@ def _base(path: str, names: list[str]) -> Program | None:
     return analysis.program
 
 
-def _starter(path: str, title: str, bases: list[str], base: Program | None) -> tuple[str, str]:
+def _rules_text(path: str, title: str, bases: list[str], base: Program | None) -> tuple[str, str]:
     """The file's text, and the title of the move in it."""
-    taken = {node.key for node in n.walk(_definitions(base)) if isinstance(node, n.Name)}
+    definitions = tuple(line for lines in base.book.definitions.values() for line in lines.values()) if base else ()
+    taken = {node.key for node in n.walk(definitions) if isinstance(node, n.Name)}
     move = next(name for name in _variations("Try Your Luck", " ") if title_key(name) not in taken)
     name = next(name for name in _variations("favour", "_") if name not in taken)
     head = _head(path, title, move, bases)
@@ -105,13 +117,9 @@ def _starter(path: str, title: str, bases: list[str], base: Program | None) -> t
     for shape in [*(_game_rolls(base) if base else ()), _PLAIN]:
         words = {"title": quoted(move), "name": name, **{key: text.format(name=name) for key, text in shape.items()}}
         text = head + _MOVE.format(**words)
-        if (dice := _dice_for_a_price(path, text, move, name)) or shape is _PLAIN:
+        if (dice := _dice_for_example(path, text, move, name)) or shape is _PLAIN:
             return text + _EXAMPLE.format(dice=dice or "3, 4", **words) + hints, move
     raise AssertionError("plain dice always fit")
-
-
-def _definitions(base: Program | None) -> tuple[d.Definition, ...]:
-    return tuple(line for lines in base.book.definitions.values() for line in lines.values()) if base else ()
 
 
 def _variations(name: str, space: str) -> Iterator[str]:
@@ -143,7 +151,7 @@ def _game_rolls(base: Program) -> Iterator[dict[str, str]]:
             yield {"roll": call, "best": ", ".join(names[2:]), "middle": names[1], "worst": names[0]}
 
 
-def _dice_for_a_price(path: str, text: str, move: str, name: str) -> str | None:
+def _dice_for_example(path: str, text: str, move: str, name: str) -> str | None:
     """Dice that lead to the move's pick-list, if it lints clean and needs no other answer."""
     analysis = analyse(path, unsaved={path: text})
     if findings(analysis):
@@ -170,7 +178,79 @@ def _hints(book: Book) -> str:
         assert setting.value
         hints.append(f"set {setting.name.text} to {expression_text(setting.value)}")
     notes = "".join("\n" + "".join(f"# {line}\n" for line in hint.split("\n")) for hint in hints)
-    return (
-        notes
-        and f"\n# House rules change the game without copying it. Take the `# ` off these lines to try them.\n{notes}"
-    )
+    heading = "# House rules change the game without copying it. Take the `# ` off these lines to try them."
+    return f"\n{heading}\n{notes}" if notes else ""
+
+
+def _create_table(path: str, text: str) -> str | None:
+    """What a deleted table of the same name left behind is renamed, not inherited.
+
+    If that included a journal, the result is the name of the table that it now belongs to.
+    """
+    stem, ending = os.path.splitext(path)
+    names = (f"{stem}-old{f'-{number}' if number > 1 else ''}{ending}" for number in count(1))
+    old = next(name for name in names if not any(map(os.path.lexists, [name, *_kept_with(places_of(name))])))
+    with ExitStack() as undo:
+        for file, renamed in zip(_kept_with(places_of(path)), _kept_with(places_of(old)), strict=True):
+            if os.path.lexists(file):
+                files.retry_while_busy(file, partial(os.rename, file, renamed))
+                undo.callback(os.rename, renamed, file)
+        files.create(path, text.encode())
+        undo.pop_all()
+    return old if os.path.lexists(places_of(old).journal) else None
+
+
+def _kept_with(places: Places) -> list[str]:
+    return [places.journal, places.hidden("moves"), places.hidden("history")]
+
+
+def _blank_table(program: Program, rules: list[str]) -> str:
+    owned = program.entry_kinds
+    kinds = [kind for kind in program.kinds.values() if kind.key == program.first_kind or kind.key not in owned]
+    lines = [f"{_TABLE_OPENING}format: {FORMAT}", _rules_line(rules)]
+    for kind in kinds:
+        lines += ["", f"{kind.name}:", f"  # To add {describe(sheet_of(kind.name))}, copy this and remove each `# `."]
+        rows = [(f"My {kind.name}:", ""), *_example_rows(program, kind, "  ", {kind.key})]
+        width = min(max(len(text) for text, _ in rows), 32)
+        lines += [f"  # {text.ljust(width)}  # {note}" if note else f"  # {text}" for text, note in rows]
+    return "\n".join(lines) + "\n"
+
+
+def _example_table(program: Program, rules: list[str]) -> str:
+    """The example of the shipped game that these rules are, or build on."""
+    examples = {name: os.path.join(folder, _EXAMPLE_TABLE) for name, folder in shipped_games().items()}
+    examples = {name: path for name, path in examples.items() if os.path.isfile(path)}
+    folders = {os.path.dirname(file.path) for file in program.book.files.values()}
+    for path in examples.values():
+        if os.path.dirname(path) in folders:
+            text = with_plain_line_ends(read_bytes(path).decode())
+            return re.sub(r"(?m)^rules: .*", lambda _: _rules_line(rules), text, count=1)
+    help = f"There is one for {listed(examples, 'and')}."
+    raise fault("missing-file", "These rules have no example table.", help=help)
+
+
+def _rules_line(rules: list[str]) -> str:
+    return f"rules: {inline([*rules] if rules[1:] else rules[0])}"
+
+
+def _example_rows(program: Program, kind: Kind, indent: str, above: set[str]) -> list[tuple[str, str]]:
+    rows = []
+    for field in kind.fields.values():
+        if field.entry_kind and field.entry_kind not in above:
+            entry = program.kinds[field.entry_kind]
+            rows += [(f"{indent}{field.name}:", field.about), (f"{indent}  some {entry.name}:", "")]
+            rows += _example_rows(program, entry, f"{indent}    ", above | {entry.key})
+        else:
+            value = Ledger(program, (), {}).plain(field.initial)
+            rows.append((f"{indent}{field.name}: {'none' if value is None else inline(value)}", _allowed_values(field)))
+    return rows
+
+
+def _allowed_values(field: Field) -> str:
+    type = field.shape.type
+    wanted = f"the name of {describe(type)}" if type.form == "sheet" else describe(type)
+    if type.form == "number" and not type.words:
+        wanted = range_words(*field.shape.fixed_range).removeprefix("a number from ")
+    elif type.element.words:
+        wanted = f"any of {', '.join(word.text for word in type.element.words)}"
+    return f"{wanted}. {field.about}" if field.about else wanted

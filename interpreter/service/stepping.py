@@ -1,11 +1,19 @@
-"""Plays a move or a command on one version of a table's sheets. Nothing here saves."""
+"""Plays a move or a command on one version of a table's sheets. Nothing here saves.
 
+A table may hold a value that its rules do not allow. A move is stopped at the moment that it uses one, so that every
+other move can still be played.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
-from movebook.grammar.diagnostic import NOWHERE, fault
+from movebook.grammar.diagnostic import NOWHERE, Diagnostic, MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program, Unit
-from movebook.interpreter.model.values import Outcome, Ref
+from movebook.interpreter.model.state import Sheet, World
+from movebook.interpreter.model.values import Outcome, Ref, Value
 from movebook.interpreter.run import editing
 from movebook.interpreter.run.editing import roll_loose
 from movebook.interpreter.run.machine import Machine
@@ -18,7 +26,6 @@ from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.transaction import Played, find_actor, prepare, read_only_machine, transact
 from movebook.interpreter.store.diff import Change, Ledger, differences
 from movebook.interpreter.store.journal import Story
-from movebook.interpreter.store.out_of_range import guarding
 from movebook.interpreter.store.table_file import Version
 
 
@@ -39,13 +46,13 @@ def unit_of(program: Program, request: Request) -> Unit:
 def _move(version: Version, request: Request, machine: Machine) -> Outcome | None:
     unit = unit_of(version.program, request)
     actor = prepare(machine, unit, request, at_table=True)
-    # A setting may just have mended one.
+    # A value that a setting has just replaced is no longer out of range.
     before, now = version.ledger.world, machine.world
     out_of_range = {
         ref: {at: found for at, found in its.items() if now[ref].values[at] == before[ref].values[at]}
         for ref, its in version.contents.bad_values.items()
     }
-    with guarding(out_of_range, machine):
+    with _guarding(out_of_range, machine):
         return play(machine, unit, actor, unit.span).outcome
 
 
@@ -64,22 +71,27 @@ def _command(command: Command, machine: Machine) -> None:
         editing.end_period(machine, fold(name))
 
 
-def story_of(version: Version, request: Request, played: Played) -> Story:
-    """What the step is called, who acts, and why."""
-    because = request.answers.because
+def title_of(program: Program, request: Request) -> str:
+    """Empty for adding a sheet, which takes its title from the change that it makes."""
     match request.command:
         case None:
-            world, outcome = played.machine.world, played.outcome.name if played.outcome else None
-            actor = next((world[ref].name for ref in world.named), None)
-            return Story("move", version.program.move(request.move).name, actor, outcome, because)
-        case Command("set", detail=reason):
-            return Story("set", "Set by hand", because=because or reason)
+            return unit_of(program, request).name
+        case Command("set"):
+            return "Set by hand"
         case Command("end", period):
-            return Story("end", f"End of the {fold(period)}", because=because)
+            return f"End of the {fold(period)}"
         case Command("roll", dice, detail=purpose):
-            return Story("roll", f"Roll {dice}{f' for {purpose}' if purpose else ''}", because=because)
-        case other:
-            return Story(other.kind, because=because)
+            return f"Roll {dice} for {purpose}" if purpose else f"Roll {dice}"
+    return ""
+
+
+def story_of(version: Version, request: Request, played: Played) -> Story:
+    """What the step is called, who acts, and why."""
+    title, because = title_of(version.program, request), request.answers.because
+    if command := request.command:
+        return Story(command.kind, title, because=because or (command.detail if command.kind == "set" else None))
+    world, outcome = played.machine.world, played.outcome.name if played.outcome else None
+    return Story("move", title, next((world[ref].name for ref in world.named), None), outcome, because)
 
 
 def key_of(version: Version, request: Request) -> str:
@@ -95,7 +107,7 @@ def key_of(version: Version, request: Request) -> str:
 
 def changes_of(version: Version, played: Played) -> list[Change]:
     machine = played.machine
-    # A sheet that was only looked at must exist once a field refers to it.
+    # A sheet that the move only named is not saved, unless a field now refers to it.
     for sheet in machine.world.state() if machine.world.unborn else ():
         for value in sheet.values:
             if isinstance(value, Ref) and value in machine.world.unborn:
@@ -108,3 +120,43 @@ def retiring(version: Version, sheet: str) -> list[Change]:
         remove_sheet(machine, editing.find_sheet(machine.world, sheet), NOWHERE)
 
     return changes_of(version, transact(version.program, version.contents.state, Answers(), action, careful=True))
+
+
+class _GuardedValues(tuple[Value, ...]):
+    """Raises the finding about a value when that value is read."""
+
+    findings: dict[int, Diagnostic]
+
+    def __getitem__(self, position: Any) -> Any:
+        if type(position) is int and position in self.findings:
+            raise MovebookError(self.findings[position])
+        return super().__getitem__(position)
+
+
+class _GuardedWorld(World):
+    findings: dict[Ref, dict[int, Diagnostic]]
+
+    def __getitem__(self, ref: Ref) -> Sheet:
+        sheet = super().__getitem__(ref)
+        if ref not in self.findings:
+            return sheet
+        values = _GuardedValues(sheet.values)
+        values.findings = self.findings[ref]
+        return sheet._replace(values=values)
+
+
+@contextmanager
+def _guarding(findings: dict[Ref, dict[int, Diagnostic]], machine: Machine) -> Iterator[None]:
+    if not findings:
+        yield
+        return
+    plain, guarded = machine.world, _GuardedWorld(machine.program, ())
+    for name in World.__slots__:
+        setattr(guarded, name, getattr(plain, name))
+    guarded.findings, machine.world = findings, guarded
+    try:
+        yield
+    finally:
+        machine.world = plain
+        for ref in findings.keys() & plain.sheets.keys():
+            plain.put(plain[ref]._replace(values=tuple(plain[ref].values)))

@@ -52,9 +52,8 @@ class Step(_Step):
         """Its recap, in a line or two; or in `full`, as it was played. A recap is pasted, so is never wrapped."""
         # Another release may have saved events of any shape. If these cannot be told, the recap stands in.
         with suppress(LookupError, TypeError, ValueError, AttributeError):
-            lines = (
-                transcript(self._program, map(e.event_from_json, self.events)) if full and self.kind == "move" else []
-            )
+            is_retold = full and self.kind == "move"
+            lines = transcript(self._program, map(e.event_from_json, self.events)) if is_retold else []
             if lines and all(isinstance(line.text, str) for line in lines):
                 return [*lines, *([Line(f"Because {self.because}", indent=2)] if self.because else [])]
         first = " — ".join([self.headline, *self.recap[:1]])
@@ -64,13 +63,15 @@ class Step(_Step):
         return {**self._asdict(), "time": self.time and self.time.isoformat(), "id": self.id}
 
 
-def told(program: Program, story: Story, events: Iterable[e.Event], changes: Sequence[Change]) -> Story:
-    """The story, with all that everyone at the table may know of it."""
+def with_recap(program: Program, story: Story, events: Iterable[e.Event], changes: Sequence[Change]) -> Story:
+    """Adds the dice, the recap and the events, leaving out whatever is secret."""
     known = e.seen_by(events)
     dice = tuple(face for event in known if isinstance(event.fact, e.Thrown) for face in event.fact.faces)
     if not story.title:
-        # It is known by its first change, such as a sheet being added.
-        story, changes = story._replace(title=ChangeText(program).saved(*changes[0])), changes[1:]
+        # It is known by the sheet that it adds, renames or retires.
+        main = next(change for change in changes if change.is_of_sheet)
+        story = story._replace(title=ChangeText(program).saved(*main))
+        changes = [change for change in changes if change is not main]
     lines = recap(program, story.actor, known, changes)
     return story._replace(dice=dice, recap=tuple(lines), events=tuple(event.to_json() for event in known))
 
@@ -94,7 +95,8 @@ def lost_steps_of(program: Program, records: Iterable[Record]) -> list[Step]:
     """An undo can be lost too. It is given as a step of the kind `undo`."""
 
     def as_step(undo: Record) -> Record:
-        return undo._replace(story=told(program, Story("undo", f"Undo of {undo.story.headline}"), (), undo.changes))
+        story = Story("undo", f"Undo of {undo.story.headline}")
+        return undo._replace(story=with_recap(program, story, (), undo.changes))
 
     return [step_of(program, as_step(record) if record.type == "undo" else record) for record in records]
 

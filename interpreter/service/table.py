@@ -23,7 +23,7 @@ from movebook.interpreter.service.playing import bare_request, make_request, odd
 from movebook.interpreter.service.results import Needs, Result
 from movebook.interpreter.service.ruleset import Ruleset
 from movebook.interpreter.service.stepping import retiring
-from movebook.interpreter.service.steps import Step, as_one_step, lost_steps_of, step_of, told
+from movebook.interpreter.service.steps import Step, as_one_step, lost_steps_of, step_of, with_recap
 from movebook.interpreter.service.table_rules import program_for
 from movebook.interpreter.store import history
 from movebook.interpreter.store.commit import EditedMeanwhile, locked
@@ -108,7 +108,7 @@ class Table:
         reading = self._read()
         state = reading.version.contents.state
         if during and (during.id or during.resume):
-            state = MovesInPlay(self._file, reading).state_so_far(during.id or during.resume)
+            state = MovesInPlay(reading).state_so_far(during.id or during.resume)
         return chosen_sheets(self._program, state, name)
 
     def run(
@@ -173,7 +173,7 @@ class Table:
 
     def waiting(self) -> list[Waiting]:
         """The moves that wait for an answer, whoever began them, with the oldest question first."""
-        return MovesInPlay(self._file, self._read()).waiting()
+        return MovesInPlay(self._read()).waiting()
 
     def answer(
         self,
@@ -197,7 +197,7 @@ class Table:
         from movebook.interpreter.service.replies import reply_to
 
         id = paused if isinstance(paused, int) else paused.id
-        needs = MovesInPlay(self._file, self._read()).needs(id) if id else paused
+        needs = MovesInPlay(self._read()).needs(id) if id else paused
         assert isinstance(needs, Needs)
         if (
             by is not None
@@ -335,33 +335,29 @@ class Table:
         It refuses if an edit or a later step has touched the same values, unless told to keep those as they are.
         If the last steps are `lost`, it does `accept_loss`, and gives them as one step.
         """
-        return as_one_step(
-            self._program, self._locked(lambda reading: history.undo(self._file, reading, step, keep_edits))
-        )
+        return as_one_step(self._program, self._locked(lambda reading: history.undo(reading, step, keep_edits)))
 
     def redo(self, *, keep_edits: bool = False) -> Step:
         """Puts back the step that was last undone, just as it was; or, after a `reverted` warning, does `restore`."""
-        return as_one_step(self._program, self._locked(lambda reading: history.redo(self._file, reading, keep_edits)))
+        return as_one_step(self._program, self._locked(lambda reading: history.redo(reading, keep_edits)))
 
     def log(self, *, after: int | None = None) -> Iterator[Step]:
         """The steps that stand, latest first, back to the one with the id `after`. Each is read when asked for."""
-        records = history.standing(self._file, self._read(), after=after or 0)
+        records = self._read().standing(after=after or 0)
         return map(partial(step_of, self._program), takewhile(lambda record: record.step_id != after, records))
 
     def lost(self) -> list[Step]:
         """The steps that an older copy of the file was last saved over, oldest first, until they are restored."""
-        loss = history.latest_loss(self._file, self._read())
+        loss = history.latest_loss(self._read())
         return lost_steps_of(self._program, loss.records if loss else ())
 
     def restore(self, *, keep_edits: bool = False) -> list[Step]:
         """Puts back all the `lost` steps. It refuses as `undo` does; what `keep_edits` leaves out is in `warnings`."""
-        return lost_steps_of(
-            self._program, self._locked(lambda reading: history.restore(self._file, reading, keep_edits))
-        )
+        return lost_steps_of(self._program, self._locked(lambda reading: history.restore(reading, keep_edits)))
 
     def accept_loss(self) -> list[Step]:
         """Ends the warning about the `lost` steps, for an edit that was meant."""
-        return lost_steps_of(self._program, self._locked(lambda reading: history.accept_loss(self._file, reading)))
+        return lost_steps_of(self._program, self._locked(history.accept_loss))
 
     def _read(self) -> Reading:
         reading = self._file.read(self._program)
@@ -376,7 +372,7 @@ class Table:
         raise fault("cannot-save", "Something else keeps changing the table.", help="Nothing has changed. Try again.")
 
     def _with_moves(self, work: Callable[[MovesInPlay], _Done]) -> _Done:
-        return self._locked(lambda reading: work(MovesInPlay(self._file, reading)))
+        return self._locked(lambda reading: work(MovesInPlay(reading)))
 
     def _play(self, request: Request, resume: str | None) -> Result | Needs:
         return self._with_moves(lambda moves: moves.resume(request, resume) if resume else moves.start(request))
@@ -384,7 +380,7 @@ class Table:
     def _record(self, story: Story, work_out: Callable[[Version], list[Change]]) -> Step:
         def save(reading: Reading) -> Record:
             changes = work_out(reading.version)
-            return history.save(self._file, reading, told(self._program, story, (), changes), changes)
+            return history.save(reading, with_recap(self._program, story, (), changes), changes)
 
         return step_of(self._program, self._locked(save))
 

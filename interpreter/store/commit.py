@@ -56,7 +56,7 @@ def commit(places: Places, tail: Tail, records: list[Record], data: bytes) -> No
 
     try:
         files.check_writable(places.table)
-        _take_back(places, tail)
+        _discard_uncommitted(places, tail)
         try:
             if changes_table:
                 files.write_draft(temporary, data, places.table)
@@ -68,14 +68,14 @@ def commit(places: Places, tail: Tail, records: list[Record], data: bytes) -> No
                 check_unedited()
         except (OSError, MovebookError, EditedMeanwhile):
             with suppress(OSError):
-                _take_back(places, tail)
+                _discard_uncommitted(places, tail)
             raise
     except OSError as error:
         raise _cannot_save(places, error) from None
     files.finish_save(places.folder)
 
 
-def _take_back(places: Places, tail: Tail) -> None:
+def _discard_uncommitted(places: Places, tail: Tail) -> None:
     """Clears away what was never committed. The journal goes first: only its temporary file marks a record as void."""
     if os.path.exists(places.journal) and os.path.getsize(places.journal) > tail.length:
         with files.retry_while_busy(places.journal, lambda: open(places.journal, "r+b")) as file:

@@ -1,4 +1,4 @@
-"""Reads a table's sheets by the light of its rules.
+"""Reads a table's sheets, giving each value the type that the rules declare for it.
 
 What cannot be understood is an error. What the rules merely do not allow, as when they have changed under the table, is
 kept with a warning: an unknown key is passed over, and a value outside its range stops only a move that uses it.
@@ -43,10 +43,6 @@ def read_contents(document: Document, program: Program) -> Contents:
     return _Reader(document, program).read()
 
 
-def lasting_titles(program: Program) -> dict[str, str]:
-    return {unit.key: unit.name for unit in program.units if unit.lasting}
-
-
 class _Reader:
     def __init__(self, document: Document, program: Program) -> None:
         self.document = document
@@ -54,7 +50,7 @@ class _Reader:
         self.contents = Contents()
         self.sheets: dict[Ref, Sheet] = {}
         self.named_at: dict[Ref, Node] = {}
-        # What can be settled only once every sheet has been read.
+        # Fields that refer to a sheet, and fields with a range. Neither can be checked until every sheet is read.
         self.links: list[tuple[Ref, Field, Node]] = []
         self.ranged: list[tuple[Ref, Field, Node]] = []
 
@@ -82,7 +78,7 @@ class _Reader:
         if not self.document.allows(code, node):
             self.contents.findings.append(self.document.finding(code, message, node, help)._replace(severity="warning"))
 
-    def _twice(self, name: str, node: Node, first: Node) -> None:
+    def _duplicate(self, name: str, node: Node, first: Node) -> None:
         line = self.document.finding("", "", first).line
         self._error("duplicate", f"`{name}` is already on line {line}.", node, "Keep one of the two, or rename one.")
 
@@ -91,7 +87,7 @@ class _Reader:
         for member in node.members:
             first = members.setdefault(field_key(member.name), member)
             if first is not member and member.key and first.key:
-                self._twice(member.name, member.key, first.key)
+                self._duplicate(member.name, member.key, first.key)
         return members
 
     def _unknown(self, member: Member, what: str, known: list[str]) -> None:
@@ -105,9 +101,8 @@ class _Reader:
 
     def _lacks_a_space(self, node: Node) -> bool:
         if match := not node.style and re.fullmatch(r"(\w+)\s*[:=]\s*(\S.*)", node.text):
-            self._error(
-                "syntax", "A name needs a colon and a space after it.", node, f"Write `{match[1]}: {match[2]}`."
-            )
+            help = f"Write `{match[1]}: {match[2]}`."
+            self._error("syntax", "A name needs a colon and a space after it.", node, help)
         return bool(match)
 
     def _items(self, node: Node, at_commas: bool = True) -> list[Node]:
@@ -148,7 +143,7 @@ class _Reader:
             if not name:
                 self._error("bad-value", f"This {kind.name} needs a name.", key)
             elif ref in self.named_at:
-                self._twice(name, key, self.named_at[ref])
+                self._duplicate(name, key, self.named_at[ref])
             else:
                 self.named_at[ref] = key
                 self._sheet(ref, name, kind, body)
@@ -212,11 +207,11 @@ class _Reader:
             if not type.words or error.code == "limit":
                 self._error("limit" if error.code == "limit" else "bad-value", error.diagnostics[0].message, node)
                 return field.initial
-            self._bad_answer_for(ref, field, node, error.diagnostics[0])
+            self._out_of_range(ref, field, node, error.diagnostics[0])
         number = whole_number(node.text) if type.form == "number" else None
         return node.text if number is None else number
 
-    def _bad_answer_for(self, ref: Ref, field: Field, node: Node, why: Diagnostic) -> None:
+    def _out_of_range(self, ref: Ref, field: Field, node: Node, why: Diagnostic) -> None:
         message = f"{possessive(self.sheets[ref].name)} {why.message}"
         help = f"{why.help} A move that uses it cannot be played until it is changed, here or with `set`.".strip()
         self._warn("out-of-range", message, node, help)
@@ -224,7 +219,7 @@ class _Reader:
         self.contents.bad_values.setdefault(ref, {})[field.position] = found
 
     def _effects(self, node: Node) -> tuple[Effect, ...]:
-        effects, titles = [], lasting_titles(self.program)
+        effects, titles = [], {unit.key: unit.name for unit in self.program.units if unit.lasting}
         # A title may have a comma in it.
         for item in [node] if node.form == "map" else self._items(node, title_key(node.text) not in titles):
             parts = {key: each.value for key, each in self._keyed(item).items() if not each.value.is_empty}
@@ -273,4 +268,4 @@ class _Reader:
             try:
                 check_range(ranged.name, self.sheets[ref].values[ranged.position], low, high, None)
             except MovebookError as error:
-                self._bad_answer_for(ref, ranged, node, error.diagnostics[0])
+                self._out_of_range(ref, ranged, node, error.diagnostics[0])

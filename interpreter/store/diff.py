@@ -61,6 +61,7 @@ def overlap(change: Change, other: Change) -> bool:
 
 
 def _is_about(change: Change, of_sheet: Change) -> bool:
+    """Whether the first is inside, or has as its value, the sheet that the second adds, removes or renames."""
     if not of_sheet.is_of_sheet:
         return False
     paths = [change.path, after_renaming(change.path, [change])]
@@ -106,7 +107,7 @@ class Ledger:
         return [parts if len(parts) > 1 else parts["title"] for parts in written]
 
     def fields(self, ref: Ref) -> dict[str, Plain]:
-        """All that is not at its default."""
+        """A sheet's fields that are not at their defaults, with its lasting rules and unknown keys."""
         sheet = self.world[ref]
         data: dict[str, Plain] = {}
         for field in self.world.kind_of(ref).fields.values():
@@ -147,10 +148,10 @@ class Ledger:
 
 def differences(before: Ledger, after: Ledger) -> list[Change]:
     olds, news = ([ref for ref in side.world.sheets if ref.owner is None] for side in (before, after))
-    return list(_among(before, after, olds, news, keeps_order=False))
+    return list(_in_sheets(before, after, olds, news, keeps_order=False))
 
 
-def _among(before: Ledger, after: Ledger, olds: list[Ref], news: list[Ref], keeps_order: bool) -> Iterator[Change]:
+def _in_sheets(before: Ledger, after: Ledger, olds: list[Ref], news: list[Ref], keeps_order: bool) -> Iterator[Change]:
     places, remaining = {ref: place for place, ref in enumerate(olds)}, set(news)
     for ref in olds:
         if ref not in remaining:
@@ -164,14 +165,16 @@ def _among(before: Ledger, after: Ledger, olds: list[Ref], news: list[Ref], keep
             yield Change(after.path(ref), None if place is None else before.fields(ref), after.fields(ref))
         else:
             reached = place
-            yield from _within(before, after, ref)
+            yield from _in_fields(before, after, ref)
 
 
-def _within(before: Ledger, after: Ledger, ref: Ref) -> Iterator[Change]:
+def _in_fields(before: Ledger, after: Ledger, ref: Ref) -> Iterator[Change]:
     old, new = before.world[ref], after.world[ref]
     for field in before.world.kind_of(ref).fields.values():
         if field.entry_kind:
-            yield from _among(before, after, before.entries(old, field), after.entries(new, field), keeps_order=True)
+            yield from _in_sheets(
+                before, after, before.entries(old, field), after.entries(new, field), keeps_order=True
+            )
         elif old.values[field.position] != new.values[field.position]:
             was, now = before.plain(old.values[field.position]), after.plain(new.values[field.position])
             if was != now:

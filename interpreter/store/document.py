@@ -114,6 +114,11 @@ class Document:
         end = self.text.find("\n", offset)
         return len(self.text) if end < 0 else end
 
+    def after_key(self, key: Node) -> int:
+        """The offset just past a key and its colon, if it has one."""
+        colon = re.compile(r"\s*:").match(self.text, key.end)
+        return colon.end() if colon else key.end
+
     def finding(self, code: str, message: str, at: Node | int, help: str = "") -> Diagnostic:
         start, end = (at, at + 1) if isinstance(at, int) else (at.start, at.end)
         first, last = self.line_start(start), self.line_end(start)
@@ -213,8 +218,7 @@ class Document:
         start, end, text = event.start_mark.index, event.end_mark.index, event.value
         if not text and not event.style and waiting:
             # The parser puts a missing value at whatever comes next. It belongs just after its key.
-            colon = re.compile(r"\s*:").match(self.text, waiting[0].end)
-            start = end = colon.end() if colon else waiting[0].end
+            start = end = self.after_key(waiting[0])
         elif event.style in ("|", ">"):
             end = start + len(self.text[start:end].rstrip())
         elif not event.style and re.fullmatch("“[^“”]*”|‘[^‘’]*’", text):
@@ -245,14 +249,14 @@ class Document:
         return self.fault("syntax", message, self.text.index(mark, bullet.start()), f"Write `- {item[:60]}`.")
 
     def _explained(self, error: Any) -> MovebookError:
+        """The YAML parser's complaint, in words for someone who has never heard of YAML."""
         problem, context = error.problem or "", error.context or ""
         at = min((error.problem_mark or error.context_mark).index, len(self.text.rstrip()))
         opened = error.context_mark.index if error.context_mark else at
         form = "Each line is `name: value`, with a space after the colon."
         if self.text.startswith("```", at):
-            return self.fault(
-                "syntax", "This is a Markdown fence, as chats put around code.", at, "Delete both fences."
-            )
+            message = "This is a Markdown fence, as chats put around code."
+            return self.fault("syntax", message, at, "Delete both fences.")
         for place in (opened, at) if "quoted scalar" not in context and "flow" not in context else ():
             if found := self._odd_bullet(place):
                 return found

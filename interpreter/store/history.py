@@ -1,24 +1,22 @@
 """Adds to a table's history: saves a step, takes one back, replaces one, and restores those that were lost.
 
-No rule is run here. Each function is one commit, under a lock that the caller holds, with a reading taken under it.
+No rule is run here: a step is reversed or put back from the changes in its record. If the file is just as the step left
+it, its text edits are reversed, which restores the very bytes. Otherwise each change is patched in by itself, and is
+refused if a later step or an edit by hand has touched the same value.
+
+Each function that saves is one commit. The caller holds the lock, and took the reading under it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Advice, Diagnostic, MovebookError, fault
 from movebook.interpreter.model.change_text import ChangeText
-from movebook.interpreter.store.diff import (
-    Change,
-    inverse,
-    keys_of,
-    overlap,
-    path_key,
-)
+from movebook.interpreter.store.diff import Change, inverse, keys_of, overlap, path_key
 from movebook.interpreter.store.document import Document, Edit, named_members, reversed_edits
 from movebook.interpreter.store.journal import Record, Story
-from movebook.interpreter.store.lost_steps import Loss, named, recorded_loss
-from movebook.interpreter.store.table_file import Reading, TableFile, Version
+from movebook.interpreter.store.lost_steps import Loss, recorded_loss, step_name
+from movebook.interpreter.store.table_file import Reading, Version
 
 
 class Reversal(NamedTuple):
@@ -31,61 +29,61 @@ class Reversal(NamedTuple):
     edits: tuple[Edit, ...] | None
 
 
-def standing(file: TableFile, reading: Reading, *, after: int = 0, strict: bool = False) -> Iterator[Record]:
-    return file.journal.standing(reading.tail, reading.warnings, lost=reading.lost_ids, after=after, strict=strict)
-
-
-def find_step(file: TableFile, reading: Reading, id: int) -> tuple[Record, list[Record]]:
-    """A step that stands, and those after it."""
+def find_step(reading: Reading, id: int) -> tuple[Record, list[Record]]:
+    """A step in the log, and those after it."""
     later: list[Record] = []
-    for record in standing(file, reading, after=id - 1):
+    for record in reading.standing(after=id - 1):
         if record.step_id == id:
             return record, later
         later.append(record)
     raise fault("unknown-name", f"Step {id} is not in the log.", help="It may have been undone, overruled or rerolled.")
 
 
-def save(
-    file: TableFile, reading: Reading, story: Story, changes: Sequence[Change], replacing: Reversal | None = None
-) -> Record:
+def last_step(reading: Reading) -> Record | None:
+    """The latest step in the log, unless the file has lost a later one."""
+    step = next(reading.standing(strict=True), None)
+    return None if step and reading.loss and step.id < reading.loss.ids[-1] else step
+
+
+def save(reading: Reading, story: Story, changes: Sequence[Change], replacing: Reversal | None = None) -> Record:
     """Saves a new step, which may take another's place. Its `changes` then start from the table without that one."""
-    after, edits = file.patched(replacing.version if replacing else reading.version, changes)
-    record = Record(undo=reading.last.undo, story=story, changes=(*changes,), edits=(*edits,))
+    after, edits = (replacing or reading).version.patched(changes)
+    record = Record(undo=reading.last.undo, story=story, changes=(*changes,), edits=edits)
     if replacing:
         story = story._replace(pauses=replacing.record.story.pauses + story.pauses)
-        record = _without(replacing.record, record)._replace(story=story, taken_back=replacing.changes)
-    return file.commit(reading, record, after)
+        record = record._replace(story=story, taken_back=replacing.changes, drops=replacing.record.id)
+    return reading.file.commit(reading, record, after)
 
 
-def undo(file: TableFile, reading: Reading, id: int | None, keep_edits: bool) -> list[Record]:
+def undo(reading: Reading, id: int | None, keep_edits: bool) -> list[Record]:
     if id is not None:
-        step, later = find_step(file, reading, id)
+        step, later = find_step(reading, id)
+    elif latest := last_step(reading):
+        step, later = latest, []
+    elif reading.loss:
+        # The last steps are out of the file already.
+        return [lost._replace(changes=(*inverse(lost.changes),)) for lost in reversed(accept_loss(reading))]
     else:
-        latest, later = next(standing(file, reading, strict=True), None), []
-        if reading.loss and (latest is None or latest.id < reading.lost_ids[-1]):
-            # The last steps are out of the file already.
-            return [lost._replace(changes=(*inverse(lost.changes),)) for lost in reversed(accept_loss(file, reading))]
-        if latest is None:
-            raise fault("nothing-to-undo", "There is nothing to undo.")
-        step = latest
-    reversal = reversal_of(file, reading, step, later, "undo", keep_edits)
+        raise fault("nothing-to-undo", "There is nothing to undo.")
+    reversal = reversal_of(reading, step, later, "undo", keep_edits)
     record = _reversing(reversal, "undo")._replace(undo=reading.last.undo, redo=reading.last.redo)
-    return [file.commit(reading, _without(step, record), reversal.version)]
+    record = record._replace(undo=step.under) if record.undo == step.id else record._replace(drops=step.id)
+    return [reading.file.commit(reading, record, reversal.version)]
 
 
-def redo(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]:
+def redo(reading: Reading, keep_edits: bool) -> list[Record]:
     """Takes back whichever came last: an undo, or the saving of an older copy."""
     last = reading.last
     is_just_accepted = last.type == "accept" and last.after == reading.version.document.hash
     if is_just_accepted or (reading.loss and reading.loss.found_at > (last.redo or 0)):
-        return restore(file, reading, keep_edits)
+        return restore(reading, keep_edits)
     if last.redo is None:
         help = Advice("The steps that an older copy was saved over can be restored.", "restore") if last.loss else ""
         raise fault("nothing-to-redo", "There is nothing to redo.", help=help)
-    undoing = file.journal.find(last.redo, reading.tail)
-    reversal = reversal_of(file, reading, undoing, [], "redo", keep_edits)
+    undoing = reading.file.journal.find(last.redo, reading.tail)
+    reversal = reversal_of(reading, undoing, [], "redo", keep_edits)
     record = _reversing(reversal, "redo")._replace(undo=last.undo, redo=undoing.under)
-    return [file.commit(reading, record, reversal.version)]
+    return [reading.file.commit(reading, record, reversal.version)]
 
 
 def _reversing(reversal: Reversal, type: str) -> Record:
@@ -93,54 +91,54 @@ def _reversing(reversal: Reversal, type: str) -> Record:
     return Record(type=type, story=story, changes=reversal.changes, edits=reversal.edits)
 
 
-def _without(step: Record, record: Record) -> Record:
-    """Has the record take the step off the undo stack."""
-    return record._replace(undo=step.under) if record.undo == step.id else record._replace(drops=step.id)
-
-
-def reversal_of(
-    file: TableFile, reading: Reading, record: Record, later: list[Record], verb: str, keep_edits: bool = False
-) -> Reversal:
+def reversal_of(reading: Reading, record: Record, later: list[Record], verb: str, keep_edits: bool = False) -> Reversal:
     """Refuses if a later step or an edit by hand has touched what the record changed, unless told to leave those."""
     version, changes = reading.version, inverse(record.changes)
     if record.edits is not None and record.after == version.document.hash and not any(each.changes for each in later):
         edits = reversed_edits(record.edits)
-        return Reversal(record, later, file.edited(version, edits), (*changes,), (*edits,))
-    ready, clashes = _sorted_out(version, changes, later, f'Cannot {verb} "{record.story.headline}"')
+        if not all(version.document.text.startswith(old, start) for start, old, _ in edits):
+            message = f"{reading.file.journal.shown} does not match the table, so nothing has changed."
+            raise fault("damaged-journal", message)
+        return Reversal(record, later, version.edited(edits), (*changes,), (*edits,))
+    ready, clashes = _ready_and_clashing(version, changes, later, f'Cannot {verb} "{record.story.headline}"')
     if clashes and not keep_edits:
         advice = Advice("It can keep what was edited, and do the rest.", "keep-edits", verb)
         raise _refusal(clashes, advice if verb in ("undo", "redo") else "Put that back first, or use `set`.")
-    after, edits = file.patched(version, ready)
+    after, edits = version.patched(ready)
     if len(ready) < len(changes) and not keep_edits:
-        # The rest had been done by hand, so the edits are not the whole of it.
+        # Some changes were already made by hand, so reversing the text edits later would miss those.
         return Reversal(record, later, after, (*changes,), None)
-    return Reversal(record, later, after, (*ready,), (*edits,))
+    return Reversal(record, later, after, (*ready,), edits)
 
 
-def latest_loss(file: TableFile, reading: Reading) -> Loss | None:
-    """Whether or not it is still warned of."""
-    return reading.loss or recorded_loss(file.journal, reading.tail)
+def latest_loss(reading: Reading) -> Loss | None:
+    """The latest loss that has not been restored, even if its warning has ended."""
+    return reading.loss or recorded_loss(reading.file.journal, reading.tail)
 
 
-def restore(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]:
+def restore(reading: Reading, keep_edits: bool) -> list[Record]:
     """Puts back every step of the latest loss, or none. Gives each with those of its changes that were made."""
-    loss = latest_loss(file, reading)
+    loss = latest_loss(reading)
     if loss is None:
         raise fault("nothing-to-redo", "No step is missing from this table.")
-    since = list(standing(file, reading, after=loss.found_at))
+    since = list(reading.standing(after=loss.found_at))
     version, restored = reading.version, []
     made: list[Change] = []
-    # Steps from either side of an earlier loss never followed one another, so each value goes with its record's loss.
+    # The values put back so far, each with the loss that its step was played after. Steps from either side of an
+    # earlier loss never followed one another, so one of them must not carry on from the other's value.
     put_back: set[tuple[int | None, tuple[str, ...]]] = set()
     clashes: dict[tuple[str, ...], Diagnostic] = {}
     left_out: list[Change] = []
     for record in loss.records:
+        refusal = f"Cannot put back {step_name(version.program, record)}"
         for written in (record.taken_back, record.changes):
             changes = [
-                _from_now(version, each) if (record.loss, keys_of(each.path)) in put_back else each for each in written
+                _rebased(version, each) if (record.loss, keys_of(each.path)) in put_back else each for each in written
             ]
-            ready, found = _sorted_out(version, changes, since, f"Cannot put back {named(version.program, record)}")
-            version, _ = file.patched(version, ready)
+            ready, found = _ready_and_clashing(
+                version, changes, since, f"Cannot put back {step_name(version.program, record)}"
+            )
+            version, _ = version.patched(ready)
             made += ready
             put_back.update((record.loss, keys_of(change.path)) for change in ready if not change.is_of_sheet)
             left_out += [change for change in changes if keys_of(change.path) in found]
@@ -149,18 +147,16 @@ def restore(file: TableFile, reading: Reading, keep_edits: bool) -> list[Record]
     if clashes and not keep_edits:
         raise _refusal(clashes, Advice("It can keep what was edited, and do the rest.", "restore-keeping-edits"))
     record = Record(type="restore", undo=reading.last.undo, redo=reading.last.redo, changes=(*made,), restored=loss.ids)
-    file.commit(reading, record, version, settled=loss)
+    reading.file.commit(reading, record, version, settled=loss)
     reading.warnings[:] = [found for found in reading.warnings if found.code != "reverted"]
     for change in left_out:
-        message, help = (
-            f"Not put back: {ChangeText(version.program).saved(*change)}.",
-            "Use `set` if it should still count.",
-        )
+        message = f"Not put back: {ChangeText(version.program).saved(*change)}."
+        help = "Use `set` if it should still count."
         reading.warnings.append(Diagnostic("edited", message, help=help, severity="warning"))
     return restored
 
 
-def _from_now(version: Version, change: Change) -> Change:
+def _rebased(version: Version, change: Change) -> Change:
     """An edit by hand between two lost steps was lost with them, so the second starts where the first left off."""
     try:
         return change._replace(old=version.ledger.at(change.path))
@@ -168,22 +164,22 @@ def _from_now(version: Version, change: Change) -> Change:
         return change
 
 
-def accept_loss(file: TableFile, reading: Reading) -> list[Record]:
+def accept_loss(reading: Reading) -> list[Record]:
     """Ends the warning. The steps stay out of the table and the log, and can still be restored."""
     if reading.loss is None:
         raise fault("nothing-to-undo", "There is no warning of missing steps to end.")
     record = Record(type="accept", undo=reading.last.undo, redo=reading.last.redo)
-    file.commit(reading, record, reading.version, settled=reading.loss)
+    reading.file.commit(reading, record, reading.version, settled=reading.loss)
     return list(reading.loss.records)
 
 
-def _sorted_out(
+def _ready_and_clashing(
     version: Version, changes: Sequence[Change], later: list[Record], refusal: str
 ) -> tuple[list[Change], dict[tuple[str, ...], Diagnostic]]:
     """The changes that can be made, and why each of the others cannot. One that is made already is in neither."""
     ready, clashes, words = [], {}, ChangeText(version.program)
     for change, backwards in zip(changes, inverse(changes), strict=True):
-        if step := next((step for step in later if any(overlap(change, other) for other in step.changes)), None):
+        if step := next((step for step in later if any(overlap(change, other) for other in step.effect)), None):
             cause = f'step {step.step_id}, "{step.story.headline}", has changed {words.subject(change.path)} since'
         elif version.ledger.is_ready_for(change):
             ready.append(change)
@@ -192,7 +188,7 @@ def _sorted_out(
             continue
         else:
             cause = f"{words.subject(change.path)} {_how_edited(version, change)}"
-        place = _nearest(version.document, change.path)
+        place = _offset_of(version.document, change.path)
         clashes[keys_of(change.path)] = version.document.finding("edited", f"{refusal}: {cause}.", place)
     return ready, clashes
 
@@ -213,7 +209,7 @@ def _refusal(clashes: dict[tuple[str, ...], Diagnostic], advice: str) -> Moveboo
     return MovebookError(*others, last._replace(help=f"Nothing has changed. {advice}"))
 
 
-def _nearest(document: Document, path: Sequence[str]) -> int:
+def _offset_of(document: Document, path: Sequence[str]) -> int:
     """Where the path is written, or as much of it as there is."""
     node, start = document.root, 0
     for depth, key in enumerate(keys_of(path)):

@@ -1,8 +1,9 @@
 """The journal: one JSON record a line, only ever added to, and read from its end.
 
-Each record says which records are on top of the undo and redo stacks once it is done, and which was `under` it on its
-own stack. A step that leaves the middle of the undo stack stays linked in it, and a later record says to pass over it.
-Ids rise, so any record is found by bisection: nothing here costs more as the journal grows.
+The undo and redo stacks are linked lists in it. Each record names the top of both stacks once it is done, and the
+record `under` it on its own stack. A step that is replaced, or undone from below the top, stays linked, and the record
+that `drops` it tells readers to pass over it. Ids rise, so any record is found by bisection, and a move costs no more
+as the journal grows.
 """
 
 import json
@@ -21,6 +22,7 @@ from movebook.interpreter.store.places import Places
 
 FORMAT = 1
 _BLOCK = 8192
+_DAMAGED = "This line of the journal is damaged, so it is left out."
 _OPTIONAL = frozenset({"step", "pauses", "drops", "taken_back", "missing", "restored", "loss", "reminders"})
 
 
@@ -69,7 +71,7 @@ class Record(NamedTuple):
 
     @property
     def step_id(self) -> int:
-        """The same through any undo and redo."""
+        """The id of the step that it saves, undoes or redoes."""
         return self.story.step or self.id
 
     @property
@@ -167,7 +169,7 @@ class Journal:
                     message = "The journal's last line was cut short, so it is left out. The table is not harmed."
                     warnings.append(self._warning(file, start, message))
                 elif record is None:
-                    warnings = warnings or [self._damaged(file, start)]
+                    warnings = warnings or [self._warning(file, start, _DAMAGED)]
                 elif start + len(line) == length and self._is_void(record):
                     length = start
                 else:
@@ -185,6 +187,7 @@ class Journal:
         return is_left and digest(read_bytes(self.places.table)) == record.before
 
     def find(self, wanted: int, tail: Tail) -> Record:
+        """As `get`, but a record that is missing or damaged is an error."""
         if record := self.get(wanted, tail):
             return record
         raise self._not_found(wanted)
@@ -223,7 +226,7 @@ class Journal:
                 if record := self._parsed(file, start, line):
                     yield record
                 elif warnings is not None and not any(found.code == "damaged-journal" for found in warnings):
-                    warnings.append(self._damaged(file, start))
+                    warnings.append(self._warning(file, start, _DAMAGED))
 
     def standing(
         self,
@@ -241,7 +244,7 @@ class Journal:
         """
         wanted = tail.last.undo if tail.last else None
         dropped: set[int | None] = set()
-        # The latest record to speak of an id is right, and that is the first to be met.
+        # A record can be lost and restored many times. The latest mention of it counts, and is the first to be met.
         is_lost = dict.fromkeys(lost or (), True)
         for record in self.latest_first(tail, warnings) if wanted else ():
             if wanted is None or record.id <= after:
@@ -249,9 +252,10 @@ class Journal:
             if record.id < wanted:
                 if strict:
                     break
-                # The one wanted is damaged, but the record before it knows what it stood on.
+                # The wanted record is damaged. The one before it names the step that it was played after.
                 wanted = record.undo
-            dropped.add(record.drops)
+            if not is_lost.get(record.id):
+                dropped.add(record.drops)
             for id in (*record.missing, *record.restored) if lost is not None else ():
                 is_lost.setdefault(id, not record.restored)
             if record.id == wanted:
@@ -262,6 +266,7 @@ class Journal:
             raise self._not_found(wanted)
 
     def _parsed(self, file: BinaryIO, start: int, line: bytes) -> Record | None:
+        """None if the line is damaged."""
         try:
             data = parse_json(line)
             if data["format"] <= FORMAT:
@@ -270,9 +275,6 @@ class Journal:
             return None
         message = f"This journal is in format {data['format']}, and this Movebook reads up to format {FORMAT}."
         raise fault("newer-format", message, self._place(file, start), "Upgrade Movebook to use it.")
-
-    def _damaged(self, file: BinaryIO, start: int) -> Diagnostic:
-        return self._warning(file, start, "This line of the journal is damaged, so it is left out.")
 
     def _warning(self, file: BinaryIO, start: int, message: str) -> Diagnostic:
         return Diagnostic("damaged-journal", message, self._place(file, start), severity="warning")

@@ -2,8 +2,8 @@
 
 A table carries no mark of its age, so the journal is walked backwards, and the file is compared with the table as it
 was before each record. An untouched copy is known by its hash. One that was also edited is known by its values: many
-are as they were then, and few are as only later steps made them. An ordinary edit by hand soon shows too many of the
-second sort, which ends the walk.
+are as they were before some record, and few are as only later steps made them. An ordinary edit by hand soon shows too
+many of the second sort, which ends the walk.
 """
 
 from collections import Counter
@@ -22,8 +22,8 @@ from movebook.interpreter.store.places import Places
 
 # The edit may have been meant, so the warning ends once this many more steps have been played.
 REMINDERS = 5
-# The walk ends after this many changing records in a row at which the file looks more new than old.
-_PATIENCE = 100
+# The walk ends after this many records in a row at which the file looks more like the new table than the old.
+_RECORDS_OF_NO_MATCH = 100
 _NAMED_IN_A_WARNING = 10
 
 
@@ -43,7 +43,7 @@ class Loss(NamedTuple):
 
 
 def recorded_loss(journal: Journal, tail: Tail) -> Loss | None:
-    """The latest loss that has not been restored. If the journal is damaged there, that is told when it is read."""
+    """The latest loss that the journal knows of and that has not been restored. Damaged records are left out."""
     if not tail.last or tail.last.loss is None or not (edit := journal.get(tail.last.loss, tail)):
         return None
     records = _records(journal, tail, edit.missing)
@@ -79,11 +79,11 @@ def _records(journal: Journal, tail: Tail, ids: tuple[int, ...]) -> tuple[Record
 
 
 def _records_lacked(journal: Journal, tail: Tail, ledger: Ledger, hash: str) -> list[Record]:
-    """Latest first."""
+    """The records back to the point at which the table was most like the file, latest first."""
     comparison = _Comparison(ledger)
     passed: list[Record] = []
     lost_before: set[int] = set()
-    best_score = best_length = doubts = 0
+    best_score = best_length = without_match = 0
     for record in islice(journal.latest_first(tail), limits.RECORDS_SEARCHED):
         lost_before.update(record.missing)
         if record.effect and record.id not in lost_before:
@@ -92,16 +92,16 @@ def _records_lacked(journal: Journal, tail: Tail, ledger: Ledger, hash: str) -> 
                 comparison.go_back_over(change)
             if comparison.score > best_score:
                 best_score, best_length = comparison.score, len(passed)
-            doubts = 0 if comparison.may_be_older else doubts + 1
+            without_match = 0 if comparison.may_be_older else without_match + 1
         if record.before == hash and record.id not in lost_before:
             return passed if comparison.differs else []
-        if doubts > _PATIENCE:
+        if without_match > _RECORDS_OF_NO_MATCH:
             break
     return passed[:best_length]
 
 
 class _Comparison:
-    """For each value that the records so far have changed: whether the file has it as it is now, and as it was then."""
+    """Counts the values that the records walked so far changed, by whether the file has the (newest, oldest) one."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -138,7 +138,7 @@ class _Comparison:
                 return isinstance(fields, dict) and field_key(path[-1]) not in map(field_key, fields)
             return alike(self._ledger.at(path), value)
         except KeyError:
-            # What would hold it is gone, and is counted by itself.
+            # The sheet that would hold it is gone, and that is counted as a value of its own.
             return False
 
 
@@ -166,20 +166,18 @@ def _single_values(change: Change) -> Iterator[Change]:
                 yield Change((*path, name), was, now)
 
 
-def named(program: Program, record: Record) -> str:
+def step_name(program: Program, record: Record) -> str:
     """A step as its player would know it. Every `set` has the same title, so it goes by what it did."""
     story = record.story
     changes = inverse(record.changes) if record.type == "undo" else record.changes
-    name = (
-        ", ".join(ChangeText(program).saved(*each) for each in changes)
-        if story.kind == "set" and changes
-        else story.headline
-    )
+    name = story.headline
+    if story.kind == "set" and changes:
+        name = ", ".join(ChangeText(program).saved(*each) for each in changes)
     return f'the undoing of "{name}"' if record.type == "undo" else f'"{name}"'
 
 
 def warning_for(program: Program, loss: Loss, places: Places) -> Diagnostic:
-    count, names = len(loss.records), [named(program, each) for each in loss.records[:_NAMED_IN_A_WARNING]]
+    count, names = len(loss.records), [step_name(program, each) for each in loss.records[:_NAMED_IN_A_WARNING]]
     if count > len(names):
         names.append(f"and {count - len(names)} more")
     message = f"{'A step is' if count == 1 else f'{count} steps are'} missing from this file: {'; '.join(names)}."

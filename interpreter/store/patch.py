@@ -2,11 +2,11 @@
 
 The changes are gathered into a tree of plans, which is walked beside the document. A value is replaced where it stands;
 new members go after the last of their kind, in its style; a removed member takes its own lines with it. The caller
-reads the result again, and `disturbs` checks that nothing else has moved.
+reads the result again, and `differ_elsewhere` checks that nothing else has moved.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from movebook.grammar.names import fold
@@ -15,11 +15,17 @@ from movebook.interpreter.run.answers import means_none
 from movebook.interpreter.store.diff import Change, keys_of, path_key
 from movebook.interpreter.store.document import Document, Edit, Member, Node, Plain, field_key, named_members
 from movebook.interpreter.store.lists import starts_its_line, typed_list
-from movebook.interpreter.store.spelling import block_lines, in_place_of, inline
+
+_SPECIAL_WORDS = {"y", "n", "yes", "no", "true", "false", "on", "off", "null", "none"}
+_NEEDS_NO_QUOTES = re.compile(r"[^\W\d_](?:[\w .'’()/+!&-]*[\w.'’)+!])?")
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+_WIDEST_ENTRY = 72
 
 
 @dataclass
 class _Plan:
+    """The change at one path, if there is one, and the plans for the paths below it."""
+
     name: str
     change: Change | None = None
     inner: dict[str, "_Plan"] = field(default_factory=dict)
@@ -92,7 +98,7 @@ class _Editor:
     def _change_member(self, member: Member, plan: _Plan, depth: int, in_flow: bool) -> None:
         change = plan.change
         if change and change.renames and member.key:
-            self._edit(member.key, in_place_of(member.key, change.new))
+            self._edit(member.key, _in_place_of(member.key, change.new))
         if plan.inner:
             self.change_members(member, plan, depth + 1, in_flow)
         elif change and not change.renames:
@@ -102,10 +108,12 @@ class _Editor:
         node, old, new = member.value, change.old, change.new
         if not (isinstance(old, list) and isinstance(new, list) and node.form == "list"):
             return self._replace(member, new, depth, in_flow)
-        if len(old) != len(node.members) or not old:
+        # A bullet with nothing after it is no item.
+        places = [place for place, each in enumerate(node.members) if not each.value.is_empty]
+        if len(old) != len(places) or not old:
             return self._replace(member, new, depth, in_flow)
         kept, removed = 0, set()
-        for place, item in enumerate(old):
+        for place, item in zip(places, old, strict=True):
             if new[kept : kept + 1] == [item]:
                 kept += 1
             else:
@@ -120,13 +128,13 @@ class _Editor:
         is_flat = isinstance(value, dict) and not any(isinstance(item, dict) for item in value.values())
         if node.style or node.form == "list" or (depth % 2 and is_flat and neighbour.style and neighbour.members):
             return [f"{inline(name)}: {inline(value)}"]
-        return block_lines(name, value, depth, self.step)
+        return _block_lines(name, value, depth, self.step)
 
     def _replace(self, member: Member, value: Plain, depth: int, in_flow: bool) -> None:
         node = member.value
         assert member.key
-        lines = [] if in_flow else block_lines(member.name, value, depth, self.step)[1:]
-        after_key = self._after_colon(member)
+        lines = [] if in_flow else _block_lines(member.name, value, depth, self.step)[1:]
+        after_key = self.document.after_key(member.key)
         is_below = node.form == "scalar" and node.end > node.start and starts_its_line(self.document, node)
         is_emptied = is_below and value in ([], {})
         if is_below and isinstance(value, list) and value and not in_flow:
@@ -144,9 +152,10 @@ class _Editor:
         ):
             self._splice(after_key, node.end, f" {inline(value)}")
         else:
-            self._edit(node, in_place_of(node, value))
+            self._edit(node, _in_place_of(node, value))
 
     def _rearrange(self, holder: Member, removed: set[int], added: list[list[str]]) -> None:
+        """Takes out the members at the `removed` places, and puts the lines of each `added` one at the end."""
         node = holder.value
         members, last = node.members, node.members[-1].value.end
         if node.style:
@@ -164,7 +173,8 @@ class _Editor:
                 self._splice(end, last, f"{gap}, {new}" if new else gap)
             return
         if len(removed) == len(members) and not added:
-            after_key = self._after_colon(holder)
+            assert holder.key
+            after_key = self.document.after_key(holder.key)
             self._splice(after_key, after_key, " []" if node.form == "list" else " {}")
         for place in sorted(removed):
             start = self.document.line_start(members[place].start) - 1
@@ -179,11 +189,6 @@ class _Editor:
             end = comment.end()
         self._splice(end, end, "".join(f"\n{indent}{line}" for line in lines))
 
-    def _after_colon(self, member: Member) -> int:
-        assert member.key
-        colon = re.compile(r"\s*:").match(self.text, member.key.end)
-        return colon.end() if colon else member.key.end
-
     def _indent(self, offset: int) -> str:
         before = self.text[self.document.line_start(offset) : offset]
         return before[: len(before) - len(before.lstrip())]
@@ -196,7 +201,7 @@ class _Editor:
             self.edits.append(Edit(start, self.text[start:end], new))
 
 
-def disturbs(before: Document, after: Document, changes: list[Change]) -> bool:
+def differ_elsewhere(before: Document, after: Document, changes: Sequence[Change]) -> bool:
     """Whether anything differs between two documents, other than at these changes."""
     paths = [change.path for change in changes]
     paths += [(*change.path[:-1], str(change.new)) for change in changes if change.renames]
@@ -217,3 +222,51 @@ def disturbs(before: Document, after: Document, changes: list[Change]) -> bool:
 
     was, now = (set(contents(document, Member(None, document.root), ())) for document in (before, after))
     return was != now
+
+
+def _quoted(text: str) -> str:
+    def escaped(character: str) -> str:
+        if character in _ESCAPES or character.isprintable():
+            return _ESCAPES.get(character, character)
+        return f"\\u{ord(character):04x}" if ord(character) < 0x10000 else f"\\U{ord(character):08x}"
+
+    return f'"{"".join(map(escaped, text))}"'
+
+
+def inline(value: Plain) -> str:
+    """A value as one line of YAML, quoted wherever some reader might take it for something else."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{inline(name)}: {inline(item)}' for name, item in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, str):
+        return value if _NEEDS_NO_QUOTES.fullmatch(value) and value.lower() not in _SPECIAL_WORDS else _quoted(value)
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "yes", False: "no"}[value]
+    return str(value)
+
+
+def _in_place_of(old: Node, value: Plain) -> str:
+    """A new value in the manner of the old one: its quotes, its plus sign, its word for yes."""
+    text = inline(value)
+    if old.form != "scalar" or value is None or isinstance(value, list | dict):
+        return text
+    if isinstance(value, bool):
+        text = str(value).lower() if old.text.lower() in ("true", "false") else text
+        text = text.upper() if old.text.isupper() else text.title() if old.text.istitle() else text
+    elif isinstance(value, int) and value >= 0 and old.text.startswith("+"):
+        text = f"+{value}"
+    bare = value if isinstance(value, str) else text
+    if old.style == "'" and bare.isprintable():
+        return "'" + bare.replace("'", "''") + "'"
+    return _quoted(bare) if old.style == '"' else text
+
+
+def _block_lines(name: str, value: Plain, depth: int, step: str) -> list[str]:
+    """A key `depth` levels below the top. A sheet has a line for each field; a small entry fits on one."""
+    if isinstance(value, dict) and value:
+        is_flat = not any(isinstance(item, dict) for item in value.values())
+        if not (depth > 2 and is_flat and len(inline(value)) <= _WIDEST_ENTRY):
+            inner = (line for key, item in value.items() for line in _block_lines(key, item, depth + 1, step))
+            return [f"{inline(name)}:", *(step + line for line in inner)]
+    return [f"{inline(name)}: {inline(value)}"]

@@ -1,10 +1,14 @@
-"""A table on disk: reads it as it stands, makes changes to its text, and commits them with a record."""
+"""A table on disk: reads it as it stands, makes changes to its text, and commits them with a record.
 
-from collections.abc import Sequence
+A `Version` is one text of the table with the sheets that it holds; changing one gives another, and saves nothing. A
+`Reading` is the version on disk together with the end of the journal. Every call on a table starts from a new reading.
+"""
+
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
+from movebook.grammar.diagnostic import Diagnostic, MovebookError
 from movebook.interpreter.model.change_text import ChangeText
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.store.commit import commit
@@ -14,7 +18,7 @@ from movebook.interpreter.store.document import Document, Edit
 from movebook.interpreter.store.header import named_rules, read_table_bytes
 from movebook.interpreter.store.journal import Journal, Record, Tail
 from movebook.interpreter.store.lost_steps import REMINDERS, Loss, find_loss, recorded_loss, warning_for
-from movebook.interpreter.store.patch import disturbs, edits_for
+from movebook.interpreter.store.patch import differ_elsewhere, edits_for
 from movebook.interpreter.store.places import Places
 
 
@@ -26,12 +30,43 @@ class Version(NamedTuple):
     contents: Contents
     ledger: Ledger
 
+    @classmethod
+    def of(cls, document: Document, program: Program) -> "Version":
+        # This raises if the `format:` or `rules:` line is wrong.
+        named_rules(document)
+        contents = read_contents(document, program)
+        if contents.errors:
+            raise MovebookError(*contents.errors)
+        return cls(program, document, contents, Ledger(program, contents.state, contents.extras))
+
+    def edited(self, edits: Sequence[Edit]) -> "Version":
+        return Version.of(Document(self.document.edited(edits), self.document.file), self.program) if edits else self
+
+    def patched(self, changes: Sequence[Change]) -> tuple["Version", tuple[Edit, ...]]:
+        """The table with these changes, read back to make sure that it has them all and no others."""
+        if not changes:
+            return self, ()
+        edits = tuple(edits_for(self.document, changes))
+        try:
+            after = self.edited(edits)
+            has_them_all = all(map(after.ledger.is_ready_for, inverse(changes)))
+            if has_them_all and not differ_elsewhere(self.document, after.document, changes):
+                return after, edits
+        except MovebookError as error:
+            if error.code == "limit":
+                raise MovebookError(error.diagnostics[0]._replace(source="")) from None
+        subject = ChangeText(self.program).subject(changes[0].path)
+        message = f"The change to {subject} cannot be written into the table as it is laid out."
+        help = "Nothing has changed. Lay this part out as plain `name: value` lines, and try again."
+        raise self.document.fault("cannot-save", message, edits[0].start if edits else 0, help)
+
 
 class Reading(NamedTuple):
+    file: "TableFile"
     version: Version
     tail: Tail
     warnings: list[Diagnostic]
-    # What an older copy was saved over, for as long as that is warned of.
+    # The steps that an older copy was saved over, for as long as the warning about them lasts.
     loss: Loss | None
 
     @property
@@ -39,12 +74,15 @@ class Reading(NamedTuple):
         """The last record, or a blank one."""
         return self.tail.last or Record()
 
-    @property
-    def lost_ids(self) -> tuple[int, ...]:
-        return self.loss.ids if self.loss else ()
+    def standing(self, *, after: int = 0, strict: bool = False) -> Iterator[Record]:
+        """The steps in the log, latest first. See `Journal.standing`."""
+        lost = self.loss.ids if self.loss else ()
+        return self.file.journal.standing(self.tail, self.warnings, lost=lost, after=after, strict=strict)
 
 
 class TableFile:
+    """Keeps the latest document and version, so that an unchanged file is not parsed again."""
+
     def __init__(self, places: Places) -> None:
         self.places = places
         self.journal = Journal(places)
@@ -62,55 +100,22 @@ class TableFile:
         # Without the lock, another Movebook may save between the two reads, which would look like an edit by hand.
         while tail.last and tail.last.after != document.hash and (again := self.journal.tail()).length != tail.length:
             tail, document = again, self.document()
-        version = self._version = self._understood(document, program)
+        version = self._version
+        if not (version and version.document is document and version.program is program):
+            version = self._version = Version.of(document, program)
         loss = recorded_loss(self.journal, tail) if tail.last and tail.last.reminders else None
         if tail.last and tail.last.after != document.hash:
             loss = find_loss(self.journal, tail, version.ledger, document.hash, loss)
-        warnings = [
-            *version.contents.findings,
-            *tail.warnings,
-            *([warning_for(version.program, loss, self.places)] if loss else []),
-        ]
-        return Reading(version, tail, warnings, loss)
-
-    def _understood(self, document: Document, program: Program) -> Version:
-        if self._version and self._version.document is document and self._version.program is program:
-            return self._version
-        named_rules(document)
-        contents = read_contents(document, program)
-        if contents.errors:
-            raise MovebookError(*contents.errors)
-        return Version(program, document, contents, Ledger(program, contents.state, contents.extras))
-
-    def edited(self, version: Version, edits: list[Edit]) -> Version:
-        document = version.document
-        if any(document.text[start : start + len(old)] != old for start, old, _ in edits):
-            raise fault("damaged-journal", f"{self.journal.shown} does not match the table, so nothing has changed.")
-        return self._understood(Document(document.edited(edits), document.file), version.program) if edits else version
-
-    def patched(self, version: Version, changes: Sequence[Change]) -> tuple[Version, list[Edit]]:
-        """The table with these changes, read back to make sure that it has them all and no others."""
-        if not changes:
-            return version, []
-        edits = edits_for(version.document, changes)
-        try:
-            after = self.edited(version, edits)
-            sound = all(map(after.ledger.is_ready_for, inverse(changes)))
-            if sound and not disturbs(version.document, after.document, list(changes)):
-                return after, edits
-        except MovebookError as error:
-            if error.code == "limit":
-                raise MovebookError(error.diagnostics[0]._replace(source="")) from None
-        subject = ChangeText(version.program).subject(changes[0].path)
-        message = f"The change to {subject} cannot be written into the table as it is laid out."
-        help = "Nothing has changed. Lay this part out as plain `name: value` lines, and try again."
-        raise version.document.fault("cannot-save", message, edits[0].start if edits else 0, help)
+        warnings = [*version.contents.findings, *tail.warnings]
+        if loss:
+            warnings.append(warning_for(program, loss, self.places))
+        return Reading(self, version, tail, warnings, loss)
 
     def commit(self, reading: Reading, record: Record, after: Version, settled: Loss | None = None) -> Record:
         """Gives the record its id and its place on a stack, and saves it with the table as it is `after`.
 
-        Its `undo` and `redo` are the tops of the stacks without it. `settled` is a loss that it puts an end to. The
-        caller holds the lock, and took the reading under it.
+        It comes with `undo` and `redo` set to the tops of the stacks before it is pushed. `settled` is a loss that it
+        restores or accepts. If the table has been edited by hand, an `edit` record is saved ahead of it.
         """
         tail, last, before = reading.tail, reading.last, reading.version.document.hash
         time = datetime.now().astimezone().isoformat(timespec="seconds")

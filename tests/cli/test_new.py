@@ -9,7 +9,7 @@ import pytest
 
 from movebook import Table
 from movebook.interpreter.load.locations import shipped_games
-from movebook.interpreter.store import starter as table_starter
+from movebook.interpreter.service import starter
 from support.command import movebook
 from support.tables import lay_table
 
@@ -75,7 +75,7 @@ def test_a_full_disk_leaves_no_half_made_table_and_the_old_journal_in_place(writ
 
 def test_an_example_that_git_gave_windows_line_ends_is_copied_cleanly(write, monkeypatch):
     movebook("new plain.yaml --extends city-of-mist --example")
-    monkeypatch.setattr(table_starter, "read_bytes", lambda path: Path(path).read_bytes().replace(b"\n", b"\r\n"))
+    monkeypatch.setattr(starter, "read_bytes", lambda path: Path(path).read_bytes().replace(b"\n", b"\r\n"))
     movebook("new t.yaml --extends city-of-mist --example")
     assert Path("t.yaml").read_bytes() == Path("plain.yaml").read_bytes()
     assert b"\r" not in Path("t.yaml").read_bytes()

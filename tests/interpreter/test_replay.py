@@ -77,6 +77,17 @@ def test_a_step_is_not_overruled_where_that_is_unsafe(later, says):
     assert (table.sheets(), list(table.log())) == before
 
 
+def test_a_waiting_overrule_does_not_replace_a_step_of_a_new_journal():
+    table = missed()
+    needs = table.overrule("weak")
+    Path("t.journal.jsonl").unlink()
+    table.set("Bo", {"scars": 1})
+    assert "no longer in the log" in table.waiting()[0].problem
+    with pytest.raises(MovebookError, match="no longer in the log"):
+        table.answer(needs.id, auto=True)
+    assert table.sheets()["Bo"]["scars"] == 1
+
+
 def test_only_so_many_finished_moves_are_kept(monkeypatch):
     monkeypatch.setattr(limits, "MOVES_TO_REPLAY", 2)
     table = missed()
@@ -161,3 +172,46 @@ def test_a_secret_outlasts_its_move_outside_the_journal():
     assert not any(word in Path("t.journal.jsonl").read_text() for word in ("lycanthropy", "cursed", "mb1"))
     assert "lycanthropy" not in Path(".t.yaml.moves").read_text()
     assert list(Table.open("t.yaml").overrule("weak").sheets["Ada"]["wounds"]) == ["lycanthropy"]
+
+
+def test_a_token_is_saved_once_though_the_journal_was_started_afresh():
+    table = missed()
+    token = table.run("hold", actor="Ada", dice=[3, 3]).resume
+    Path("t.journal.jsonl").unlink()
+    table.run("hold", picks=["tired", "none"], resume=token)
+    with pytest.raises(MovebookError, match="saved already"):
+        table.run("hold", picks=["tired", "none"], resume=token)
+
+
+def test_a_move_stays_with_the_only_sheet_that_could_act_when_another_is_added():
+    table = open_table("guard:\n  Ada:\n")
+    needs = table.run("hold", dice=[3, 3])
+    table.add("guard", "Bo")
+    step = table.answer(needs.id, picks=["tired", "none"]).step_id
+    assert [sheet["strain"] for sheet in table.sheets().values()] == [2, 0]
+    table.overrule("strong", step=step)
+    assert next(table.log()).actor == "Ada"
+
+
+def test_a_waiting_move_does_not_pass_to_the_sheet_that_replaces_its_actor():
+    table = open_table("guard:\n  Ada:\n")
+    needs = table.run("hold", dice=[3, 3])
+    table.retire("Ada")
+    table.add("guard", "Bo")
+    with pytest.raises(MovebookError, match='no sheet called "Ada"'):
+        table.answer(needs.id, picks=["tired", "none"])
+
+
+@pytest.mark.parametrize(("dice", "warnings"), [([3, 3], 0), ([6, 6], 1)])
+def test_a_waiting_roll_is_not_replaced_by_other_dice_in_silence(dice, warnings):
+    table = open_table()
+    table.run("hold", actor="Ada", dice=[3, 3])
+    table.run("hold", actor="Ada", dice=dice, auto=True)
+    assert ["with other dice" in found.message for found in table.warnings] == [True] * warnings
+
+
+def test_a_waiting_move_with_an_impossible_time_is_damage():
+    table, moves = open_table(), Path(".t.yaml.moves")
+    table.run("hold", actor="Ada", dice=[3, 3])
+    moves.write_text(moves.read_text().replace('"time": ', '"time": 9999999'))
+    assert table.waiting() == [] and "cannot be read" in table.warnings[0].message

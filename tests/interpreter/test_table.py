@@ -225,3 +225,12 @@ def test_a_secret_is_in_no_file_until_it_is_revealed(dice, is_revealed):
     table.run("bargain", dice=dice[1:], resume=needs.resume)
     for told in (on_disk().decode(), repr(list(table.log())), repr(table.undo())):
         assert ("lycanthropy" in told, "cursed" in told) == (is_revealed, is_revealed)
+
+
+def test_adding_a_sheet_is_named_for_it_though_a_rule_changes_another():
+    open_table()
+    edit("keep.rules", "if scarred: add 1 to scars", "if scarred: add 1 to partner.scars")
+    table = Table.open("t.yaml")
+    table.add("guard", "Cy", [("partner", "Ada"), ("strain+", 5)])
+    step = next(table.log())
+    assert step.title.startswith("New guard created: Cy") and step.recap[-1] == "Ada's scars 0 → 1"

@@ -78,8 +78,9 @@ def test_the_warning_ends_as_play_goes_on_but_the_steps_can_still_be_put_back():
         table.set("Bo", {"scars": number + 1})
     edit(TABLE, "the sergeant", "the captain")
     assert (warned(table), ids(table.lost())) == ([], [1, 2, 3])
-    with pytest.raises(MovebookError, match="redo --lost"):
+    with pytest.raises(MovebookError, match="can be restored"):
         table.redo()
+    assert "redo --lost" in movebook("redo t.yaml").err
     assert (ids(table.restore()), table.sheets()["Ada"]["scars"]) == ([1, 2, 3], 4)
 
 
@@ -98,6 +99,30 @@ def test_undoing_a_lost_last_step_takes_back_no_other():
     TABLE.write_text(old)
     assert (table.undo().title, TABLE.read_text(), warned(table)) == ("Rest", old, [])
     assert (table.redo().title, table.sheets()["Ada"]["strain"]) == ("Rest", 0)
+
+
+def test_overruling_a_lost_last_step_touches_no_other():
+    table = open_table()
+    table.run("hold", {"gate": "North Gate"}, actor="Bo", dice=[1, 1])
+    old = TABLE.read_text()
+    table.run("hold", {"brace": True}, actor="Ada", dice=[1, 1])
+    TABLE.write_text(old)
+    with pytest.raises(MovebookError, match='"Ada: Hold the Door", is missing'):
+        table.overrule("strong")
+    assert (TABLE.read_text(), table.overrule("strong", step=1).outcome) == (old, "strong")
+
+
+def test_the_log_keeps_a_move_whose_overruling_is_lost():
+    table = open_table()
+    table.run("hold", {"gate": "North Gate"}, actor="Bo", dice=[1, 1])
+    old = TABLE.read_text()
+    table.overrule("strong")
+    TABLE.write_text(old)
+    assert [step.outcome for step in table.log()] == ["miss"]
+    table.accept_loss()
+    assert [step.outcome for step in table.log()] == ["miss"]
+    table.restore()
+    assert ([step.outcome for step in table.log()], table.sheets()["North Gate"]["damage"]) == (["strong"], 0)
 
 
 @pytest.mark.parametrize("value", [1, 2, 4])

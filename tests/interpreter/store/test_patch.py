@@ -238,3 +238,13 @@ def test_a_new_kind_of_sheet_goes_at_the_end():
                 damage: 2
         # the end
     """)
+
+
+@pytest.mark.parametrize("items", ["- rope  # mine\n      -\n", "-\n      - rope  # mine\n"])
+def test_a_list_with_a_blank_bullet_keeps_its_lines_and_comments(items):
+    table = open_table(f"guard:\n  Ada:\n    gear:\n      {items}")
+    before = Path("t.yaml").read_text()
+    table.set("Ada", {"gear+": "torch"})
+    assert Path("t.yaml").read_text() == f"{before}      - torch\n"
+    table.set("Ada", {"gear": []})
+    assert table.sheets()["Ada"]["gear"] == []
