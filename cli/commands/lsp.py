@@ -18,7 +18,7 @@ from movebook.grammar.diagnostic import fault
 def command() -> int:
     """Run the language server, for an editor to talk to."""
     try:
-        from movebook.cli.lsp.server import serve
+        from movebook.cli.lsp import serve
     except ImportError as error:
         if (error.name or "").split(".")[0] not in ("pygls", "lsprotocol"):
             raise

@@ -61,7 +61,7 @@ def test_leaving_without_shutdown(methods, code):
 )
 def test_without_the_extra_it_gives_the_command_for_this_installation(marker, origin, command, tmp_path, monkeypatch):
     (tmp_path / marker).touch()
-    monkeypatch.delitem(sys.modules, "movebook.cli.lsp.server", raising=False)
+    monkeypatch.delitem(sys.modules, "movebook.cli.lsp", raising=False)
     monkeypatch.setitem(sys.modules, "pygls.lsp.server", None)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setattr(sys, "executable", "python")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from movebook.grammar.diagnostic import MovebookError
 from movebook.grammar.lexer import Line, scan_line, split_declarations
+from movebook.grammar.mistakes import attempt
 from movebook.grammar.readings import ParseError
 from movebook.interpreter.load.sources import parser
 
@@ -29,12 +30,7 @@ _BRACES = re.compile("[{}]")
 
 
 def first_error(lines: Sequence[Line], start: str = "declaration") -> ParseError | None:
-    try:
-        for _ in parser().tokens(lines, start):
-            pass
-    except ParseError as error:
-        return error
-    return None
+    return attempt.first_error(parser()._reader, lines, start)
 
 
 def scanned(above: Sequence[Line], number: int, text: str) -> Line:

@@ -1,57 +1,55 @@
 """What the name under the cursor is: a move with its card and odds, or the declaration of anything else."""
 
 import os
-import re
 from textwrap import wrap
-from typing import Any
+from typing import Any, NamedTuple
 
-from lsprotocol import types
-
-from movebook.cli.lsp.declared import Declared, declared_by, declared_in
-from movebook.cli.lsp.definition import Mention, base_file, declaration_of, mention_at
-from movebook.cli.lsp.mending import BLANK
-from movebook.cli.lsp.workspace import Document, Workspace, path_of
-from movebook.cli.terminal.output import Line, as_text
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import MovebookError, errors_in
+from movebook.grammar.diagnostic import MovebookError, Span, errors_in
 from movebook.grammar.names import listed
+from movebook.interpreter.editing.declared import Declared, declared_by, declared_in
+from movebook.interpreter.editing.definition import Mention, base_file, declaration_of, mention_at
+from movebook.interpreter.editing.document import Document, path_of
+from movebook.interpreter.editing.mending import BLANK
+from movebook.interpreter.editing.workspace import Workspace
 from movebook.interpreter.load.locations import rule_files, whole_ruleset
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.odds.typical import typical_odds
 from movebook.interpreter.views.odds import odds_lines
 from movebook.interpreter.views.rule_text import bearing_on, card_lines, definition_lines
+from movebook.interpreter.views.wording import Line
 
 _MOST_LINES = 80
-_WIDTH = 100
-_RULES, _PLAIN = "movebook", "text"
-
-# A language to colour them as, and lines. Every part is fenced, so an author's text is never read as Markdown.
-_Part = tuple[str, list[Line]]
+# The width that charts are drawn for.
+WIDTH = 100
 
 
-def hover(workspace: Workspace, document: Document, line: int, column: int, markdown: bool) -> types.Hover | None:
-    mention = mention_at(document, line, column)
-    parts = [part for part in _parts(workspace, document, mention) if part[1]] if mention else []
-    if not mention or not parts:
+class Part(NamedTuple):
+    """Some lines of a hover. If it `is_rules`, they are rule text, to be coloured and never wrapped."""
+
+    lines: list[Line]
+    is_rules: bool = False
+
+
+class Hover(NamedTuple):
+    span: Span
+    parts: list[Part]
+
+
+def hover(workspace: Workspace, document: Document, line: int, column: int) -> Hover | None:
+    if not (mention := mention_at(document, line, column)):
         return None
-    texts = [
-        (language, as_text(_shortened(lines), _WIDTH if language == _PLAIN else None).replace(BLANK, "…"))
-        for language, lines in parts
-    ]
-    if markdown:
-        content = types.MarkupContent(types.MarkupKind.Markdown, "\n".join(_fenced(*text) for text in texts))
-    else:
-        content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(text for _, text in texts))
-    return types.Hover(content, document.range(mention.name.span))
+    parts = [Part(_shown(lines), is_rules) for lines, is_rules in _parts(workspace, document, mention) if lines]
+    return Hover(mention.name.span, parts) if parts else None
 
 
-def _parts(workspace: Workspace, document: Document, mention: Mention) -> list[_Part]:
+def _parts(workspace: Workspace, document: Document, mention: Mention) -> list[Part]:
     analysis = workspace.understand(document)
     book = analysis.program.book
     if isinstance(mention.holder, d.Extends):
-        return [(_PLAIN, _base(book, base_file(document, mention.name)))]
+        return [Part(_base(book, base_file(document, mention.name)))]
     place = declaration_of(analysis, mention)
     if place is None:
         return []
@@ -60,15 +58,11 @@ def _parts(workspace: Workspace, document: Document, mention: Mention) -> list[_
     declared = next((each for each in known if each.name.span == place), None)
     declared = declared or next((each for each in known if each.node.span == place), None)
     if declared is None:
-        return [(_RULES, [Line(book.files[place.file].text.split("\n")[place.line - 1].strip())])]
+        return [Part([Line(book.files[place.file].text.split("\n")[place.line - 1].strip())], True)]
     if isinstance(declared.node, d.Move) and declared.name.key in analysis.program.moves:
         odds = _odds(workspace, document, analysis.program, declared.node)
-        return [
-            (_PLAIN, card_lines(book, declared.node)),
-            (_PLAIN, odds),
-            (_RULES, _move(analysis.program, declared.node)),
-        ]
-    return [(_RULES, _declaration(book, declared))]
+        return [Part(card_lines(book, declared.node)), Part(odds), Part(_move(analysis.program, declared.node), True)]
+    return [Part(_declaration(book, declared), True)]
 
 
 def _base(book: Book, first_file: str) -> list[Line]:
@@ -78,7 +72,7 @@ def _base(book: Book, first_file: str) -> list[Line]:
     ruleset = {path_of(each) for each in rule_files(whole_ruleset(first_file))}
     moves = [move.name.text for move in book.all(d.Move) if path_of(move.name.span.file) in ruleset]
     about = f"Moves: {listed(moves, 'and')}." if moves else ""
-    return [Line(file.ruleset), *map(Line, wrap(about, _WIDTH))]
+    return [Line(file.ruleset), *map(Line, wrap(about, WIDTH))]
 
 
 def _declaration(book: Book, declared: Declared) -> list[Line]:
@@ -119,15 +113,11 @@ def _odds(workspace: Workspace, document: Document, program: Program, move: d.Mo
     if chosen.odds.outcomes in ([], ["none"]):
         return []
     # The last two lines say how picks were made, which seldom bears on the roll.
-    chart = odds_lines(chosen.odds, _WIDTH)[1:-2]
+    chart = odds_lines(chosen.odds, WIDTH)[1:-2]
     return [Line(f"Odds with {chosen}" if str(chosen) else "Odds"), *chart]
 
 
-def _shortened(lines: list[Line]) -> list[Line]:
-    extra = len(lines) - _MOST_LINES
-    return lines if extra <= 1 else [*lines[:_MOST_LINES], Line(f"# and {extra:,} more lines")]
-
-
-def _fenced(language: str, text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}{fence}\n"
+def _shown(lines: list[Line]) -> list[Line]:
+    if (extra := len(lines) - _MOST_LINES) > 1:
+        lines = [*lines[:_MOST_LINES], Line(f"# and {extra:,} more lines")]
+    return [line._replace(text=line.text.replace(BLANK, "…"), note=line.note.replace(BLANK, "…")) for line in lines]

@@ -8,18 +8,16 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lsprotocol import types
-from lsprotocol.types import CompletionItemKind as Item
-
-from movebook.cli.lsp.cursor import PROBE, Cursor
-from movebook.cli.lsp.declared import ICONS, Declared, declared_by
-from movebook.cli.lsp.mending import BLANK
-from movebook.cli.lsp.workspace import Document, Workspace, path_of
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, title_key
 from movebook.grammar.printer import prose_text, quoted
+from movebook.interpreter.editing.cursor import PROBE, Cursor
+from movebook.interpreter.editing.declared import KINDS, Declared, Kind, declared_by
+from movebook.interpreter.editing.document import Document, path_of
+from movebook.interpreter.editing.mending import BLANK
+from movebook.interpreter.editing.workspace import Workspace
 from movebook.interpreter.load import locations
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.model.program import Program
@@ -29,52 +27,53 @@ from movebook.interpreter.model.reach import options, reach
 _PROBES = (("NAME", PROBE), ("NAME", f"{PROBE}()"), ("DIE_NAME", f"{PROBE} dice"), ("STRING", quoted(PROBE)))
 
 
-class _Offer(NamedTuple):
-    text: str
-    kind: Item
+class Offer(NamedTuple):
+    label: str
+    kind: Kind
     detail: str = ""
     is_title: bool = False
 
+    @property
+    def written(self) -> str:
+        return quoted(self.label) if self.is_title else self.label
 
-def completions(workspace: Workspace, document: Document, line: int, column: int) -> list[types.CompletionItem]:
+
+class Completions(NamedTuple):
+    """The likeliest offer is first. Each replaces `span`, which starts with `quote` if the author has opened one."""
+
+    offers: list[Offer]
+    span: Span
+    quote: str
+
+
+def completions(workspace: Workspace, document: Document, line: int, column: int) -> Completions:
     cursor = Cursor(document, line, column)
     words = ("or" if name == "OR_LIMIT" else name for name in cursor.expected)
-    keywords = [_Offer(word, Item.Keyword) for word in sorted(words) if word.islower() and not cursor.in_quotes]
+    keywords = [Offer(word, "keyword") for word in sorted(words) if word.islower() and not cursor.in_quotes]
     if cursor.opening == "extends" and "STRING" in cursor.expected:
         names = list(_bases(document, cursor.typed))
     else:
         names = list(_names(workspace, document, cursor))
-    offers: dict[str, _Offer] = {}
+    offers: dict[str, Offer] = {}
     for offer in [*names, *keywords] if cursor.opening else [*keywords, *names]:
-        offers.setdefault(quoted(offer.text) if offer.is_title else offer.text, offer)
-    replaced = document.range(Span("", line, cursor.start + 1, cursor.end + 1))
-    return [
-        types.CompletionItem(
-            label=offer.text,
-            kind=offer.kind,
-            detail=offer.detail or None,
-            sort_text=f"{number:05}",
-            # Editors match what has been typed, the opening quote too, against this.
-            filter_text=cursor.typed[0] + offer.text if cursor.in_quotes else offer.text,
-            text_edit=types.TextEdit(replaced, written),
-        )
-        for number, (written, offer) in enumerate(offers.items())
-    ]
+        offers.setdefault(offer.written, offer)
+    span = Span(document.path, line, cursor.start + 1, cursor.end + 1)
+    return Completions(list(offers.values()), span, cursor.typed[0] if cursor.in_quotes else "")
 
 
-def _bases(document: Document, typed: str) -> Iterator[_Offer]:
+def _bases(document: Document, typed: str) -> Iterator[Offer]:
     for name, path in locations.shipped_rulesets().items():
-        yield _Offer(name, Item.Module, locations.summary_of(path), True)
+        yield Offer(name, "game", locations.summary_of(path), True)
     folder = typed[1 : typed.rfind("/") + 1]
     own = os.path.realpath(locations.whole_ruleset(document.path))
     beside = os.path.join(os.path.dirname(document.path), folder)
     for name in locations.rulesets_in(beside):
         path = os.path.join(beside, name)
         if os.path.realpath(locations.whole_ruleset(path)) != own:
-            yield _Offer(folder + name, Item.Folder if os.path.isdir(path) else Item.File, is_title=True)
+            yield Offer(folder + name, "folder" if os.path.isdir(path) else "file", is_title=True)
 
 
-def _names(workspace: Workspace, document: Document, cursor: Cursor) -> Iterator[_Offer]:
+def _names(workspace: Workspace, document: Document, cursor: Cursor) -> Iterator[Offer]:
     pending = [probe for terminal, probe in _PROBES if terminal in cursor.expected]
     for probe in pending:
         is_title = probe == quoted(PROBE)
@@ -85,7 +84,7 @@ def _names(workspace: Workspace, document: Document, cursor: Cursor) -> Iterator
         found = (each for each in analysis.diagnostics if each.span and (each.line, each.column) == place)
         known = [name for each in found if path_of(each.file or "") == document.real for name in each.known]
         offers = list(_described(analysis.program, document, cursor, known, is_title)) if known else []
-        if probe == PROBE and offers and all(offer.kind == Item.EnumMember for offer in offers):
+        if probe == PROBE and offers and all(offer.kind == "word" for offer in offers):
             # Where a word is wanted, only the words are known. A name that holds one fits too.
             pending.insert(1, f"{PROBE}.name")
         yield from offers
@@ -104,7 +103,7 @@ def _analysis(workspace: Workspace, document: Document, lines: list[str]) -> Ana
 
 def _described(
     program: Program, document: Document, cursor: Cursor, known: list[str], is_title: bool
-) -> Iterator[_Offer]:
+) -> Iterator[Offer]:
     by_key: dict[str, list[Declared]] = {}
     for each in declared_by(program.book):
         if isinstance(each.node, d.Move | d.Rule) == is_title:
@@ -120,10 +119,10 @@ def _described(
         elif len(namesakes) > 1:
             namesakes = [each for each in namesakes if not isinstance(each.node, n.Option)] or namesakes
             namesakes = _likeliest(namesakes, document, cursor)
-        kinds = {ICONS[type(each.node)][1] if type(each.node) in ICONS else Item.Variable for each in namesakes}
+        kinds = {KINDS.get(type(each.node), "value") for each in namesakes}
         details = {_detail(each) for each in namesakes}
-        kind = kinds.pop() if len(kinds) == 1 else Item.Variable
-        yield _Offer(name, kind, details.pop() if len(details) == 1 else "", is_title)
+        kind = kinds.pop() if len(kinds) == 1 else "value"
+        yield Offer(name, kind, details.pop() if len(details) == 1 else "", is_title)
 
 
 def _likeliest(namesakes: list[Declared], document: Document, cursor: Cursor) -> list[Declared]:

@@ -5,10 +5,10 @@ import unicodedata
 from functools import cached_property
 from itertools import pairwise
 
-from movebook.cli.lsp.mending import finished, first_error, mend_declaration, mended, scanned
-from movebook.cli.lsp.workspace import Document
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.lexer import Line, Token, indent_of, scan_expression, split_declarations
+from movebook.interpreter.editing.document import Document
+from movebook.interpreter.editing.mending import finished, first_error, mend_declaration, mended, scanned
 
 # A name that nothing has.
 PROBE = "atthecursor_"

@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from movebook.cli.lsp.declared import Declared, declared_by, declared_in, holds
-from movebook.cli.lsp.workspace import Document, Workspace, path_of
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
+from movebook.interpreter.editing.declared import Declared, declared_by, declared_in
+from movebook.interpreter.editing.document import Document, path_of
+from movebook.interpreter.editing.workspace import Workspace
 from movebook.interpreter.load import locations
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.load.sources import parser
@@ -30,7 +31,8 @@ def mention_at(document: Document, line: int, column: int) -> Mention | None:
         # The title of a lasting rule is plain text after `clear`.
         if isinstance(node, n.Literal) and isinstance(node.value, str):
             node = n.Name(node.span, node.value, title_key(node.value))
-        if isinstance(node, n.Name) and holds(node.span, line, column):
+        # The cursor just after a name is still on it.
+        if isinstance(node, n.Name) and node.span.line == line and node.span.column <= column <= node.span.end:
             found.append(Mention(node, above[-1]))
     return max(found, key=lambda mention: mention.name.span, default=None)
 

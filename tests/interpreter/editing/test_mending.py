@@ -4,12 +4,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from pygls.workspace import PositionCodec
 
-from movebook.cli.lsp.completion import completions
-from movebook.cli.lsp.mending import mended
-from movebook.cli.lsp.outline import outline
-from movebook.cli.lsp.workspace import Workspace
+from movebook.interpreter.editing.completion import completions
+from movebook.interpreter.editing.document import Document
+from movebook.interpreter.editing.mending import mended
+from movebook.interpreter.editing.outline import outline
+from movebook.interpreter.editing.workspace import Workspace
 from movebook.interpreter.load.locations import shipped_house_rules
 from movebook.interpreter.load.sources import parser
 
@@ -39,10 +39,9 @@ def test_what_is_offered_is_no_invention_of_the_mending(tmp_path):
     offered = 0
     for seed in range(10, 22):
         lines, line = cut_short(seed)
-        workspace = Workspace(str(tmp_path), PositionCodec())
-        workspace.put("untitled:1", "\n".join(lines), 1)
-        document, column = workspace.documents["untitled:1"], len(lines[line - 1]) + 1
-        items = completions(workspace, document, line, column)
+        workspace, document = Workspace(), Document(str(tmp_path / "untitled"), "\n".join(lines))
+        workspace.put(document)
+        items = completions(workspace, document, line, len(lines[line - 1]) + 1).offers
         shown = repr([items, outline(document)])
         assert "unwritten_" not in shown and "atthecursor_" not in shown, seed
         offered += bool(items)

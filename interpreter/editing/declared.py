@@ -1,0 +1,63 @@
+"""The nodes that declare names, and the kind of thing that each declares."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.printer import printed
+from movebook.interpreter.model.book import Book
+
+# What a completion or a line of the outline is, for an editor to choose its icon by.
+Kind = Literal[
+    "move", "sheet", "field", "words", "word", "die", "roll", "procedure", "rule", "value", "question", "list",
+    "option", "group", "keyword", "game", "folder", "file", "other",
+]  # fmt: skip
+
+KINDS: dict[type, Kind] = {
+    d.Move: "move",
+    d.Sheet: "sheet",
+    d.Field: "field",
+    d.Words: "words",
+    n.Word: "word",
+    d.Die: "die",
+    d.RollDefinition: "roll",
+    d.Band: "word",
+    d.Procedure: "procedure",
+    d.Rule: "rule",
+    n.Let: "value",
+    n.Ask: "question",
+    n.PickList: "list",
+    n.Option: "option",
+}
+
+
+class Declared(NamedTuple):
+    """`node` is the line that brings the name in, and `holder` the top-level declaration around it."""
+
+    name: n.Name
+    node: Any
+    holder: Any
+
+    @property
+    def heading(self) -> str:
+        return next(printed(self.node)).text.removesuffix(":")
+
+
+def declared_in(holder: Any) -> Iterator[Declared]:
+    for node in n.walk(holder):
+        names = [node.label if isinstance(node, n.Option) else node.name] if type(node) in KINDS else []
+        match node:
+            case d.Procedure() | d.RollDefinition():
+                names += node.parameters
+            case n.ForEach() | n.Add() | n.Each():
+                names = [node.name]
+            case n.Choose():
+                names = [node.kept_as]
+        yield from (Declared(name, holder if isinstance(node, n.Each) else node, holder) for name in names if name)
+
+
+def declared_by(book: Book) -> Iterator[Declared]:
+    for definitions in book.definitions.values():
+        for definition in definitions.values():
+            yield from declared_in(definition)
