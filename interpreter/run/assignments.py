@@ -1,7 +1,6 @@
 """Runs the statements that change a name, a field, a list or a roll."""
 
 from movebook.grammar.diagnostic import Span, fault
-from movebook.grammar.nodes import walk
 from movebook.grammar.printer import quoted
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.roll_rules import OUTCOME, part_of_roll, throws_again
@@ -11,8 +10,17 @@ from movebook.interpreter.run.expressions import field_key, home_of, shared_owne
 from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
 from movebook.interpreter.run.operations import as_dice
 from movebook.interpreter.run.outcomes import change_outcome
-from movebook.interpreter.run.reading import as_list, as_number, checked, checked_list, sheet, unfit
-from movebook.interpreter.run.revising import How, Revision, as_thrown, note_change, plus, put_off_dice, revise
+from movebook.interpreter.run.reading import as_list, as_number, checked, checked_list, number, sheet, unfit
+from movebook.interpreter.run.revising import (
+    How,
+    Revision,
+    as_thrown,
+    note_change,
+    plus,
+    put_off_dice,
+    revise,
+    set_afterwards,
+)
 from movebook.interpreter.run.sheets import (
     add_entry,
     copy_into,
@@ -52,7 +60,9 @@ def _assign(machine: Machine, target: c.Target, value: Value, frame: Frame, span
         unit, you = shared_owner(machine, target, frame)
         old = frame.move.values.get((unit.key, you))
         note_change(machine, unit.name, old, value, span, inner=False)
-        if machine.narrates and type(old) is int and type(value) is int:
+        if type(old) is not int or type(value) is not int:
+            frame.move.given.add((unit.key, you))
+        elif machine.narrates:
             frame.move.adjustments.setdefault((unit.key, you), []).append((machine.rule or "", value - old, span))
         frame.move.values[unit.key, you] = value
 
@@ -62,9 +72,11 @@ def _assign_local(machine: Machine, target: c.Local, value: Value, frame: Frame,
     if home is not frame:
         if target.slot not in home.names:
             home.preset |= {target.slot}
-        is_asked = home.unit is not None and any(ask.slot == target.slot for ask in home.unit.asks)
-        note_change(machine, target.name, home.names.get(target.slot), value, span, inner=not is_asked)
+        note_change(
+            machine, target.name, home.names.get(target.slot), value, span, inner=not home.asks_for(target.slot)
+        )
     home.names[target.slot] = value
+    home.sources.pop(target.slot, None)
 
 
 def _revised_slot(target: c.Target, frame: Frame) -> str | None:
@@ -79,7 +91,7 @@ def _revised_slot(target: c.Target, frame: Frame) -> str | None:
 @runs(EXECUTE, c.Change)
 def _change(machine: Machine, node: c.Change, frame: Frame) -> None:
     if frame.host and (slot := _revised_slot(node.target, frame)) and node.how != "pay":
-        return _change_roll(machine, node, slot, frame)
+        return _change_roll(machine, node, slot, frame.host, frame)
     code = put_off_dice(machine, node, frame) if frame.host else node.value
     if code is None:
         return None
@@ -96,25 +108,21 @@ def _change(machine: Machine, node: c.Change, frame: Frame) -> None:
     return _assign(machine, target, value, frame, node.span)
 
 
-def _change_roll(machine: Machine, node: c.Change, slot: str, frame: Frame) -> None:
-    span = node.span
-    how: How = "throw" if throws_again(node) else "set"
-    if how == "throw" and frame.host:
+def _change_roll(machine: Machine, node: c.Change, slot: str, roll: Frame, frame: Frame) -> None:
+    how: How = "set"
+    if throws_again(node):
         # Earlier revisions are made again on the new dice, so they must not be built into them too.
-        frame.host.names[slot] = as_thrown(frame.host, slot)
-    value = machine.evaluate(node.value, frame)
-    if slot == OUTCOME:
-        how = "add" if node.how == "shift" else "set"
+        roll.names[slot] = as_thrown(roll, slot)
+        how, value = "throw", machine.evaluate(node.value, frame)
+    elif slot == OUTCOME:
+        how, value = "add" if node.how == "shift" else "set", machine.evaluate(node.value, frame)
+    elif node.how == "set":
+        how, value = set_afterwards(machine, node.value, slot, frame)
     elif node.how in ("add", "subtract"):
-        how, value = "add", as_number(machine, value, span) * (1 if node.how == "add" else -1)
-    elif node.how != "set":
-        value = _combined(machine, node, machine.evaluate(node.target, frame), value)
-    elif slot == "total":
-        value = as_number(machine, value, span)
-        # `set total to total + 1` is a bonus like any other.
-        if frame.host and any(isinstance(each, c.Total) for each in walk(node.value)):
-            how, value = "add", value - as_number(machine, frame.host.names["total"], span)
-    _assign(machine, node.target, value, frame, span, how)
+        how, value = "add", number(machine, node.value, frame) * (1 if node.how == "add" else -1)
+    else:
+        value = _combined(machine, node, machine.evaluate(node.target, frame), machine.evaluate(node.value, frame))
+    _assign(machine, node.target, value, frame, node.span, how)
 
 
 def _combined(machine: Machine, node: c.Change, old: Value, value: Value) -> Value:

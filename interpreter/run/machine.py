@@ -1,6 +1,7 @@
 """The evaluator's working memory, and the tables that send each node of code to the function that runs it."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from movebook.grammar import limits
@@ -79,9 +80,10 @@ class Frame:
     """One running body. `rolls` has a place for each open block that forgets its rolls, innermost last.
 
     `preset` holds slots that a rule filled ahead of their line. With `aside`, a roll here is not the move's.
+    `sources` gives the code behind each name that is unchanged since, with the caller's frame if it is a parameter.
     """
 
-    __slots__ = ("aside", "caller", "host", "move", "names", "preset", "readers", "rolls", "swaps", "unit", "you")
+    __slots__ = ("aside", "host", "move", "names", "preset", "readers", "rolls", "sources", "swaps", "unit", "you")
 
     def __init__(
         self, unit: Unit | None, you: Ref, move: Move, host: "Frame | None" = None, aside: bool = False
@@ -95,8 +97,11 @@ class Frame:
         self.preset: frozenset[str] = frozenset()
         self.rolls: list[Outcome | None] = [None]
         self.readers: list[c.Reader] = []
-        self.caller: tuple[c.Call, Frame] | None = None
+        self.sources: dict[str, tuple[c.Expression, Frame | None]] = {}
         self.swaps = _NO_SWAPS
+
+    def asks_for(self, slot: str) -> bool:
+        return self.unit is not None and any(ask.slot == slot for ask in self.unit.asks)
 
     def holder_of_roll(self) -> "tuple[Frame, int] | None":
         """Where the latest roll is kept. A rule with none of its own sees that of its roll, or of its move."""
@@ -196,6 +201,15 @@ class Machine:
 
     def emit(self, fact: Fact, span: Span) -> None:
         self.events.append(Event(fact, span, self.rule, self.depth, self.audience))
+
+    @contextmanager
+    def crediting(self, rule: str | None) -> Iterator[None]:
+        """Marks the events made meanwhile as this rule's doing."""
+        outer, self.rule = self.rule, rule
+        try:
+            yield
+        finally:
+            self.rule = outer
 
     def snapshot(self) -> Hashable:
         """All that the rest of the move can depend on, apart from what the supplier holds."""

@@ -6,6 +6,7 @@ throw. Only values that are already known are looked at, and a trail that does n
 """
 
 from collections.abc import Iterator
+from typing import cast
 
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, possessive
@@ -42,13 +43,12 @@ def roll_begun(machine: Machine, node: c.Roll, terms: list[Term], frame: Frame, 
             modifiers.append(Modifier(name, sign * share, form, str(span)))
     name, who = unit.name if unit else "", machine.world[roller].name
     bands = _bands_read(node, unit, frame) if unit else ()
-    keeps_one = unit is not None and _keeps_one_die(_definition(unit, "total"), unit)
+    keeps_one = unit is not None and _keeps_one_die(_definition(unit, "total"))
     return RollBegun(machine.serial, name, who, written, tuple(modifiers), tuple(tracer.told), forms, bands, keeps_one)
 
 
-def _definition(unit: Unit | None, slot: str) -> c.Let | c.Ask | None:
-    lines = (node for node in walk(unit.body if unit else ()) if isinstance(node, c.Let | c.Ask))
-    return next((line for line in lines if line.slot == slot), None)
+def _definition(roll: Unit, slot: str) -> c.Expression | None:
+    return next((node.value for node in walk(roll.body) if isinstance(node, c.Let) and node.slot == slot), None)
 
 
 def _form(roll: Unit, parameter: str) -> Form:
@@ -63,8 +63,7 @@ def _added_up(node: c.Expression | None, roll: Unit, seen: tuple[str, ...] = ())
     parts: tuple[c.Expression | None, ...] = ()
     if isinstance(node, c.Local) and node.slot not in seen and len(seen) < _LONGEST_TRAIL:
         yield node.slot
-        line, seen = _definition(roll, node.slot), (*seen, node.slot)
-        parts = (line.value,) if isinstance(line, c.Let) else ()
+        parts, seen = (_definition(roll, node.slot),), (*seen, node.slot)
     elif isinstance(node, c.Convert | c.Once):
         parts = (node.value,)
     elif isinstance(node, c.Conditional):
@@ -83,12 +82,12 @@ def _held_within(node: c.Operation) -> tuple[c.Expression, ...]:
     return items.operands if isinstance(items, c.Operation) and items.name == "list" else ()
 
 
-def _keeps_one_die(node: object, roll: Unit) -> bool:
+def _keeps_one_die(node: c.Expression | None) -> bool:
     """Whether the total is just the highest or lowest die, which nobody needs to be told."""
-    if isinstance(node, c.Let | c.Convert | c.Once):
-        return _keeps_one_die(node.value, roll)
+    if isinstance(node, c.Convert | c.Once):
+        return _keeps_one_die(node.value)
     if isinstance(node, c.Conditional):
-        return _keeps_one_die(node.then, roll) and _keeps_one_die(node.otherwise, roll)
+        return _keeps_one_die(node.then) and _keeps_one_die(node.otherwise)
     return isinstance(node, c.Operation) and node.name in ("highest", "lowest") and not _held_within(node)
 
 
@@ -101,13 +100,10 @@ def _bands_read(node: c.Roll, roll: Unit, frame: Frame) -> tuple[str, ...] | Non
     readers = (*node.readers, *frame.readers, *(block.reader for block in roll.scoring.ons))
     bands = [selector.band for reader in readers for selector in reader.selectors]
     bands += [each.band if each.operator == "is" else None for each in nodes if isinstance(each, c.InBand)]
-    spans = (roll.scoring.bands.get(key or "") for key in bands)
+    found = (roll.scoring.bands.get(key or "") for key in bands)
     # A range, or a band with others inside it, may stand for any of them.
-    return (
-        tuple(map(str, bands))
-        if all(band and (band.flag or band.key in roll.scoring.ladder) for band in spans)
-        else None
-    )
+    are_exact = all(band and (band.flag or band.key in roll.scoring.ladder) for band in found)
+    return tuple(map(str, bands)) if are_exact else None
 
 
 class _Tracer:
@@ -115,13 +111,12 @@ class _Tracer:
 
     def __init__(self, machine: Machine, roller: Ref) -> None:
         self.machine = machine
-        self.shown = machine.program.book.shown
+        self.book = machine.program.book
         self.roller = roller
         self.told: list[str] = []
         self._depth = 0
 
-    def parts(self, node: c.Expression | None, value: int, frame: Frame) -> list[_Part]:
-        assert node
+    def parts(self, node: c.Expression, value: int, frame: Frame) -> list[_Part]:
         self._depth += 1
         found = self._followed(node, value, frame) if self._depth < _LONGEST_TRAIL else []
         self._depth -= 1
@@ -131,7 +126,7 @@ class _Tracer:
         match node:
             case c.Convert() if node.source.form == "words" and isinstance(word := self._known(node.value, frame), str):
                 self._name(node.value, frame)
-                return [(self.shown(word), value, node.span)]
+                return [(self.book.shown(word), value, node.span)]
             case c.Convert() | c.Once():
                 return self.parts(node.value, value, frame)
             case c.Local():
@@ -143,19 +138,21 @@ class _Tracer:
             case c.Operation(name="+" | "-", operands=(left, right)):
                 return self._sum(left, right, 1 if node.name == "+" else -1, value, frame)
             case c.Operation() if len(held := [e for e in _held_within(node) if not isinstance(e, c.Const)]) == 1:
-                return [(self._name(held[0], frame), value, node.span)]
+                is_held_back = self._known(held[0], frame) not in (None, value)
+                return [] if is_held_back else [(self._name(held[0], frame), value, node.span)]
             case c.Call(arguments=()):
-                return [
-                    (self.machine.program.book.shown_names.get(self.machine.units[node.unit].key, ""), value, node.span)
-                ]
+                return [(self.book.shown_names.get(self.machine.units[node.unit].key, ""), value, node.span)]
         return [(self._name(node, frame), value, node.span)]
 
     def _sum(self, left: c.Expression, right: c.Expression, sign: int, value: int, frame: Frame) -> list[_Part]:
+        """One side is enough to tell the other, unless it may have changed since the sum was made."""
         first, second = self._known(left, frame), self._known(right, frame)
-        if type(first) is not int and type(second) is int:
-            first = value - sign * second
+        if not (type(first) is int and type(second) is int and first + sign * second == value):
+            first, second = self._unchanged(left, frame), self._unchanged(right, frame)
+            if type(first) is type(second):
+                return []
         if type(first) is not int:
-            return []
+            first = value - sign * cast(int, second)
         others = self.parts(right, sign * (value - first), frame)
         return [*self.parts(left, first, frame), *((label, sign * share, span) for label, share, span in others)]
 
@@ -169,60 +166,55 @@ class _Tracer:
             named = [each for each in nodes if isinstance(each, c.Field | c.Shared | c.Local | c.Picked)]
             is_plain = not any(isinstance(each, c.Operation) for each in nodes)
             return [(self._name(named[0], frame), value, node.span)] if len(named) == 1 and is_plain else []
-        return (
-            self.parts(node.then if otherwise == 0 else node.otherwise, value, frame) if 0 in (then, otherwise) else []
-        )
+        branch = node.then if otherwise == 0 else node.otherwise
+        return self.parts(branch, value, frame) if 0 in (then, otherwise) else []
 
     def _local(self, node: c.Local, value: int, frame: Frame) -> list[_Part]:
         home = home_of(node, frame)
-        line = _definition(home.unit, node.slot)
         if name := self._name(node, frame):
             return [(name, value, node.span)]
-        if isinstance(line, c.Let) and line.value and not _is_changed(home.unit, node.slot):
-            return self.parts(line.value, value, home)
-        if home.caller and home.unit and node.slot in home.unit.parameters and not _is_changed(home.unit, node.slot):
-            call, outer = home.caller
-            return self.parts(call.arguments[home.unit.parameters.index(node.slot)], value, outer)
-        return []
+        code, caller = home.sources.get(node.slot, (None, None))
+        return self.parts(code, value, caller or home) if code else []
 
     def _shared(self, node: c.Shared, value: int, frame: Frame) -> list[_Part]:
         unit, you = self.machine.units[node.unit], self._owner(node, frame)
-        changes = frame.move.adjustments.get((unit.key, you), []) if you else []
+        # Changes that were made after it was read are no part of this number.
+        is_current = you and self._known(node, frame) == value
+        changes = frame.move.adjustments.get((unit.key, you), []) if you and is_current else []
         start = value - sum(share for _, share, _ in changes)
         own, line = self._name(node, frame), unit.body[0] if unit.body else None
         code = line.fallback if isinstance(line, c.Ask) else line.value if isinstance(line, c.Leave) else None
         traced = []
-        if you and code and (unit.key, you) not in frame.move.given:
+        if you and is_current and code and (unit.key, you) not in frame.move.given:
             traced = self.parts(code, start, Frame(unit, you, frame.move))
         is_better = traced and all(label for label, share, _ in traced if share or len(traced) == 1)
         return [*(traced if is_better else [(own, start, node.span)]), *changes]
 
     def _name(self, node: c.Expression, frame: Frame) -> str:
         """What players call it, if it is something that they know of."""
-        book = self.machine.program.book
         match node:
             case c.Convert():
                 return self._name(node.value, frame)
             case c.Shared():
                 self.told.append(name := self.machine.units[node.unit].name)
-                return self.shown(name)
-            case c.Local() if isinstance(_definition(home_of(node, frame).unit, node.slot), c.Ask):
+                return self.book.shown(name)
+            case c.Local() if home_of(node, frame).asks_for(node.slot):
                 self.told.append(node.name)
-                return self.shown(node.name)
+                return self.book.shown(node.name)
             case c.Local():
-                return book.shown_names.get(fold(node.name), "")
+                return self.book.shown_names.get(fold(node.name), "")
             case c.Picked():
-                return self.shown(node.label)
+                return self.book.shown(node.label)
             case c.Field() if (key := self.field_key(node, frame)) and isinstance(
                 owner := self._known(node.owner, frame), Ref
             ):
                 if not isinstance(node.key, str):
                     self._name(node.key, frame)
                 kind = self.machine.world.kind_of(owner)
-                name = self.shown(kind.fields[key].name if key in kind.fields else key)
+                name = self.book.shown(kind.fields[key].name if key in kind.fields else key)
                 return name if owner == self.roller else f"{possessive(self.machine.world[owner].name)} {name}"
             case c.Field():
-                return self.shown(node.key) if isinstance(node.key, str) else ""
+                return self.book.shown(node.key) if isinstance(node.key, str) else ""
         return ""
 
     def field_key(self, node: c.Field, frame: Frame) -> str | None:
@@ -232,6 +224,11 @@ class _Tracer:
     def _owner(self, node: c.Shared, frame: Frame) -> Ref | None:
         owner = self._known(node.owner, frame) if node.owner else frame.move.frame.you
         return owner if isinstance(owner, Ref) else None
+
+    def _unchanged(self, node: c.Expression, frame: Frame) -> int | None:
+        is_written = isinstance(node, c.Field) and frame.unit and self.field_key(node, frame) in frame.unit.writes
+        value = self._known(node, frame)
+        return value if type(value) is int and not is_written else None
 
     def _known(self, node: c.Expression, frame: Frame) -> Value:
         """The value, if it can be seen without working anything out."""
@@ -252,8 +249,3 @@ class _Tracer:
                 field = self.machine.world.kind_of(owner).fields.get(self.field_key(node, frame) or "")
                 return self.machine.world[owner].values[field.position] if field else None
         return None
-
-
-def _is_changed(unit: Unit | None, slot: str) -> bool:
-    targets = (node.target for node in walk(unit.body if unit else ()) if isinstance(node, c.Change))
-    return any(isinstance(target, c.Local) and target.slot == slot for target in targets)

@@ -1,7 +1,6 @@
 """Judges a roll by its bands, changes its outcome for a rule or the table, and reads it for `on` and `keep`."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.grammar.names import fold, suggest
@@ -14,6 +13,8 @@ from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, 
 from movebook.interpreter.run.operations import ORDERINGS
 from movebook.interpreter.run.reading import as_number, number, unfit
 
+# Stands in events where a rule's title would.
+OVERRULED = "Overruled"
 _FAR = 10**30
 
 
@@ -136,15 +137,6 @@ def _contains(outer: Band, inner: Band) -> bool:
     )
 
 
-@contextmanager
-def overruling(machine: Machine) -> Iterator[None]:
-    outer, machine.rule = machine.rule, "Overruled"
-    try:
-        yield
-    finally:
-        machine.rule = outer
-
-
 def take_ruling(machine: Machine, frame: Frame, span: Span) -> None:
     """Lets the table overrule the named roll that the frame has just made or kept."""
     ruling, old = machine.supplier.ruling(machine.depth), frame.rolls[-1]
@@ -152,7 +144,7 @@ def take_ruling(machine: Machine, frame: Frame, span: Span) -> None:
         return
     key = fold(str(ruling)).replace(" ", "_")
     bands = [band for band in scoring.ladder if band not in old.without]
-    with overruling(machine):
+    with machine.crediting(OVERRULED):
         if type(ruling) is int and frame.unit and frame.unit.scoring:
             frame.names["total"] = ruling
             announce(machine, judged(machine, frame, old.without, old.serial, span), span, revised=True)

@@ -5,27 +5,33 @@ bonus outlasts a reroll, a total that was set stays set, and a raised outcome is
 live among the roll's names, as plain tuples, so that odds can snapshot them with everything else.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import takewhile
 from typing import Literal, NamedTuple, cast
 
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.events import Adjusted
+from movebook.interpreter.model.events import Adjusted, RollBegun
 from movebook.interpreter.model.program import RollRule
-from movebook.interpreter.model.roll_rules import OUTCOME, has_dice, rules_after
+from movebook.interpreter.model.roll_rules import OUTCOME, has_dice, part_of_roll, rules_after
 from movebook.interpreter.model.values import Dice, Value
 from movebook.interpreter.run.machine import Frame, Machine, Swap
 from movebook.interpreter.run.outcomes import announce, judged, moved, scoring_in
 from movebook.interpreter.run.reading import as_number, as_raw, checked
 from movebook.interpreter.run.rules import run_rules
 
-How = Literal["throw", "set", "add", "ran"]
+How = Literal["throw", "set", "add", "formula", "ran"]
 _REVISIONS = "#revisions"
+_FIXED = (c.Const, c.You, c.Operation, c.Convert, c.Conditional, c.Where)
 
 
 class Revision(NamedTuple):
-    """`throw` sets a name to new dice. `ran` changes nothing: it marks the place of a standing rule."""
+    """One change by a rule. `throw` sets a name to new dice, and a `formula` is code for its new value from its old.
+
+    `ran` changes nothing. It marks the place of a standing rule, which is run again when the roll changes under it.
+    """
 
     rule: int
     how: How
@@ -61,7 +67,7 @@ def as_thrown(roll: Frame, slot: str) -> Value:
 
 def revise(machine: Machine, roll: Frame, new: Revision, name: str, span: Span) -> None:
     before, old = roll.rolls[0], roll.names.get(new.slot)
-    kept, stale = _sorted_out(machine, _revisions(roll), new)
+    kept, stale = _kept_and_stale(machine, _revisions(roll), new)
     _keep(roll, kept)
     _apply(machine, roll, new, span, also={each.slot for each in stale})
     is_news = new.slot not in ("total", OUTCOME) and note_change(machine, name, old, roll.names[new.slot], span)
@@ -74,12 +80,12 @@ def revise(machine: Machine, roll: Frame, new: Revision, name: str, span: Span) 
             announce(machine, result, span, revised=True)
 
 
-def _sorted_out(machine: Machine, earlier: list[Revision], new: Revision) -> tuple[list[Revision], list[Revision]]:
+def _kept_and_stale(machine: Machine, earlier: list[Revision], new: Revision) -> tuple[list[Revision], list[Revision]]:
     """The revisions that stand as they are, and those that must be made again on top of the new one."""
     if machine.revising or new.slot == OUTCOME:
         return earlier, []
     if new.how == "throw":
-        earlier = [each for each in earlier if each.slot != new.slot or each.how == "add"]
+        earlier = [each for each in earlier if each.slot != new.slot or each.how in ("add", "formula")]
         others = [each for each in earlier if each.how != "throw"]
         return [each for each in earlier if each.how == "throw"], sorted(others, key=lambda each: each.slot == OUTCOME)
     if (new.how, new.slot) == ("set", "total"):
@@ -117,8 +123,13 @@ def _make_again(machine: Machine, roll: Frame, stale: list[Revision], has_new_di
                 _apply(machine, roll, each, span)
     finally:
         machine.revising = False
-    if not has_new_dice:
-        machine.events[told:] = [event for event in machine.events[told:] if event not in machine.events[:told]]
+    if not has_new_dice and machine.events[told:]:
+        # A standing rule does not repeat what it has said of these same dice.
+        earlier = reversed(machine.events[:told])
+        said = list(
+            takewhile(lambda e: not (isinstance(e.fact, RollBegun) and e.fact.serial == machine.serial), earlier)
+        )
+        machine.events[told:] = [event for event in machine.events[told:] if event not in said]
 
 
 def _work_out(machine: Machine, roll: Frame, changed: set[str], span: Span) -> None:
@@ -127,11 +138,10 @@ def _work_out(machine: Machine, roll: Frame, changed: set[str], span: Span) -> N
     assert old
 
     def apply_revisions(slot: str) -> None:
-        value = names.setdefault(f"#unrevised {slot}", names.get(slot))
+        names[slot] = names.setdefault(f"#unrevised {slot}", names.get(slot))
         for each in revisions:
             if each.slot == slot:
-                value = plus(machine, value, cast(int, each.value), span) if each.how == "add" else each.value
-        names[slot] = value
+                names[slot] = _revised(machine, roll, each, span)
 
     for slot in sorted(changed - {"", OUTCOME} - {let.slot for let, _ in scoring.follows}):
         apply_revisions(slot)
@@ -146,6 +156,38 @@ def _work_out(machine: Machine, roll: Frame, changed: set[str], span: Span) -> N
         if each.slot == OUTCOME and each.how != "ran":
             result = moved(result, each.value, scoring, span)
     roll.rolls[0] = result
+
+
+def _revised(machine: Machine, roll: Frame, revision: Revision, span: Span) -> Value:
+    if revision.how == "add":
+        return plus(machine, roll.names[revision.slot], cast(int, revision.value), span)
+    if revision.how != "formula":
+        return revision.value
+    rule = Frame(None, roll.you, roll.move, host=roll)
+    rule.rolls = [roll.rolls[0] and roll.rolls[0]._replace(total=as_number(machine, roll.names["total"], span))]
+    return machine.evaluate(cast(c.Expression, revision.value), rule)
+
+
+def set_afterwards(machine: Machine, code: c.Expression, slot: str, frame: Frame) -> tuple[How, Value]:
+    """How to keep a `set` that throws no dice of the roll's. `set total to total * 2` must double new dice too."""
+    assert frame.host
+    sees_roll = frame.holder_of_roll() == (frame.host, 0)
+
+    def is_old_value(node: object) -> bool:
+        if isinstance(node, c.Total):
+            return slot == "total" and sees_roll and isinstance(node.roll, c.LatestRoll)
+        return isinstance(node, c.Local) and part_of_roll(node) == slot
+
+    is_relative = any(map(is_old_value, walk(code)))
+    code = _worked_out_but(is_old_value, machine, code, frame)
+    rest = [node for node in walk(code) if not (is_old_value(node) or isinstance(node, c.LatestRoll))]
+    # Odds could not keep track of dice inside a formula.
+    if is_relative and all(_is_fixed(node) and not isinstance(node, Dice) for node in rest):
+        return "formula", cast(Value, code)
+    value = machine.evaluate(code, frame)
+    if is_relative and slot == "total":
+        return "add", as_number(machine, value, code.span) - as_number(machine, frame.host.names[slot], code.span)
+    return "set", value
 
 
 def plus(machine: Machine, old: Value, amount: int, span: Span) -> Value:
@@ -177,8 +219,8 @@ def put_off_dice(machine: Machine, node: c.Change, frame: Frame) -> c.Expression
     place = next((place for place, line in enumerate(lines) if isinstance(line, c.Let) and line.slot == target.slot), 0)
     if node.how != "set" or not has_dice(lines[:place]) or not has_dice(node.value):
         return node.value
-    value = _all_but_dice(machine, node.value, frame)
-    if not all(map(_is_fixed, walk(value))):
+    value = _worked_out_but(_is_throw, machine, node.value, frame)
+    if not all(_is_fixed(each) or _is_throw(each) for each in walk(value)):
         return value
     machine.effects_made += 1
     roll.names.pop(target.slot, None)
@@ -187,39 +229,43 @@ def put_off_dice(machine: Machine, node: c.Change, frame: Frame) -> c.Expression
     return None
 
 
-def _all_but_dice(machine: Machine, node: c.Expression, frame: Frame) -> c.Expression:
-    """The expression with the parts that throw nothing worked out, since later rules may change what they read."""
-    if not has_dice(node):
+def _is_throw(node: object) -> bool:
+    return isinstance(node, c.Throw)
+
+
+def _worked_out_but(
+    waits: Callable[[object], bool], machine: Machine, node: c.Expression, frame: Frame
+) -> c.Expression:
+    """The expression with its values filled in, since later rules may change them, except for the parts that wait."""
+    if not any(map(waits, walk(node))):
         return c.Const(node.span, machine.evaluate(node, frame))
+    part = partial(_worked_out_but, waits, machine, frame=frame)
     match node:
         case c.Throw():
-            return node._replace(amount=_all_but_dice(machine, node.amount, frame))
+            return node._replace(amount=part(node.amount))
         case c.Convert():
-            return node._replace(value=_all_but_dice(machine, node.value, frame))
+            return node._replace(value=part(node.value))
         case c.Where():
-            return node._replace(items=_all_but_dice(machine, node.items, frame))
+            return node._replace(items=part(node.items))
         case c.Operation() if node.name not in ("and", "or"):
-            return node._replace(operands=tuple(_all_but_dice(machine, each, frame) for each in node.operands))
-        case c.Conditional() if not has_dice(node.condition):
-            taken = node.then if machine.evaluate(node.condition, frame) else node.otherwise
-            return _all_but_dice(machine, taken, frame)
+            return node._replace(operands=tuple(map(part, node.operands)))
+        case c.Conditional() if not any(map(waits, walk(node.condition))):
+            return part(node.then if machine.evaluate(node.condition, frame) else node.otherwise)
     return node
 
 
 def _is_fixed(node: object) -> bool:
+    """Whether this node, leaving aside those inside it, gives the same value whenever it is worked out."""
     if isinstance(node, c.Local):
         return node.slot == "it"
-    return not isinstance(node, c.Field | c.Gather | c.Shared | c.Call | c.Roll | c.Play | c.Every | c.The | c.Picked)
+    return isinstance(node, _FIXED) or not isinstance(node, c.Expression)
 
 
 def throw_swapped(machine: Machine, roll: Frame, slot: str) -> Value:
     """Throws the dice that were put off, when their line is reached or another rule reads them."""
     node, frame, rule = roll.swaps[slot]
     assert isinstance(node.target, c.Local)
-    outer, machine.rule = machine.rule, rule
-    try:
+    with machine.crediting(rule):
         roll.names[slot] = value = machine.evaluate(node.value, frame)
         note_change(machine, node.target.name, None, value, node.span)
-    finally:
-        machine.rule = outer
     return value

@@ -7,11 +7,11 @@ from movebook.interpreter.model.values import Outcome, Raw
 from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
 from movebook.interpreter.run.modifiers import Term, roll_begun
 from movebook.interpreter.run.outcomes import (
+    OVERRULED,
     announce,
     is_overridden,
     judged,
     matches,
-    overruling,
     readers_of,
     selects,
     take_ruling,
@@ -55,7 +55,7 @@ def roll(machine: Machine, node: c.Roll, frame: Frame, is_statement: bool = Fals
         if unit is None:
             result = _plain(machine, as_number(machine, arguments[0], node.span), readers, node.span)
             if machine.narrates and (ruling := machine.supplier.ruling(machine.depth)) is not None:
-                with overruling(machine):
+                with machine.crediting(OVERRULED):
                     result = _plain(machine, _ruled_total(ruling), readers, node.span, revised=True)
             return _record(result, frame) if is_statement else result
         inner = Frame(unit, you, frame.move, aside=True)

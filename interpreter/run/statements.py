@@ -46,7 +46,10 @@ def _let(machine: Machine, node: c.Let, frame: Frame) -> None:
     value = None
     if node.value:
         value = machine.evaluate(node.value, frame)
+        if machine.narrates:
+            frame.sources[node.slot] = node.value, None
     else:
+        frame.sources.pop(node.slot, None)
         try:
             machine.execute(node.body, frame)
         except Returned as returned:
@@ -121,7 +124,9 @@ def _call(machine: Machine, node: c.Call, frame: Frame) -> Value:
     unit = machine.units[node.unit]
     inner = Frame(unit, frame.you, frame.move, aside=frame.aside)
     inner.names.update(zip(unit.parameters, [machine.evaluate(each, frame) for each in node.arguments], strict=True))
-    inner.readers, inner.caller = readers_of(node.readers, frame), (node, frame)
+    inner.readers = readers_of(node.readers, frame)
+    if machine.narrates:
+        inner.sources = {slot: (code, frame) for slot, code in zip(unit.parameters, node.arguments, strict=True)}
     result = None
     machine.enter(inner, node.span)
     try:

@@ -31,6 +31,11 @@ RULES = {
     "lift": "after roll basic:\n  choose up to 1:\n    - [lift] Lift it.\n      raise outcome",
     "bonus": "after roll basic: add 1 to total",
     "relative": "after roll basic:\n  choose up to 1:\n    - [more] More.\n      set total to total + 2",
+    "floor": "after roll basic:\n  choose up to 1:\n    - [floor] At least 5.\n      set total to max(total, 5)",
+    "double": "after roll basic:\n  choose up to 1:\n    - [double] Double.\n      set total to total * edge",
+    "nudge": "after roll basic:\n  choose up to 1:\n    - [nudge] Nudge.\n      set own to own + 1",
+    "copy": "after roll basic:\n  let spare = roll 1d4\n  set total to spare.total",
+    "cap": "after roll basic: set total to min(total, 6)",
     "cancel": "after roll basic:\n  if own is 3:\n    > Cancelled.\n    set own to 0",
     "heavy": "after roll basic: add 1 to own",
     "natural": "after roll basic:\n  if own + other is 2:\n    > Snake eyes.\n    set outcome to miss",
@@ -58,6 +63,11 @@ def in_every_order(write, names):
         ("fix reroll", 0, [1, 1, 4], "fix again", 6, "weak", 0),
         ("bonus reroll", 0, [1, 2, 4], "again", 7, "strong", 0),
         ("relative reroll", 0, [1, 2, 2], "more again", 6, "weak", 0),
+        ("floor reroll", 0, [1, 1, 4], "floor again", 5, "weak", 0),
+        ("double reroll", 0, [1, 1, 3], "double again", 8, "strong", 0),
+        ("nudge reroll", 0, [1, 1, 3], "nudge again", 5, "weak", 0),
+        ("copy reroll", 0, [1, 1, 3, 3], "again", 3, "miss", 0),
+        ("cap heavy", 0, [2, 4], "", 6, "weak", 0),
         ("lift reroll", 0, [1, 1, 4], "lift again", 5, "strong", 0),
         ("lift bonus", 0, [2, 2], "lift", 5, "strong", 0),
         ("lift fix", 0, [1, 1], "lift fix", 6, "strong", 0),
@@ -86,7 +96,13 @@ def test_any_order(write, names, bonus, dice, picks, total, outcome, xp):
 
 @pytest.mark.parametrize(
     ("names", "picks"),
-    [("cancel reroll learn", "again"), ("natural lift swap", "lift swap"), ("both mercy", ""), ("fix heavy", "fix")],
+    [
+        ("cancel reroll learn", "again"),
+        ("natural lift swap", "lift swap"),
+        ("both mercy", ""),
+        ("fix heavy", "fix"),
+        ("double nudge reroll", "double nudge again"),
+    ],
 )
 def test_odds_agree_with_play(write, names, picks):
     for rules in list(in_every_order(write, names.split()))[::2]:
@@ -98,6 +114,13 @@ def test_odds_agree_with_play(write, names, picks):
 def test_a_standing_rule_speaks_once_for_the_same_dice(write):
     for rules in in_every_order(write, ["natural", "bonus"]):
         assert rules.run("act", {"bonus": 3}, dice=[1, 1]).text == ["Snake eyes."]
+
+
+def test_a_standing_rule_speaks_again_for_another_roll(write):
+    lucky = 'rule "Lucky" after roll basic:\n  if total is 5:\n    > Lucky.\n    raise outcome'
+    bonus = 'rule "Bonus" after roll basic:\n  ask more: number\n  add more to total'
+    rules = load(write(f'{GAME}\nmove "Twice":\n  roll + 0\n  roll + 0\n{lucky}\n{bonus}\n'))
+    assert rules.run("twice", [("more", 0), ("more", 1)], dice=[2, 3, 2, 2]).text == ["Lucky.", "Lucky."]
 
 
 def test_a_rule_keeps_its_place_ahead_of_one_that_it_feeds(write):
