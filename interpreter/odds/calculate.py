@@ -1,4 +1,8 @@
-"""From a caller's arguments to a table of odds."""
+"""From a caller's arguments to a table of odds.
+
+Ranges in the arguments give one row each. A row is a `Trial`, which is either explored exactly (chain.py) or sampled
+(simulate.py). Both give a `Tally` of whole-number weights, which becomes fractions only here.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -8,27 +12,27 @@ from random import Random
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Advice, fault, past_limit
 from movebook.grammar.names import fold, listed
-from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.program import Kind, Program, Unit
 from movebook.interpreter.model.reach import Input, find_move, reach
 from movebook.interpreter.model.reach import inputs as inputs_of
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.types import Type
 from movebook.interpreter.model.values import Outcome, Raw
 from movebook.interpreter.odds import sweeps
+from movebook.interpreter.odds.analysis import Analysis
 from movebook.interpreter.odds.chain import enumerate_ways
 from movebook.interpreter.odds.explore import Explorer
 from movebook.interpreter.odds.pools import Pools
-from movebook.interpreter.odds.results import Odds, OddsRow
-from movebook.interpreter.odds.shapes import Shapes
+from movebook.interpreter.odds.results import Odds, OddsRow, in_order
 from movebook.interpreter.odds.simulate import Sampler
 from movebook.interpreter.odds.trial import Played, Tally, Trial
-from movebook.interpreter.odds.until import Until, check_until
-from movebook.interpreter.odds.watch import TOTAL, Shown, Watcher, sheets_named
+from movebook.interpreter.odds.watch import TOTAL, Shown, Until, Watcher, check_until, sheets_named
 from movebook.interpreter.odds.weights import Budget, Halt
 from movebook.interpreter.run import transaction
 from movebook.interpreter.run.naming import bring_in, near_name
 from movebook.interpreter.run.request import Inputs, Request, check_answers, labels_from, queued, settings_from
 from movebook.interpreter.run.script import Answers
+from movebook.interpreter.run.settings import split_path
 from movebook.interpreter.run.transaction import read_only_machine
 
 NO_OUTCOME = "none"
@@ -57,8 +61,8 @@ def calculate(
     labels = labels_from(picks)
     paths = [path.strip() for path in ([show] if isinstance(show, str) else show)]
     paths = list(dict.fromkeys(TOTAL if fold(path) == TOTAL else path for path in paths))
-    takers = inputs_of(reach(program, unit))
-    given = sweeps.expanded(inputs, lambda name: next((t.shape.type for t in takers if t.key == fold(name)), None))
+    wanted = inputs_of(reach(program, unit))
+    given = sweeps.expanded(inputs, lambda name: next((t.shape.type for t in wanted if t.key == fold(name)), None))
     settings = sweeps.expanded(sheet, partial(_field_type, program, unit))
     pairs = list(sweeps.rows(given, settings))
     budget, generator = Budget(allowance), Random(seed) if simulate else None
@@ -75,12 +79,12 @@ def calculate(
         requests = [
             Request(unit.key, Answers([], queued(row), labels), actor, settings_from(fields)) for row, fields in pairs
         ]
-        trials = _trials(program, table, requests, takers, paths, repeat or 1, until)
-        first = trials[0][1]
-        shapes = Shapes(first.program, first.move, TOTAL in paths or bool(first.until and first.until.reads_move))
-        for request, trial in trials:
+        trials, condition = _trials(program, table, requests, wanted, paths, repeat or 1, until)
+        needs_totals = TOTAL in paths or bool(condition and condition.reads_move)
+        analysis = Analysis(trials[0].program, trials[0].move, needs_totals)
+        for request, trial in zip(requests, trials, strict=True):
             answers = request.answers.inputs
-            if trial.is_met_already():
+            if trial.watcher.holds(trial.start):
                 tallies.append(_unplayed(trial, simulate or 1))
                 taken.update(answers, labels)
             elif generator and simulate:
@@ -90,7 +94,7 @@ def calculate(
             else:
                 budget.start_row()
                 explorer = Explorer(answers, labels, pools, budget)
-                tallies.append(enumerate_ways(trial, explorer, shapes, budget))
+                tallies.append(enumerate_ways(trial, explorer, analysis, budget))
                 taken |= explorer.ever_taken
     report(0)
     order = _outcome_order(roll for tally in tallies for roll in tally.rolls)
@@ -105,9 +109,9 @@ def calculate(
     unused += [f"the pick `{label}`" for label in labels if label not in taken and fold(label) != "none"]
     notes = [f"The move never needed {listed(dict.fromkeys(unused))}."] if unused else []
     if table is not None:
-        notes += _strangers(table, [*sheets_named(takers, requests[0].answers.inputs)])
+        notes += _notes_on_new_names(table, [*sheets_named(wanted, requests[0].answers.inputs)])
     swept = [each.name for each in (*given, *settings) if each.is_swept]
-    return Odds(unit.name, rows, swept, order, repeat, until, _policy(labels, repeat), notes)
+    return Odds(unit.name, rows, swept, order, repeat, until, _policy_text(labels, repeat), notes)
 
 
 def _check_counts(repeat: int | None, until: str | None, simulate: int | None, seed: int | None) -> None:
@@ -120,31 +124,36 @@ def _check_counts(repeat: int | None, until: str | None, simulate: int | None, s
         if count is not None and count > limit:
             raise past_limit(what, limit)
     if until is not None and repeat is None:
-        raise fault(
-            "bad-answer",
-            "A condition to stop at needs the most plays to make.",
-            help=Advice("Give `repeat` too.", "repeat"),
-        )
+        help = Advice("Give `repeat` too.", "repeat")
+        raise fault("bad-answer", "A condition to stop at needs the most plays to make.", help=help)
     if seed is not None and simulate is None:
         help = Advice("Leave it out, or sample instead.", "simulate-or-no-seed")
         raise fault("bad-answer", "Exact odds throw no dice, so they have no use for a seed.", help=help)
 
 
+def field_key(path: str) -> str:
+    return fold(split_path(path)[-1])
+
+
+def kinds_at(program: Program, move: Unit, path: str) -> list[Kind]:
+    """The kinds of sheet on which a path may end. A bare field is the acting sheet's."""
+    return list(program.kinds.values()) if "." in path else [program.kinds[move.kind]]
+
+
 def _field_type(program: Program, move: Unit, path: str) -> Type | None:
-    key = fold(path.rpartition(".")[2].strip())
-    kinds = program.kinds.values() if "." in path else [program.kinds[move.kind]]
-    return next((kind.fields[key].shape.type for kind in kinds if key in kind.fields), None)
+    fields = (kind.fields.get(field_key(path)) for kind in kinds_at(program, move, path))
+    return next((field.shape.type for field in fields if field), None)
 
 
 def _trials(
     program: Program,
     table: State | None,
     requests: list[Request],
-    takers: list[Input],
+    wanted: list[Input],
     paths: list[str],
     repeat: int,
     condition: str | None,
-) -> list[tuple[Request, Trial]]:
+) -> tuple[list[Trial], Until | None]:
     """All are set up first, so that a mistake in the last row is found before any work on the first."""
     until: Until | None = None
     trials = []
@@ -153,19 +162,19 @@ def _trials(
         unit = program.move(request.move)
         actor = transaction.prepare(machine, unit, request, table is not None)
         bring_in(machine, actor, unit.span)
-        start, expected = machine.world.state(), sheets_named(takers, request.answers.inputs)
+        start, expected = machine.world.state(), sheets_named(wanted, request.answers.inputs)
         if condition is not None and until is None:
             names = [*(sheet.name for sheet in start if sheet.ref.owner is None), *expected]
             names += [kind.name for kind in program.kinds.values() if not machine.world.of_kind(kind.key)]
             until = check_until(program, condition, unit.kind, names)
             program = until.program
             unit = program.move(request.move)
-        watcher = Watcher(program, actor, expected, paths)
-        trials.append((request, Trial(program, unit, actor, start, watcher, repeat, until)))
-    return trials
+        watcher = Watcher(program, actor, expected, paths, until)
+        trials.append(Trial(program, unit, actor, start, watcher, repeat))
+    return trials, until
 
 
-def _strangers(table: State, names: list[str]) -> list[str]:
+def _notes_on_new_names(table: State, names: list[str]) -> list[str]:
     """A slip in a name would otherwise pass for a blank sheet."""
     known = {sheet.ref.path[-1] for sheet in table} | {"you", "none", ""}
     present = [sheet.name for sheet in table if sheet.ref.owner is None]
@@ -178,6 +187,7 @@ def _strangers(table: State, names: list[str]) -> list[str]:
 
 
 def _unplayed(trial: Trial, total: int) -> Tally:
+    """The tally of a chain whose condition holds before its first play."""
     values = trial.watcher.values(trial.start)
     tally = Tally(total, len(values))
     tally.add_ending(Played(trial.start, None, True), total)
@@ -218,7 +228,7 @@ def _row(
         inputs,
         sheet,
         {name: share(weight) for name, weight in outcomes.items() if weight},
-        {path: {value: share(column[value]) for value in _in_order(column)} for path, column in columns.items()},
+        {path: {value: share(column[value]) for value in in_order(column)} for path, column in columns.items()},
         {path: mean for path, column in columns.items() if (mean := _mean(column)) is not None},
         share(tally.halts[Halt.REFUSED]),
         share(tally.halts[Halt.UNRESOLVED]),
@@ -226,10 +236,6 @@ def _row(
         share(tally.plays) if has_condition else None,
         samples,
     )
-
-
-def _in_order(values: Iterable[Shown]) -> list[Shown]:
-    return sorted(values, key=lambda value: (value != "none", isinstance(value, str), value))
 
 
 def _mean(column: Mapping[Shown, int]) -> Fraction | None:
@@ -240,7 +246,7 @@ def _mean(column: Mapping[Shown, int]) -> Fraction | None:
     return Fraction(sum(numbers), sum(column.values()))
 
 
-def _policy(labels: list[str], repeat: int | None) -> str:
+def _policy_text(labels: list[str], repeat: int | None) -> str:
     usual = "questions take their usual answers, and lists the fewest picks allowed, defaults first."
     if not labels:
         return usual.capitalize()

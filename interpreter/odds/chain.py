@@ -10,8 +10,8 @@ from math import lcm
 from typing import NamedTuple
 
 from movebook.interpreter.model.state import State
+from movebook.interpreter.odds.analysis import Analysis
 from movebook.interpreter.odds.explore import Explorer
-from movebook.interpreter.odds.shapes import Shapes
 from movebook.interpreter.odds.shortcuts import OddsMachine
 from movebook.interpreter.odds.trial import Played, Tally, Trial
 from movebook.interpreter.odds.weights import Budget, Halt, Spread
@@ -24,12 +24,8 @@ class _Links(NamedTuple):
     onward: list[tuple[int, int]]
 
 
-def _goes_on(way: Played | Halt) -> bool:
-    return isinstance(way, Played) and not way.is_met
-
-
-def enumerate_ways(trial: Trial, explorer: Explorer, shapes: Shapes, budget: Budget) -> Tally:
-    machine = OddsMachine(trial.program, trial.start, explorer, shapes)
+def enumerate_ways(trial: Trial, explorer: Explorer, analysis: Analysis, budget: Budget) -> Tally:
+    machine = OddsMachine(trial.program, trial.start, explorer, analysis)
     states, numbers = [trial.start], {trial.start: 0}
     links: dict[int, _Links] = {}
 
@@ -52,6 +48,7 @@ def enumerate_ways(trial: Trial, explorer: Explorer, shapes: Shapes, budget: Bud
         scale = lcm(*[links[number].ways.total for number in going])
         if not left or not going:
             break
+        # Long numbers cost more to multiply.
         size = 1 + total.bit_length() // 1500
         budget.spend((len(passed) + sum([len(links[number].onward) for number in going])) * size // 4)
         earlier, going, total = going, {}, total * scale
@@ -71,7 +68,8 @@ def enumerate_ways(trial: Trial, explorer: Explorer, shapes: Shapes, budget: Bud
         budget.spend(len(ways.weights) * (1 + total.bit_length() // 1500))
         for way, share in ways.weights.items():
             tally.plays += every * share if way is not Halt.REFUSED else 0
-            if weight := (last if _goes_on(way) else every) * share:
+            # A way that goes on ends the chain only in the last play. Any other ends it wherever it is met.
+            if weight := (last if isinstance(way, Played) and not way.is_met else every) * share:
                 tally.add_ending(way, weight)
                 if tally.columns and way is not Halt.UNRESOLVED:
                     state = way.state if isinstance(way, Played) else states[number]

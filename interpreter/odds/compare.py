@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from movebook.grammar import limits
 from movebook.grammar.diagnostic import Advice, MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import inputs, pick_keys, reach
-from movebook.interpreter.odds.calculate import calculate
+from movebook.interpreter.odds.calculate import calculate, field_key, kinds_at
 from movebook.interpreter.odds.results import Odds
 from movebook.interpreter.odds.rule_changes import Change, changes_between, reaching, written_fields
 from movebook.interpreter.odds.typical import Pairs, typed, typical_inputs, with_answers
@@ -17,7 +16,7 @@ from movebook.interpreter.run.supplier import Question
 
 
 class Asked(NamedTuple):
-    """Each move takes those of these that it has a use for."""
+    """The inputs, settings, picks and fields to show. Each move takes those that it has a use for."""
 
     inputs: Pairs
     sheet: Pairs
@@ -37,7 +36,7 @@ class Reached(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """With `chose_inputs`, none were given and each move has sensible ones."""
+    """With `chose_inputs`, none were given and each move is tried with typical ones."""
 
     changes: list[Change]
     reached: list[Reached]
@@ -52,10 +51,10 @@ def compare(before: Program, after: Program, asked: Asked) -> Difference:
     bad_values: list[MovebookError] = []
     for key in before.moves | after.moves:
         sides = [(each, each.move(key)) for each in (before, after) if key in each.moves]
-        felt = {(change.sort, change.key): change for side in sides for change in reaching(*side, changes)}
-        if not felt or key not in after.moves:
+        through = {(change.sort, change.key): change for side in sides for change in reaching(*side, changes)}
+        if not through or key not in after.moves:
             continue
-        entry = Reached(sides[-1][1].name, list(felt.values()), "", None, None)
+        entry = Reached(sides[-1][1].name, list(through.values()), "", None, None)
         try:
             text, odds = _odds(sides, asked, chooses)
             entry = entry._replace(inputs=text, before=odds[0] if len(odds) > 1 else None, after=odds[-1])
@@ -82,9 +81,8 @@ def _odds(sides: list[tuple[Program, Unit]], asked: Asked, chooses: bool) -> tup
     for program, move in sides:
         given, sheet, picks, show = _usable(program, move, asked._replace(show=[*asked.show, *written]))
         if chooses:
-            given, sheet, odds = with_answers(
-                program, move.name, given, sheet, limits.ODDS_WORK, picks=picks, show=show
-            )
+            given, sheet, odds = with_answers(program, move.name, given, sheet, picks=picks, show=show)
+            # Answers that were made up for the first side are given to the second too.
             names = {name for name, _ in given}
             asked = asked._replace(inputs=[*given, *(pair for pair in asked.inputs if pair[0] not in names)])
         else:
@@ -94,22 +92,17 @@ def _odds(sides: list[tuple[Program, Unit]], asked: Asked, chooses: bool) -> tup
     return typed(*used), found
 
 
-def _field_key(path: str) -> str:
-    return fold(path.rpartition(".")[2].strip())
-
-
 def _usable(program: Program, move: Unit, asked: Asked) -> Asked:
+    """The part of what was asked that this move has a use for."""
     units = reach(program, move)
     keys = {each.key for each in inputs(units)}
     labels = set(pick_keys(units))
-    own = program.kinds[move.kind]
     given = [pair for pair in asked.inputs if fold(pair[0].strip()) in keys]
-    heads = {*own.fields, *program.kinds, "you"}
+    heads = {*program.kinds[move.kind].fields, *program.kinds, "you"}
     heads |= {fold(name.strip()) for _, value in given for name in str(value).split(",")}
 
     def has(path: str) -> bool:
-        kinds = program.kinds.values() if "." in path else [own]
-        return any(_field_key(path) in (*kind.fields, *kind.derived, "total") for kind in kinds)
+        return any(field_key(path) in (*kind.fields, *kind.derived, "total") for kind in kinds_at(program, move, path))
 
     sheet = [pair for pair in asked.sheet if has(pair[0])]
     heads |= {fold(path.partition(".")[0]) for path, _ in sheet}
@@ -125,8 +118,8 @@ def _check_names(programs: Sequence[Program], asked: Asked) -> None:
     labels = pick_keys(units)
     checks: list[tuple[list[str], Callable[[str], str], list[str], str]] = [
         ([name.strip() for name, _ in asked.inputs], fold, [each.key for each in inputs(units)], "No move asks for"),
-        ([name for name, _ in asked.sheet], _field_key, fields, "No sheet has a field called"),
-        (asked.show, _field_key, [*fields, "total"], "No sheet has a field called"),
+        ([name for name, _ in asked.sheet], field_key, fields, "No sheet has a field called"),
+        (asked.show, field_key, [*fields, "total"], "No sheet has a field called"),
         (asked.picks, fold, labels, "No list has an option"),
     ]
     for names, key_of, known, message in checks:

@@ -9,19 +9,21 @@ leave the machine in the same state, and then stands in the trail as one fork wi
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError, Span
 from movebook.interpreter.model.values import Dice, Die, Held, Measure, Raw, Throw, Value, View, is_list, measured, sift
-from movebook.interpreter.odds.policy import Policy
 from movebook.interpreter.odds.pools import Pools, Read, Reading, orders
+from movebook.interpreter.odds.trial import Policy
 from movebook.interpreter.odds.weights import Budget, Halt, Spread, gathered
 from movebook.interpreter.run.machine import Leaving, Machine
 
 _Result = TypeVar("_Result", bound=Hashable)
 _WHOLE_THROW: Read = ((), "sorted")
 _WORK_IN_A_STEP = 3
+# The `return`, `stop` or `cancel` that ended a loop, with its value.
+_Exit: TypeAlias = tuple[type[Leaving], Value] | None
 _RARE = 1 / limits.ODDS_RARE
 
 
@@ -38,18 +40,20 @@ _UNSEEN = _Seen()
 
 
 class _Place(NamedTuple):
-    """Where a loop has got to. `leaving` is the `return`, `stop` or `cancel` that ended it, with its value."""
+    """Where a loop has got to: everything that its later passes, and the rest of the move, can depend on."""
 
     machine: Hashable
     throws: frozenset[tuple[int, _Seen]]
     used: tuple[str, ...]
     picks: tuple[str, ...]
     did_something: bool
-    goes_on: bool = True
-    leaving: tuple[type[Leaving], Value] | None = None
+    goes_on: bool
+    leaving: _Exit
 
 
 class _Fork:
+    """Each branch is a result with its weight. `taken` is the one that the current play follows."""
+
     __slots__ = ("branches", "taken", "total")
 
     def __init__(self, branches: Sequence[tuple[Any, int]]) -> None:
@@ -64,7 +68,7 @@ class _Halted(Exception):
 
 
 class _Forked(Exception):
-    """A loop that was tried as if it were certain is not."""
+    """A loop that was being tried as a plain loop has read dice that can fall in more than one way."""
 
 
 class Explorer(Policy):
@@ -75,10 +79,10 @@ class Explorer(Policy):
         self._throws: dict[int, _Seen] = {}
         self._trail: list[_Fork] = []
         self._passed = 0
-        self._is_trying = False
+        self._in_plain_loop = False
         # Roughly how likely it is that play gets as far as the start of this trail.
         self._chance = 1.0
-        self._settled: dict[Hashable, tuple[list[tuple[Any, int]], float]] = {}
+        self._cached: dict[Hashable, tuple[list[tuple[Any, int]], float]] = {}
 
     def begin(self) -> None:
         super().begin()
@@ -110,13 +114,8 @@ class Explorer(Policy):
             for fork in trail:
                 weight *= fork.branches[fork.taken][1]
                 total *= fork.total
-            work = (
-                25
-                + _WORK_IN_A_STEP * (machine.steps - steps)
-                + 2 * len(machine.world.sheets)
-                + total.bit_length() // 50
-            )
-            self._budget.spend(work)
+            work = 25 + _WORK_IN_A_STEP * (machine.steps - steps) + 2 * len(machine.world.sheets)
+            self._budget.spend(work + total.bit_length() // 50)
             yield result, weight, total
             while trail and trail[-1].taken == len(trail[-1].branches) - 1:
                 trail.pop()
@@ -132,7 +131,7 @@ class Explorer(Policy):
 
     def _branch(self, branches: Callable[..., Sequence[tuple[Any, int]]], *arguments: object) -> Any:
         """The branch to take at the next fork. They are listed only when it is first met."""
-        if self._is_trying:
+        if self._in_plain_loop:
             found = branches(*arguments)
             if len(found) > 1:
                 raise _Forked
@@ -143,8 +142,8 @@ class Explorer(Policy):
         self._passed += 1
         return fork.branches[fork.taken][0]
 
-    def settle(self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool = False) -> Any:
-        """One result of `work`, which is explored only once for each key. It must not touch dice already thrown."""
+    def cached_fork(self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool = False) -> Any:
+        """Forks on the results of `work`, which are found once for each key. It must not read dice already thrown."""
         result = self._branch(self._results_of, machine, key, work, is_recursive)
         if type(result) is Halt:
             raise _Halted(result)
@@ -154,23 +153,23 @@ class Explorer(Policy):
         self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool
     ) -> list[tuple[Any, int]]:
         chance = self._chance_here()
-        results, good_up_to = self._settled.get(key, ([], -1.0))
+        results, good_up_to = self._cached.get(key, ([], -1.0))
         if chance <= good_up_to:
             return results
         if is_recursive and chance < _RARE:
             return [(Halt.UNRESOLVED, 1)]
-        outer = self._throws, self._is_trying, self._chance, machine.steps
+        outer = self._throws, self._in_plain_loop, self._chance, machine.steps
 
         def afresh() -> Any:
             self._throws = outer[0].copy()
             return work()
 
-        self._is_trying, self._chance = False, chance
+        self._in_plain_loop, self._chance = False, chance
         weights = self.explore(machine, afresh).weights
-        self._throws, self._is_trying, self._chance, machine.steps = outer
+        self._throws, self._in_plain_loop, self._chance, machine.steps = outer
         # What was cut short for being rare must be followed further if it turns up somewhere likelier.
-        self._settled[key] = list(weights.items()), chance * 10 if Halt.UNRESOLVED in weights else 1.0
-        return self._settled[key][0]
+        self._cached[key] = list(weights.items()), chance * 10 if Halt.UNRESOLVED in weights else 1.0
+        return self._cached[key][0]
 
     # ------------------------------------------------------------ dice
 
@@ -202,7 +201,7 @@ class Explorer(Policy):
     def read_test(self, throw: Throw, key: Hashable, test: Callable[[tuple[int, ...]], int]) -> Reading | None:
         """Reads any function of a throw's sorted faces, known by `key`; or gives None if they can be too many."""
         seen = self._throws[throw.serial]
-        if seen.faces is not None or not self._pools.learn(throw.die, throw.amount, key, test):
+        if seen.faces is not None or not self._pools.add_test(throw.die, throw.amount, key, test):
             return None
         return self._reading(throw, seen, (key, "test"))
 
@@ -228,13 +227,14 @@ class Explorer(Policy):
     # ------------------------------------------------------------ loops
 
     def fold(self, machine: Machine, one_pass: Callable[[int], bool], endless: bool = False) -> None:
-        if self._is_trying:
+        if self._in_plain_loop:
             return super().fold(machine, one_pass)
         if self._passed < len(self._trail):
             fork = self._trail[self._passed]
         else:
-            start, steps, effects_made = self._place(machine, False, self._throws), machine.steps, machine.effects_made
-            # Most loops read no dice.
+            start = self._place(machine, self._throws, did_something=False, goes_on=True, left=None)
+            steps, effects_made = machine.steps, machine.effects_made
+            # Most loops read no dice, so each is first tried as a plain loop. A branch of None stands for that.
             self._trail.append(_Fork([(None, 1)]))
             try:
                 return self.fold(machine, one_pass)
@@ -249,11 +249,11 @@ class Explorer(Policy):
         self._passed += 1
         place = fork.branches[fork.taken][0]
         if place is None:
-            self._is_trying = True
+            self._in_plain_loop = True
             try:
                 return super().fold(machine, one_pass)
             finally:
-                self._is_trying = False
+                self._in_plain_loop = False
         if isinstance(place, Halt):
             raise _Halted(place)
         self._go_to(machine, place, machine.effects_made)
@@ -262,12 +262,9 @@ class Explorer(Policy):
         return None
 
     def _ways_out(self, machine: Machine, one_pass: Callable[[int], bool], start: _Place, endless: bool) -> _Fork:
-        effects_made, steps, outer_chance, chance = (
-            machine.effects_made,
-            machine.steps,
-            self._chance,
-            self._chance_here(),
-        )
+        """Every place at which the loop can end, with its weight."""
+        effects_made, steps = machine.effects_made, machine.steps
+        outer_chance, chance = self._chance, self._chance_here()
         # Dice thrown before the loop may be held where no snapshot shows them.
         held = [serial for serial, _ in start.throws]
 
@@ -278,7 +275,7 @@ class Explorer(Policy):
             except Leaving as left:
                 goes_on, leaving = False, (type(left), left.value)
             live = (*held, *throws_in(_values_in(machine, leaving and leaving[1])))
-            return self._place(machine, machine.effects_made != effects_made, live, goes_on, leaving)
+            return self._place(machine, live, machine.effects_made != effects_made, goes_on, leaving)
 
         going: Spread[_Place] = Spread({start: 1}, 1)
         out: list[tuple[_Place | Halt, int, int]] = []
@@ -307,16 +304,10 @@ class Explorer(Policy):
         self._chance = outer_chance
         return _Fork(list(gathered(out).weights.items()))
 
-    def _place(
-        self,
-        machine: Machine,
-        did_something: bool,
-        live: Iterable[int],
-        goes_on: bool = True,
-        leaving: tuple[type[Leaving], Value] | None = None,
-    ) -> _Place:
+    def _place(self, machine: Machine, live: Iterable[int], did_something: bool, goes_on: bool, left: _Exit) -> _Place:
+        """`live` holds the serials of the throws that can still be read."""
         throws = frozenset([(serial, self._throws[serial]) for serial in live])
-        return _Place(machine.snapshot(), throws, self.used, self.picks, did_something, goes_on, leaving)
+        return _Place(machine.snapshot(), throws, self.used, self.picks, did_something, goes_on, left)
 
     def _go_to(self, machine: Machine, place: _Place, effects_made: int) -> None:
         machine.restore(place.machine)

@@ -10,6 +10,7 @@ leave every read in the same place are merged, and one that no later face can ch
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from itertools import combinations_with_replacement
 from math import comb, factorial
 from typing import Any, NamedTuple, TypeAlias
@@ -18,24 +19,27 @@ from movebook.grammar import limits
 from movebook.interpreter.model.values import Die, Measure, Sieve, measured, sift
 from movebook.interpreter.odds.weights import Budget, Spread
 
-# Sieves and a measure; or the key of a test that has been learnt, and "test".
+# Sieves and a measure; or the key of a test that `Pools.add_test` was given, and "test".
 Read: TypeAlias = tuple[Any, Any]
 Reading: TypeAlias = int | tuple[int, ...]
-_MOST_LISTED = 300
+_Branches: TypeAlias = list[tuple[Reading, int]]
+# The weight of each combination of readings.
 _Joint: TypeAlias = dict[tuple[Any, ...], int]
+_MOST_LISTED = 300
 
 
 class Pools:
-    """Remembers what it has worked out."""
+    """Works out each table of chances once, and charges the budget for it."""
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._known: dict[tuple[Die, int, tuple[Read, ...]], dict[tuple[Reading, ...], list[tuple[Reading, int]]]] = {}
-        self._added_up: dict[tuple[Die, frozenset[int]], tuple[Die, int]] = {}
+        self._table = cache(self._by_earlier_readings)
+        self.added_up = cache(self._added_up)
+        # For throws with few results: each set of sorted faces with its weight, and what each read gives for each set.
         self._listed: dict[tuple[Die, int], dict[tuple[int, ...], int]] = {}
         self._columns: dict[tuple[Die, int, Read], list[Reading]] = {}
 
-    def learn(self, die: Die, amount: int, key: Hashable, test: Callable[[tuple[int, ...]], int]) -> bool:
+    def add_test(self, die: Die, amount: int, key: Hashable, test: Callable[[tuple[int, ...]], int]) -> bool:
         """Makes a test of the sorted faces into a read, if they are few enough to list."""
         if (die, amount, (key, "test")) not in self._columns:
             if comb(len(die.faces) + amount - 1, amount) > _MOST_LISTED:
@@ -59,16 +63,15 @@ class Pools:
             joint[values] = joint.get(values, 0) + weight
         return joint
 
-    def readings(
-        self, die: Die, amount: int, reads: tuple[Read, ...], earlier: tuple[Reading, ...]
-    ) -> list[tuple[Reading, int]]:
+    def readings(self, die: Die, amount: int, reads: tuple[Read, ...], earlier: tuple[Reading, ...]) -> _Branches:
         """What the last read may give, each with its weight, when the others gave `earlier`."""
-        table = self._known.get((die, amount, reads))
-        if table is None:
-            table = self._known[die, amount, reads] = {}
-            for values, weight in self._joint(die, amount, reads).items():
-                table.setdefault(values[:-1], []).append((values[-1], weight))
-        return table[earlier]
+        return self._table(die, amount, reads)[earlier]
+
+    def _by_earlier_readings(self, die: Die, amount: int, reads: tuple[Read, ...]) -> dict[Any, _Branches]:
+        table: dict[Any, _Branches] = {}
+        for values, weight in self._joint(die, amount, reads).items():
+            table.setdefault(values[:-1], []).append((values[-1], weight))
+        return table
 
     def _joint(self, die: Die, amount: int, reads: tuple[Read, ...]) -> _Joint:
         if (die, amount) in self._listed:
@@ -83,27 +86,25 @@ class Pools:
             one[worth] = one.get(worth, 0) + weight
         return _by_die(one, amount, self._budget)
 
-    def added_up(self, die: Die, again: frozenset[int]) -> tuple[Die, int]:
+    def _added_up(self, die: Die, again: frozenset[int]) -> tuple[Die, int]:
         """A die that is thrown again on some faces, as one whose faces are the totals.
 
         The second value is what its weights are out of. They fall short by the runs that were too long to follow.
         """
-        if (die, again) not in self._added_up:
-            sides = len(die.faces)
-            counts = Counter(die.faces)
-            finished: Counter[int] = Counter()
-            going, total = Counter({0: 1}), 1
-            for _ in range(limits.THROWS_AGAIN + 1):
-                self._budget.spend(len(going) * len(counts) + len(finished))
-                finished = Counter({worth: weight * sides for worth, weight in finished.items()})
-                earlier, going, total = going, Counter(), total * sides
-                for worth, weight in earlier.items():
-                    for face, count in counts.items():
-                        (going if face in again else finished)[worth + face] += weight * count
-                if going.total() * limits.ODDS_CUT_OFF < total:
-                    break
-            self._added_up[die, again] = Die(die.name, tuple(finished), tuple(finished.values())), total
-        return self._added_up[die, again]
+        sides = len(die.faces)
+        counts = Counter(die.faces)
+        finished: Counter[int] = Counter()
+        going, total = Counter({0: 1}), 1
+        for _ in range(limits.THROWS_AGAIN + 1):
+            self._budget.spend(len(going) * len(counts) + len(finished))
+            finished = Counter({worth: weight * sides for worth, weight in finished.items()})
+            earlier, going, total = going, Counter(), total * sides
+            for worth, weight in earlier.items():
+                for face, count in counts.items():
+                    (going if face in again else finished)[worth + face] += weight * count
+            if going.total() * limits.ODDS_CUT_OFF < total:
+                break
+        return Die(die.name, tuple(finished), tuple(finished.values())), total
 
 
 def _faces_of(die: Die) -> list[tuple[int, int]]:
@@ -123,6 +124,7 @@ def _listed(faces: list[tuple[int, int]], amount: int) -> dict[tuple[int, ...], 
 
 
 def _by_die(one: _Joint, amount: int, budget: Budget) -> _Joint:
+    """`one` is what a single die adds to each read."""
     size = 1 + amount * sum(one.values()).bit_length() // 2000
     low, high = min(one), max(one)
     if amount > 2 and len(low) == 1 and high[0] - low[0] < 4 * len(one):
@@ -141,7 +143,7 @@ def _by_die(one: _Joint, amount: int, budget: Budget) -> _Joint:
 
 
 def _power(polynomial: dict[int, int], exponent: int) -> list[int]:
-    """Each coefficient follows from those before it, because q = p**n satisfies p q' = n p' q."""
+    """The coefficients of the power. Each follows from those before it, because q = p**n satisfies p q' = n p' q."""
     first = polynomial.pop(0)
     terms = [first**exponent]
     for k in range(1, max(polynomial, default=0) * exponent + 1):
@@ -216,6 +218,7 @@ def _last_face(plan: _Plan, faces: Sequence[tuple[int, int]]) -> int:
 
 
 def _by_face(faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...], budget: Budget) -> _Joint:
+    """`going` is keyed by the dice still unplaced and each read's progress. `later` weighs the faces still to come."""
     first = next((how for sieves, _ in reads for how, _ in sieves if how != "where"), "highest")
     faces = faces[::-1] if first == "highest" else faces
     plans = [_plan(read, amount, first) for read in reads]
@@ -236,12 +239,8 @@ def _by_face(faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...],
             unspent, previous = weight * (sides + later) ** dice, None
             for count in range(0 if later else dice, dice + 1):
                 budget.spend(cost)
-                onward = tuple(
-                    [
-                        _advanced(plan, each, face, count, face == last or count == dice)
-                        for plan, each, last in zip(plans, progress, last_faces, strict=True)
-                    ]
-                )
+                parts = zip(plans, progress, last_faces, strict=True)
+                onward = tuple([_advanced(p, at, face, count, face == end or count == dice) for p, at, end in parts])
                 share = ways * later ** (dice - count)
                 if any(counters is not None for counters, _ in onward):
                     going[dice - count, onward] = going.get((dice - count, onward), 0) + ways

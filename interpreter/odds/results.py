@@ -1,6 +1,6 @@
 """What asking for odds gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from math import sqrt
@@ -101,6 +101,11 @@ class Odds(NamedTuple):
         if self.repeat is not None:
             data |= {"repeat": self.repeat, "condition": self.until}
         return data | {"policy": self.policy, "notes": self.notes}
+
+
+def in_order(values: Iterable[int | str]) -> list[int | str]:
+    """A field's values: `none`, then numbers, then words."""
+    return sorted(values, key=lambda value: (value != "none", isinstance(value, str), value))
 
 
 def _each(numbers: dict[_Key, Fraction], write: Callable[[Fraction], str]) -> dict[str, str]:

@@ -16,8 +16,8 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, View, sift
+from movebook.interpreter.odds.analysis import FEWEST_STAGES, Analysis
 from movebook.interpreter.odds.explore import Explorer, throws_in
-from movebook.interpreter.odds.shapes import FEWEST_STAGES, Shapes, tested_slot
 from movebook.interpreter.run.dice import few
 from movebook.interpreter.run.machine import Frame, Machine, Passed, Shortcuts
 from movebook.interpreter.run.operations import ORDERINGS
@@ -29,22 +29,16 @@ _PLAIN = {int, bool, str}
 
 
 class OddsMachine(Machine, Shortcuts):
-    def __init__(self, program: Program, state: State, explorer: Explorer, shapes: Shapes) -> None:
+    def __init__(self, program: Program, state: State, explorer: Explorer, analysis: Analysis) -> None:
         super().__init__(program, state, explorer)
         self.shortcuts = self
         self._explorer = explorer
-        self._shapes = shapes
-        self._alike: dict[Hashable, Outcome] = {}
+        self._analysis = analysis
+        # Of outcomes that the move cannot tell apart, the first that was met stands for all.
+        self._first_alike: dict[Hashable, Outcome] = {}
 
     def execute(self, block: c.Block, frame: Frame) -> None:
-        if len(block) < FEWEST_STAGES:
-            return Machine.execute(self, block, frame)
-        stages = self._shapes.stages.get(id(block))
-        if stages is None:
-            stages = self._shapes.split(block)
-            self._shapes.stages[id(block)] = stages
-            self._shapes.kept.append(block)
-        if not stages:
+        if len(block) < FEWEST_STAGES or not (stages := self._analysis.stages(block)):
             return Machine.execute(self, block, frame)
 
         def one_pass(number: int) -> bool:
@@ -65,12 +59,12 @@ class OddsMachine(Machine, Shortcuts):
             outcome = play(self, unit, actor, span, dict(passed)).outcome
             return self.world.snapshot(), explorer.used, explorer.picks, outcome if is_read else None
 
-        # Rules look at which of them are running, and at the move that is playing this one.
+        # The result can also depend on which rules are running, and on the move that plays this one.
         open_units = [frame.unit for frame in self.frames if frame.unit]
         around = frozenset([each.key for each in open_units if each.sort == "rule"]), id(self.frames[-1].move.unit)
         key = (unit.id, actor, frozenset(passed.items()), sheets, answers, around, self.audience, is_read)
         plays_itself = any(each is unit for each in open_units)
-        after, explorer.used, explorer.picks, outcome = explorer.settle(self, key, work, plays_itself)
+        after, explorer.used, explorer.picks, outcome = explorer.cached_fork(self, key, work, plays_itself)
         self.world.restore(after)
         self.effects_made += 1
         return outcome  # type: ignore[no-any-return]
@@ -78,30 +72,24 @@ class OddsMachine(Machine, Shortcuts):
     def make_roll(self, frame: Frame, node: c.Roll) -> None:
         unit, names = frame.unit, frame.names
         assert unit
-        alone = self._shapes.lone_rolls.get(unit.id)
-        if alone is None:
-            alone = self._shapes.lone_rolls[unit.id] = self._shapes.stands_alone(unit)
-        if not alone or not _PLAIN.issuperset(map(type, names.values())):
+        if not self._analysis.stands_alone(unit) or not _PLAIN.issuperset(map(type, names.values())):
             return make_roll(self, frame, node)
 
         def work() -> Outcome | None:
             frame.names, frame.rolls[0] = names.copy(), None
             make_roll(self, frame, node)
-            roll, edges = frame.rolls[0], self._shapes.edges
+            roll, edges = frame.rolls[0], self._analysis.edges
             if roll is None or roll.name is None or edges is None:
                 return roll
-            return self._alike.setdefault((key, roll.name, roll.bands, bisect(edges, roll.score)), roll)
+            return self._first_alike.setdefault((key, roll.name, roll.bands, bisect(edges, roll.score)), roll)
 
         key = (unit.id, tuple(names.items()), frame.preset, node.without)
-        frame.rolls[0] = self._explorer.settle(self, key, work)
+        frame.rolls[0] = self._explorer.cached_fork(self, key, work)
         frame.names = names
         return None
 
     def ignores_order(self, loop: c.ForEach) -> bool:
-        known = self._shapes.unordered_loops
-        if id(loop) not in known:
-            known[id(loop)] = self._shapes.ignores_order(loop)
-        return known[id(loop)]
+        return self._analysis.ignores_order(loop)
 
     def meets(self, condition: c.Expression, frame: Frame) -> Value:
         if type(condition) is c.Operation and condition.name == "and":
@@ -111,7 +99,7 @@ class OddsMachine(Machine, Shortcuts):
             is_count = type(counted) is c.Operation and counted.name == "count"
             if is_count and type(mark) is c.Const and type(mark.value) is int:
                 return ORDERINGS[condition.name](self._count_up_to(counted, mark.value + 1, frame), mark.value)
-        return self._tested(condition, frame)
+        return self._as_one_read(condition, frame)
 
     def _count_up_to(self, node: Any, most: int, frame: Frame) -> int:
         """Counting no further than matters spares a branch for each higher count."""
@@ -120,11 +108,8 @@ class OddsMachine(Machine, Shortcuts):
             return len(as_list(self, items, node.span))
         return read_number(self, few(self, items, "highest", max(most, 0)) if len(items.parts) == 1 else items, "count")
 
-    def _tested(self, condition: c.Expression, frame: Frame) -> Value:
-        slots = self._shapes.tested_slots
-        if id(condition) not in slots:
-            slots[id(condition)] = tested_slot(condition)
-        slot = slots[id(condition)]
+    def _as_one_read(self, condition: c.Expression, frame: Frame) -> Value:
+        slot = self._analysis.tested_slot(condition)
         dice = frame.names.get(slot) if slot else None
         if not (slot and type(dice) is Dice and len(dice.parts) == 1 and type(view := dice.parts[0]) is View):
             return self.evaluate(condition, frame)

@@ -11,14 +11,13 @@ from typing import Any, NamedTuple, TypeAlias
 from movebook.grammar.diagnostic import MovebookError, Span
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Die, Raw, Throw
-from movebook.interpreter.odds.policy import Policy
-from movebook.interpreter.odds.trial import Played, Tally, Trial
+from movebook.interpreter.odds.trial import Played, Policy, Tally, Trial
 from movebook.interpreter.odds.watch import Shown
 from movebook.interpreter.odds.weights import Halt
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.script import random_face
 
-# Roughly, in values held: some ten megabytes.
+# The most values that the tree holds, which is some ten megabytes.
 TREE_SIZE = 300_000
 _SAMPLES_BETWEEN_REPORTS = 200
 
@@ -49,9 +48,8 @@ class Sampler(Policy):
 
     def throw(self, die: Die, amount: int, span: Span) -> Throw:
         place = len(self._thrown)
-        self._thrown.append(
-            Throw(die, amount, self._early[place] if place < len(self._early) else self._faces(die, amount))
-        )
+        faces = self._early[place] if place < len(self._early) else self._faces(die, amount)
+        self._thrown.append(Throw(die, amount, faces))
         return self._thrown[-1]
 
     def _faces(self, die: Die, amount: int) -> tuple[int, ...]:
@@ -60,8 +58,7 @@ class Sampler(Policy):
     def sample(self, trial: Trial, samples: int, report: Callable[[int], None]) -> Tally:
         """`report` is told how many samples are done."""
         machine = Machine(trial.program, trial.start, self)
-        unchanged = trial.watcher.values(trial.start)
-        tally = Tally(samples, len(unchanged))
+        tally = Tally(samples, len(trial.watcher.values(trial.start)))
         between_reports = max(_SAMPLES_BETWEEN_REPORTS // trial.repeat, 1)
         for done in range(samples):
             if not done % between_reports:

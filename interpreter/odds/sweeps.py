@@ -14,7 +14,7 @@ from movebook.interpreter.run.request import Inputs, as_plain
 
 
 class Sweep(NamedTuple):
-    """Values that need not be next to each other."""
+    """Values to try in turn, for a caller that has a list of them and not a range."""
 
     values: list[Raw]
 
@@ -41,17 +41,14 @@ def rows(inputs: list[Given], settings: list[Given]) -> Iterator[tuple[list[tupl
     """The inputs and the settings for each row. The last range changes fastest."""
     every = [*inputs, *settings]
     if prod(len(each.values) for each in every) > limits.ODDS_ROWS:
-        raise _too_many_rows()
+        raise past_limit("rows of odds", limits.ODDS_ROWS, help="Narrow the ranges.")
     for values in product(*[each.values for each in every]):
         pairs = [(each.name, value) for each, value in zip(every, values, strict=True)]
         yield pairs[: len(inputs)], pairs[len(inputs) :]
 
 
-def _too_many_rows() -> MovebookError:
-    return past_limit("rows of odds", limits.ODDS_ROWS, help="Narrow the ranges.")
-
-
 def _swept(name: str, value: object, type: Type | None) -> list[Raw] | None:
+    """The values of a range, or None for a single value."""
     if isinstance(value, Sweep):
         return value.values
     if isinstance(value, str) and ".." in value and not (type and type.form in ("text", "sheet", "list")):

@@ -1,17 +1,62 @@
-"""One row of a question: a move, the sheets that it starts from, and what is wanted of it."""
+"""What exact odds and sampling share: one row to work out, how its questions are answered, and its tally."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from movebook.interpreter.model.code import Option
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.state import State
-from movebook.interpreter.model.values import Outcome, Ref
-from movebook.interpreter.odds.policy import Policy
-from movebook.interpreter.odds.until import Until
+from movebook.interpreter.model.values import Outcome, Raw, Ref
 from movebook.interpreter.odds.watch import Shown, Watcher
 from movebook.interpreter.odds.weights import Halt
 from movebook.interpreter.run.machine import Machine
+from movebook.interpreter.run.script import Paused, take_pick
 from movebook.interpreter.run.statements import play
+from movebook.interpreter.run.supplier import ABSENT, Absent, Choice, Question, Supplier
+
+
+class Policy(Supplier):
+    """Answers what is not dice: with what was given ahead, and otherwise as `--auto` does.
+
+    `used` holds the answers that this play has taken, and `picks` those that are left. Both are tuples, so that a
+    place in a play can be saved and gone back to. `ever_taken` gathers what any play has had a use for.
+    """
+
+    narrates = False
+
+    def __init__(self, inputs: Mapping[str, Sequence[Raw]], picks: Sequence[str]) -> None:
+        self._inputs = inputs
+        self._all_picks = self.picks = tuple(picks)
+        self.used: tuple[str, ...] = ()
+        self.ever_taken: set[str] = set()
+
+    def begin(self) -> None:
+        """Starts a play, with every answer and pick there to be taken."""
+        self.used, self.picks = (), self._all_picks
+
+    def supplied(self, key: str) -> Raw | Absent:
+        waiting = self._inputs.get(key)
+        if waiting is None or (place := self.used.count(key)) == len(waiting):
+            return ABSENT
+        self.used += (key,)
+        self.ever_taken.add(key)
+        return waiting[place]
+
+    def ask(self, question: Question) -> Raw | Absent:
+        given = self.supplied(question.key)
+        if given is ABSENT and question.usual is ABSENT:
+            raise Paused(question)
+        return given
+
+    def pick(self, choice: Choice) -> Option | None:
+        waiting = list(self.picks)
+        taken = take_pick(waiting, choice)
+        if taken is ABSENT:
+            return choice.automatic()
+        self.ever_taken.update(label for label in self.picks if self.picks.count(label) > waiting.count(label))
+        self.picks = tuple(waiting)
+        return taken
 
 
 class Played(NamedTuple):
@@ -27,8 +72,8 @@ class Tally:
 
     def __init__(self, total: int, columns: int) -> None:
         self.total = total
-        self.rolls: dict[Outcome | None, int] = {}
-        self.columns: list[dict[Shown, int]] = [{} for _ in range(columns)]
+        self.rolls: dict[Outcome | None, int] = defaultdict(int)
+        self.columns: list[dict[Shown, int]] = [defaultdict(int) for _ in range(columns)]
         self.halts = dict.fromkeys(Halt, 0)
         self.met = self.plays = 0
 
@@ -36,29 +81,27 @@ class Tally:
         if isinstance(ending, Halt):
             self.halts[ending] += weight
         else:
-            self.rolls[ending.roll] = self.rolls.get(ending.roll, 0) + weight
+            self.rolls[ending.roll] += weight
             self.met += weight if ending.is_met else 0
 
     def add_values(self, values: Sequence[Shown], weight: int) -> None:
         for column, value in zip(self.columns, values, strict=True):
-            column[value] = column.get(value, 0) + weight
+            column[value] += weight
 
 
 class Trial(NamedTuple):
+    """One row of a table of odds: a move, played up to `repeat` times from the sheets in `start`."""
+
     program: Program
     move: Unit
     actor: Ref
     start: State
     watcher: Watcher
     repeat: int
-    until: Until | None
 
     def play(self, machine: Machine, policy: Policy, state: State) -> Played:
         policy.begin()
         machine.world.restore((state, (), ()))
         move = play(machine, self.move, self.actor, self.move.span)
         after = machine.world.state()
-        return Played(after, move.outcome, self.until is not None and self.watcher.holds(self.until, after, move))
-
-    def is_met_already(self) -> bool:
-        return self.until is not None and not self.until.reads_move and self.watcher.holds(self.until, self.start)
+        return Played(after, move.outcome, self.watcher.holds(after, move))

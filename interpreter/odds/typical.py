@@ -1,6 +1,10 @@
-"""Finds a move's main number: the first thing that its roll is made of which changes how the roll goes."""
+"""Chooses inputs for a move whose odds are wanted when nobody has given any, as in a handout or a diff.
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+The move is swept over its main number: the first input or field in its roll that changes how the roll goes. That is
+found by trying values on dice that always show a middle face. Other questions get any answer that will do.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from movebook.grammar import limits
@@ -13,9 +17,9 @@ from movebook.interpreter.model.reach import find_move, inputs, reach
 from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Die, Raw, Throw, raw_text
 from movebook.interpreter.odds.calculate import calculate
-from movebook.interpreter.odds.policy import Policy
 from movebook.interpreter.odds.results import Odds
 from movebook.interpreter.odds.sweeps import Sweep
+from movebook.interpreter.odds.trial import Policy
 from movebook.interpreter.run.answers import clamped
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.request import Request, queued, settings_from
@@ -24,12 +28,13 @@ from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.supplier import ABSENT, Absent, Question
 from movebook.interpreter.run.transaction import prepare
 
-Pairs = list[tuple[str, Raw]]
+Pairs = list[tuple[str, Any]]
+_MOST_ANSWERS = 30
 _ROWS = 5
 _WIDEST_RANGE = 24
 
 
-class Dial(NamedTuple):
+class _Candidate(NamedTuple):
     """An input, or a field of the acting sheet, with the values worth trying, and any settings to go with them."""
 
     name: str
@@ -65,7 +70,7 @@ class _Probe(Policy):
         return plausible_answer(question) if given is ABSENT and question.usual is ABSENT else given
 
 
-def _course(program: Program, move: Unit, given: Pairs, sheet: Pairs) -> Hashable | None:
+def _trial_roll(program: Program, move: Unit, given: Pairs, sheet: Pairs) -> Hashable | None:
     """The dice that a play throws and what its roll comes to; or None if it cannot be played."""
     probe = _Probe(given)
     machine = Machine(program, (), probe)
@@ -77,35 +82,39 @@ def _course(program: Program, move: Unit, given: Pairs, sheet: Pairs) -> Hashabl
     return tuple(probe.thrown[:2]), roll and (roll.total, roll.score)
 
 
-def main_number(program: Program, move: Unit, sheet: Pairs) -> Dial | None:
-    """With only the values that make a difference, and no more than a few."""
+def _main_number(program: Program, move: Unit, sheet: Pairs) -> _Candidate | None:
+    """The input or field to sweep, with only the values that make a difference, and no more than a few."""
     found = []
-    for dial in _dials(program, move):
-        courses: dict[Hashable, Raw] = {}
-        for value in dial.values:
-            pair = [(dial.name, value)]
-            course = _course(program, move, [], sheet + pair) if dial.is_field else _course(program, move, pair, sheet)
+    for each in _candidates(program, move):
+        by_roll: dict[Hashable, Raw] = {}
+        for value in each.values:
+            pair = [(each.name, value)]
+            roll = (
+                _trial_roll(program, move, [], sheet + pair)
+                if each.is_field
+                else _trial_roll(program, move, pair, sheet)
+            )
             # Of values that play alike, the one nearest to 0 reads best.
-            if course and (course not in courses or (isinstance(value, int) and value <= 0)):
-                courses[course] = value
-        values = list(courses.values())
+            if roll and (roll not in by_roll or (isinstance(value, int) and value <= 0)):
+                by_roll[roll] = value
+        values = list(by_roll.values())
         # A wide range that starts at nothing is used from its low end; any other, around its middle.
         start = 0 if values[:1] in ([0], [1]) and len(values) > 12 else max(len(values) - _ROWS, 0) // 2
-        found.append(dial._replace(values=values[start : start + _ROWS]))
+        found.append(each._replace(values=values[start : start + _ROWS]))
         if len(values) > 2:
             return found[-1]
     # Where several fields each add a little, one alone would only ever show the weakest rolls.
-    switches = [dial for dial in found if len(dial.values) > 1]
-    beside = tuple((dial.name, dial.values[1]) for dial in switches[1:2] if dial.is_field)
+    switches = [each for each in found if len(each.values) > 1]
+    beside = tuple((each.name, each.values[1]) for each in switches[1:2] if each.is_field)
     return switches[0]._replace(beside=beside) if switches else None
 
 
-def enabling_field(program: Program, move: Unit) -> Pairs:
+def _enabling_field(program: Program, move: Unit) -> Pairs:
     """If a blank sheet cannot play the move, a setting that lets it."""
-    if _course(program, move, [], []) is None:
+    if _trial_roll(program, move, [], []) is None:
         for field in program.kinds[move.kind].fields.values():
             for value in [each for each in _values(field.shape) if isinstance(each, int) and each > 0][:3][::-1]:
-                if _course(program, move, [], [(field.name, value)]) is not None:
+                if _trial_roll(program, move, [], [(field.name, value)]) is not None:
                     return [(field.name, value)]
     return []
 
@@ -123,21 +132,21 @@ def _values(shape: c.Shape) -> list[Raw]:
     return list(range(first, first + _ROWS + 1))
 
 
-def _dials(program: Program, move: Unit) -> Iterator[Dial]:
+def _candidates(program: Program, move: Unit) -> Iterator[_Candidate]:
     units = reach(program, move)
     rolls = [(unit, node) for unit in units for node in walk(unit.body) if isinstance(node, c.Roll)]
     if not rolls:
         return
-    takers = {each.key: each for each in reversed(inputs(units))}
+    wanted = {each.key: each for each in reversed(inputs(units))}
     fields = program.kinds[move.kind].fields
     unit, roll = rolls[0]
     named = list(_names(program, unit, roll.arguments, set()))
     if roll.unit is not None:
         named += _names(program, program.units[roll.unit], program.units[roll.unit].body, set())
-    for key, is_field in dict.fromkeys([*named, *((key, False) for key in reversed(takers))]):
-        owner = fields.get(key) if is_field else takers.get(key)
+    for key, is_field in dict.fromkeys([*named, *((key, False) for key in reversed(wanted))]):
+        owner = fields.get(key) if is_field else wanted.get(key)
         if owner and (values := _values(owner.shape)):
-            yield Dial(owner.name, is_field, values)
+            yield _Candidate(owner.name, is_field, values)
 
 
 def _names(program: Program, unit: Unit, code: Sequence[object], seen: set[object]) -> Iterator[tuple[str, bool]]:
@@ -163,10 +172,6 @@ def _names(program: Program, unit: Unit, code: Sequence[object], seen: set[objec
                 yield from _names(program, other, other.body, seen)
 
 
-Pairs = list[tuple[str, Any]]
-_MOST_ANSWERS = 30
-
-
 class Typical(NamedTuple):
     """`inputs` and `sheet` can be passed to `odds` as they are. `odds` is what they give."""
 
@@ -178,26 +183,24 @@ class Typical(NamedTuple):
         return typed(self.inputs, self.sheet)
 
 
-def typical_odds(
-    program: Program, move: str, show: Iterable[str] = (), allowance: int = limits.ODDS_WORK // 10
-) -> Typical:
+def typical_odds(program: Program, move: str) -> Typical:
     """Sweeps the move's main number if it has one, and makes up any answer that has no usual one.
 
-    Raises MovebookError if even so there are no odds, as when a row takes more work than `allowance`.
+    Raises MovebookError if even so there are no odds, as when a row takes more than a tenth of the usual work.
     """
     unit = find_move(program, move)
-    return with_answers(program, unit.name, *typical_inputs(program, unit), allowance, show=list(show))
+    return with_answers(program, unit.name, *typical_inputs(program, unit), limits.ODDS_WORK // 10)
 
 
 def typical_inputs(program: Program, move: Unit) -> tuple[Pairs, Pairs]:
     """Inputs and settings: a sweep of the main number, and whatever the sheet must hold for the move to be played."""
     inputs: Pairs = []
-    sheet: Pairs = enabling_field(program, move)
-    if dial := main_number(program, move, sheet):
-        if dial.is_field:
-            sheet = [pair for pair in sheet if pair[0] != dial.name]
-        (sheet if dial.is_field else inputs).append((dial.name, Sweep(dial.values)))
-        sheet += dial.beside
+    sheet: Pairs = _enabling_field(program, move)
+    if main := _main_number(program, move, sheet):
+        if main.is_field:
+            sheet = [pair for pair in sheet if pair[0] != main.name]
+        (sheet if main.is_field else inputs).append((main.name, Sweep(main.values)))
+        sheet += main.beside
     return inputs, sheet
 
 

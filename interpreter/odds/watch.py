@@ -1,15 +1,19 @@
 """What odds look at after a move: the fields to show, and the condition that ends a chain."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
-from movebook.grammar.diagnostic import NOWHERE, MovebookError, fault
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import NOWHERE, MovebookError, Span, errors_in, fault
 from movebook.grammar.names import fold, listed, suggest
+from movebook.interpreter.load import cache
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.model.reach import Input
 from movebook.interpreter.model.state import State, blank_sheet
 from movebook.interpreter.model.values import Raw, Ref, Value, raw_text, ref_named
-from movebook.interpreter.odds.until import Until
 from movebook.interpreter.run.answers import items_in
 from movebook.interpreter.run.expressions import read_field
 from movebook.interpreter.run.machine import Frame, Machine, Move
@@ -24,27 +28,41 @@ from movebook.interpreter.run.transaction import outside_any_move, read_only_mac
 TOTAL = "total"
 Shown = int | str
 _MOST_REMEMBERED = 2_000
+# Stands for the name of a file in findings about the condition.
+_PLACE = "until"
 
 
-def sheets_named(takers: Iterable[Input], given: Mapping[str, Sequence[Raw]]) -> dict[str, str]:
+class Until(NamedTuple):
+    """The condition that ends a chain. It runs only in this `program`, and may test the move's roll or picks."""
+
+    program: Program
+    condition: c.Expression
+    reads_move: bool
+
+
+def sheets_named(inputs: Iterable[Input], given: Mapping[str, Sequence[Raw]]) -> dict[str, str]:
     """The kind of each sheet that the answers name, by its name."""
     kinds = {}
-    for taker in takers:
-        type = taker.shape.type.single
-        if type.form == "sheet" and type.name and not (taker.ask and taker.ask.among):
-            for raw in given.get(taker.key, ()):
-                names = items_in(raw) if taker.shape.type.form == "list" else [raw]
+    for each in inputs:
+        type = each.shape.type.single
+        if type.form == "sheet" and type.name and not (each.ask and each.ask.among):
+            for raw in given.get(each.key, ()):
+                names = items_in(raw) if each.shape.type.form == "list" else [raw]
                 kinds.update({raw_text(name).strip(): type.name for name in names})
     return kinds
 
 
 class Watcher:
-    """A sheet that the answers name is blank until the move gets round to it."""
+    """Reads the fields at `paths`, and tests the condition, on any state of the sheets.
 
-    def __init__(self, program: Program, you: Ref, expected: Mapping[str, str], paths: Sequence[str]) -> None:
+    `expected` gives the kind of each sheet that the answers name. Such a sheet is blank until a move has made it.
+    """
+
+    def __init__(self, program: Program, you: Ref, expected: dict[str, str], paths: list[str], until: Until | None):
         self._machine = read_only_machine(program, ())
         self._you = you
-        self._tested: dict[State, bool] = {}
+        self._until = until
+        self._test_state = lru_cache(_MOST_REMEMBERED)(self._test)
         self._expected = [blank_sheet(program.kinds[kind], ref_named(name), name) for name, kind in expected.items()]
         self._paths = [[part.strip('"') for part in split_path(path)] for path in paths if path != TOTAL]
 
@@ -62,7 +80,8 @@ class Watcher:
             return ()
         machine = self._look_at(state)
         with outside_any_move(machine, self._you) as frame:
-            return tuple([_shown(as_raw(machine, self._value(path, frame))) for path in self._paths])
+            raws = [as_raw(machine, self._value(path, frame)) for path in self._paths]
+        return tuple([raw if type(raw) is int else raw_text(raw) for raw in raws])
 
     def _value(self, path: list[str], frame: Frame) -> Value:
         machine, start = self._machine, self._you
@@ -94,18 +113,14 @@ class Watcher:
         known += [field.name for field in world.kind_of(self._you).fields.values()]
         raise fault("unknown-name", f"There is no field or sheet called `{name}`.", help=suggest(name, known))
 
-    def holds(self, until: Until, state: State, move: Move | None = None) -> bool:
-        """`move` is the one just played, for its roll and its picks."""
-        if until.reads_move:
-            return self._test(until.condition, state, move)
-        holds = self._tested.get(state)
-        if holds is None:
-            if len(self._tested) >= _MOST_REMEMBERED:
-                self._tested.clear()
-            holds = self._tested[state] = self._test(until.condition, state, None)
-        return holds
+    def holds(self, state: State, move: Move | None = None) -> bool:
+        """Whether the chain should end. `move` is the one just played, or None before the first."""
+        if self._until and self._until.reads_move:
+            return move is not None and self._test(state, move)
+        return self._until is not None and self._test_state(state)
 
-    def _test(self, condition: c.Expression, state: State, move: Move | None) -> bool:
+    def _test(self, state: State, move: Move | None = None) -> bool:
+        assert self._until
         machine = self._look_at(state)
         for kind in machine.program.kinds:
             if len(machine.program.kinds) > 1 and not machine.world.of_kind(kind):
@@ -114,7 +129,7 @@ class Watcher:
             if move:
                 frame.rolls[0], frame.move.picked = move.outcome, move.picked
             try:
-                return _holds(machine, condition, frame)
+                return _holds(machine, self._until.condition, frame)
             except Paused:
                 message = "The condition to stop at needs dice or an answer."
                 raise fault("bad-answer", message, help="It can test the sheets, the roll and the picks.") from None
@@ -133,5 +148,41 @@ def _holds(machine: Machine, condition: c.Expression, frame: Frame) -> bool:
         return False
 
 
-def _shown(raw: Raw) -> Shown:
-    return raw if type(raw) is int else raw_text(raw)
+def check_until(program: Program, text: str, kind: str, names: Iterable[str]) -> Until:
+    """`names` are those of the sheets. The parser is slow to import, so what has been checked is cached."""
+    texts = [(file.name, file.path, file.text) for file in program.book.files.values()]
+    key = ("until", text, kind, sorted(names), texts)
+    until: Until | None = cache.recall(key)
+    if until is None:
+        until = _checked(program, text, kind, key[3])
+        cache.keep(key, until)
+    return until
+
+
+def _checked(program: Program, text: str, kind: str, names: Iterable[str]) -> Until:
+    """Checking can add to a program, so it is done in a new one."""
+    from movebook.interpreter.load.sources import parser
+    from movebook.interpreter.resolve.examples import loose_scope
+    from movebook.interpreter.resolve.fitting import condition
+    from movebook.interpreter.resolve.units import resolve
+
+    text = " ".join(text.split("\n"))
+    span = Span(_PLACE, 1, 1, len(text) + 1)
+    try:
+        node = parser().expression(text, span)
+        resolver = resolve(replace(program.book, examples=[]))
+        found = len(resolver.diagnostics)
+        scope = loose_scope(resolver, n.Name(span, _PLACE, _PLACE), kind, names)
+        code = condition(scope, node)
+        for _, label in resolver.tested_labels:
+            if label.key not in resolver.index.labels:
+                scope.unknown("option", label, [each.text for each in resolver.index.labels.values()])
+        if errors := errors_in(resolver.diagnostics[found:]):
+            raise MovebookError(*errors)
+        if scope.unit.effects & {"throws", "changes"}:
+            raise fault("type-mismatch", "This condition must not throw dice or change anything.", span)
+    except MovebookError as error:
+        placed = (each._replace(source=text) if each.file == _PLACE else each for each in error.diagnostics)
+        raise MovebookError(*placed) from None
+    reads_move = any(isinstance(each, c.LatestRoll | c.Picked) for each in n.walk(code))
+    return Until(resolver.program, code, reads_move)

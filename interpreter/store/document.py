@@ -294,9 +294,9 @@ def named_members(node: Node) -> list[Member]:
     return [each.value.members[0] if each.value.form == "map" and each.value.members else each for each in node.members]
 
 
-def reversed_edits(edits: Iterable[Edit]) -> list[Edit]:
+def reversed_edits(edits: Iterable[Edit]) -> tuple[Edit, ...]:
     shift, undoing = 0, []
     for start, old, new in edits:
         undoing.append(Edit(start + shift, new, old))
         shift += len(new) - len(old)
-    return undoing
+    return tuple(undoing)

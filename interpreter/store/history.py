@@ -99,7 +99,7 @@ def reversal_of(reading: Reading, record: Record, later: list[Record], verb: str
         if not all(version.document.text.startswith(old, start) for start, old, _ in edits):
             message = f"{reading.file.journal.shown} does not match the table, so nothing has changed."
             raise fault("damaged-journal", message)
-        return Reversal(record, later, version.edited(edits), (*changes,), (*edits,))
+        return Reversal(record, later, version.edited(edits), (*changes,), edits)
     ready, clashes = _ready_and_clashing(version, changes, later, f'Cannot {verb} "{record.story.headline}"')
     if clashes and not keep_edits:
         advice = Advice("It can keep what was edited, and do the rest.", "keep-edits", verb)
@@ -135,9 +135,7 @@ def restore(reading: Reading, keep_edits: bool) -> list[Record]:
             changes = [
                 _rebased(version, each) if (record.loss, keys_of(each.path)) in put_back else each for each in written
             ]
-            ready, found = _ready_and_clashing(
-                version, changes, since, f"Cannot put back {step_name(version.program, record)}"
-            )
+            ready, found = _ready_and_clashing(version, changes, since, refusal)
             version, _ = version.patched(ready)
             made += ready
             put_back.update((record.loss, keys_of(change.path)) for change in ready if not change.is_of_sheet)

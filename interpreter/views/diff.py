@@ -32,14 +32,14 @@ def diff_lines(difference: Difference, width: int | None = None) -> list[Line]:
         body = [Line(f"No odds. {entry.problem}", indent=2)] if entry.problem else _odds(entry, width or 120)
         body += _remarks(entry) if body else []
         groups.setdefault((entry.inputs if body else "", tuple(body)), []).append(entry.move)
-    unmoved = groups.pop(("", ()), [])
+    unchanged = groups.pop(("", ()), [])
     for (inputs, figures), moves in groups.items():
         lines += [Line(), Line(", ".join(moves), "roll", note=inputs), *figures]
-    if unmoved:
+    if unchanged:
         tried = {entry.move: entry.inputs for entry in difference.reached}
         lines += [Line(), Line("Reached, but with the same odds for what was tried", "roll")]
         by_inputs: dict[str, list[str]] = {}
-        for move in unmoved:
+        for move in unchanged:
             by_inputs.setdefault(tried[move], []).append(move)
         lines += [Line(", ".join(moves), indent=2, note=inputs) for inputs, moves in by_inputs.items()]
     policies = sorted({entry.after.policy for entry in difference.reached if entry.after})
@@ -133,6 +133,7 @@ def _row(odds: Odds, place: int) -> OddsRow:
 
 
 def _merged(first: list[str], second: list[str]) -> list[str]:
+    """Each name that only the second has goes after the one that it follows there."""
     merged = list(first)
     for place, name in enumerate(second):
         if name not in merged:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from movebook.interpreter.model.values import Raw, raw_text
-from movebook.interpreter.odds.results import Odds, OddsRow
+from movebook.interpreter.model.values import raw_text
+from movebook.interpreter.odds.results import Odds, OddsRow, in_order
 from movebook.interpreter.views.wording import Line, text_width
 
 _BAR = 24
@@ -17,7 +17,7 @@ _UNLIKELY = Fraction(1, 1000)
 
 
 class _Topic(NamedTuple):
-    """One distribution for each row. `field` is None for the outcomes."""
+    """One distribution for each row. `field` is None for the outcomes, and empty for a chain's condition."""
 
     heading: str
     labels: list[str]
@@ -33,13 +33,10 @@ def percent(chance: Fraction) -> str:
     return f"{tenths // 10}.{tenths % 10}%"
 
 
-def assignments(values: Iterable[tuple[str, Raw]]) -> str:
-    return " ".join(f"{name}={raw_text(value).replace(', ', ',')}" for name, value in values)
-
-
 def row_label(odds: Odds, row: OddsRow, swept: bool = True) -> str:
     """The row's swept values, or else all its others."""
-    return assignments(pair for pair in (*row.inputs.items(), *row.sheet.items()) if (pair[0] in odds.swept) == swept)
+    pairs = (pair for pair in (*row.inputs.items(), *row.sheet.items()) if (pair[0] in odds.swept) == swept)
+    return " ".join(f"{name}={raw_text(value).replace(', ', ',')}" for name, value in pairs)
 
 
 def endings(row: OddsRow) -> dict[str, Fraction]:
@@ -98,8 +95,7 @@ def _topics(odds: Odds) -> Iterator[_Topic]:
     if labels != ["(no outcome)"] or not (odds.until or rows[0].fields):
         yield _Topic("The last play" if odds.repeat else "", labels, [endings(row) for row in rows])
     for field in rows[0].fields:
-        values = {value for row in rows for value in row.fields[field]}
-        ordered = sorted(values, key=lambda value: (value != "none", isinstance(value, str), value))
+        ordered = in_order({value for row in rows for value in row.fields[field]})
         heading = "The roll's total" if field == "total" else f"{field} {'at the end' if odds.repeat else 'afterwards'}"
         yield _Topic(heading, list(map(str, ordered)), [_shortened(row.fields[field]) for row in rows], field)
 
@@ -136,15 +132,13 @@ def _precision(row: OddsRow, chance: Fraction) -> str:
     return str(chance) if 1 < chance.denominator < _SHORT_FRACTION else ""
 
 
-def mean_text(row: OddsRow, field: str) -> str:
-    mean = f"{float(row.means[field]):.2f}"
-    return f"{mean} ±{max(row.mean_margin(field), 0.01):.2f}" if row.samples else mean
-
-
 def _average(row: OddsRow, topic: _Topic) -> str:
     if topic.field == "" and row.plays is not None:
         return f"{'about ' if row.samples else ''}{float(row.plays):.2f}"
-    return mean_text(row, topic.field) if topic.field and topic.field in row.means else ""
+    if not topic.field or topic.field not in row.means:
+        return ""
+    mean = f"{float(row.means[topic.field]):.2f}"
+    return f"{mean} ±{max(row.mean_margin(topic.field), 0.01):.2f}" if row.samples else mean
 
 
 def _bars(row: OddsRow, topic: _Topic, chances: dict[str, Fraction], indent: int, width: int | None) -> list[Line]:
@@ -195,7 +189,7 @@ def csv_lines(odds: Odds) -> list[Line]:
     lines = []
     for record in records:
         text = StringIO()
-        csv.writer(text, lineterminator="").writerow(map(_inert, record))
+        csv.writer(text, lineterminator="").writerow(map(_as_text, record))
         lines.append(Line(text.getvalue(), wraps=False))
     return lines
 
@@ -211,7 +205,7 @@ def _figures(row: OddsRow) -> Iterator[tuple[str, str, Fraction, float | None]]:
         yield "mean", "plays", row.plays, None
 
 
-def _inert(cell: str) -> str:
+def _as_text(cell: str) -> str:
     """A spreadsheet would run text that starts like a formula."""
     is_figure = not cell.strip("0123456789./e+-")
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and not is_figure else cell

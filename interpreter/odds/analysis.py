@@ -1,13 +1,19 @@
-"""What can be told about code without running it, which says where odds may take a shortcut."""
+"""What can be told about code without running it, which says where exact odds may take a shortcut.
 
-from collections.abc import Iterator
+Each test errs towards no: a shortcut that is missed costs only time, but one that is wrongly taken gives wrong odds.
+"""
+
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import reach
+
+_Code = TypeVar("_Code")
+_Finding = TypeVar("_Finding")
 
 # With fewer stages, merging costs more than it saves.
 FEWEST_STAGES = 3
@@ -21,20 +27,26 @@ _BLIND_TO_ORDER = {"+", "-", "*", "<", "<=", ">", ">=", "is", "in", "not", "and"
 _BLIND_TO_ORDER |= {"highest", "lowest", "highest few", "lowest few"}
 
 
-class Shapes:
-    """Holds the findings for one move. Code is known by its id; `kept` stops a block's from being used again."""
+def _once_each(find: Callable[[_Code], _Finding]) -> Callable[[_Code], _Finding]:
+    """Caches by id, since code is slow to hash. The code is kept too, so that nothing else can take its id."""
+    found: dict[int, tuple[_Finding, _Code]] = {}
+    return lambda code: (found.get(id(code)) or found.setdefault(id(code), (find(code), code)))[0]
+
+
+class Analysis:
+    """The findings about one move and all that it runs."""
 
     def __init__(self, program: Program, move: Unit, shows_totals: bool) -> None:
         self._program = program
         self._move = move
         self._shows_totals = shows_totals
-        self.unordered_loops: dict[int, bool] = {}
-        self.stages: dict[int, list[c.Block]] = {}
-        self.kept: list[c.Block] = []
-        self.lone_rolls: dict[int, bool] = {}
-        self.tested_slots: dict[int, str | None] = {}
+        self.stages = _once_each(self._stages)
+        self.stands_alone = _once_each(self._stands_alone)
+        self.ignores_order = _once_each(self._ignores_order)
+        self.tested_slot = _once_each(_tested_slot)
 
-    def split(self, block: c.Block) -> list[c.Block]:
+    def _stages(self, block: c.Block) -> list[c.Block]:
+        """The block cut before each statement that throws dice, or nothing if it has too few."""
         starts = [place for place, statement in enumerate(block) if any(map(self._throws, _code(statement)))]
         if len(starts) < FEWEST_STAGES:
             return []
@@ -45,7 +57,7 @@ class Shapes:
             return "throws" in self._program.units[node.unit].effects
         return type(node) in (c.Throw, c.Roll, c.Play)
 
-    def stands_alone(self, roll: Unit) -> bool:
+    def _stands_alone(self, roll: Unit) -> bool:
         """Whether its result follows from its names alone, and nothing looks at those names afterwards."""
         assert roll.scoring
         conditions = tuple(band.condition for band in roll.scoring.bands.values())
@@ -53,9 +65,8 @@ class Shapes:
             if not isinstance(node, _SELF_CONTAINED) or (type(node) is c.Operation and node.name == "this move"):
                 return False
         for node in _code(tuple(self._program.units[rule].body for rule in roll.after)):
-            if (type(node) is c.Local and node.home == "host") or (
-                type(node) is c.Change and type(node.target) is c.Total
-            ):
+            reads_its_names = type(node) is c.Local and node.home == "host"
+            if reads_its_names or (type(node) is c.Change and type(node.target) is c.Total):
                 return False
         return not any(type(node) is c.Local for node in _code(roll.scoring.ons))
 
@@ -65,7 +76,8 @@ class Shapes:
         if self._shows_totals:
             return None
         edges: set[int | None] = set()
-        spoken_for: set[int] = set()
+        # The rolls whose result is dropped, or only tested against a band.
+        unread: set[int] = set()
         for unit in reach(self._program, self._move):
             bands = tuple(unit.scoring.bands.values()) if unit.scoring else ()
             edges.update(band.low for band in bands)
@@ -73,14 +85,14 @@ class Shapes:
                 if type(node) is c.Selector:
                     edges.update((node.low, None if node.high is None else node.high + 1))
                 elif type(node) is c.Do:
-                    spoken_for.add(id(node.action))
+                    unread.add(id(node.action))
                 elif type(node) is c.InBand:
-                    spoken_for.add(id(node.roll))
-                elif type(node) in (c.Roll, c.Play, c.LatestRoll) and id(node) not in spoken_for:
+                    unread.add(id(node.roll))
+                elif type(node) in (c.Roll, c.Play, c.LatestRoll) and id(node) not in unread:
                     return None
         return sorted(edge for edge in edges if edge is not None)
 
-    def ignores_order(self, loop: c.ForEach) -> bool:
+    def _ignores_order(self, loop: c.ForEach) -> bool:
         """Whether its passes only keep count, each by its own item, so that any order comes to the same."""
         program = self._program
         counted = [node for node in _code(loop.body) if type(node) is c.Change]
@@ -118,7 +130,7 @@ def _code(tree: object) -> Iterator[Any]:
     return (node for node in walk(tree) if type(node).__module__ == c.__name__)
 
 
-def tested_slot(condition: c.Expression) -> str | None:
+def _tested_slot(condition: c.Expression) -> str | None:
     """The one name that a condition reads, if it reads it several times, and reads nothing else."""
     slots = []
     for node in _code(condition):
