@@ -1,11 +1,12 @@
 """Gathers every finding for a ruleset, less the warnings that an `# allow CODE` comment silences."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Literal
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, in_reading_order
-from movebook.interpreter.check import codes
-from movebook.interpreter.check.survey import Survey
+from movebook.interpreter.check.errors import ERRORS
+from movebook.interpreter.check.survey import Lints, Survey
 from movebook.interpreter.load.analysis import Analysis, analyse
 from movebook.interpreter.load.cache import collector_paused
 from movebook.interpreter.model.book import Book
@@ -21,20 +22,29 @@ def findings(analysis: Analysis, errors_only: bool = False) -> list[Diagnostic]:
     found = [each for each in analysis.diagnostics if each.severity == "error" or not errors_only]
     if not survey.lacks_a_base:
         with room_to_nest(), collector_paused():
-            found += [each for code in codes.ERRORS for each in codes.lint_module(code).check(survey)]
+            found += _run(ERRORS, "error", survey)
             if not errors_only:
                 found += _warnings(survey)
     if survey.errors:
-        from movebook.interpreter.check.lints.wrapped_option import with_causes
+        from movebook.interpreter.check.warnings.prose import with_causes
 
         found = with_causes(survey, found)
     return survey.book.with_sources(in_reading_order(_without_allowed(survey.book, found)))
 
 
 def _warnings(survey: Survey) -> list[Diagnostic]:
-    wanted = codes.WARNINGS if survey.errors else (*codes.WARNINGS, *codes.LATE_WARNINGS)
-    found = (each for code in wanted for each in codes.lint_module(code).check(survey))
+    # Imported here, so that loading rules to play them pays only for the errors.
+    from movebook.interpreter.check.warnings import ALWAYS, WITHOUT_ERRORS
+
+    found = _run(ALWAYS if survey.errors else ALWAYS | WITHOUT_ERRORS, "warning", survey)
     return [each for each in found if each.span and survey.is_own(each.span)]
+
+
+def _run(lints: Lints, severity: Literal["error", "warning"], survey: Survey) -> Iterator[Diagnostic]:
+    for code, lint in lints.items():
+        for message, span, help, see in lint(survey):
+            related = tuple(Diagnostic(code, caption, place, severity=severity) for caption, place in see)
+            yield Diagnostic(code, message, span, help, severity, related=related)
 
 
 def lint_rules(rules: str, folder: str = "", unsaved: Mapping[str, str] | None = None) -> list[Diagnostic]:

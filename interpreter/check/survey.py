@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from movebook.grammar.diagnostic import Diagnostic, Span, errors_in
+from movebook.grammar.diagnostic import Span, errors_in
 from movebook.grammar.lexer import Token, indent_of, scan_line
 from movebook.grammar.names import title_key
 from movebook.interpreter.check.outline import LastRoll, Outline, Place
@@ -14,6 +14,18 @@ from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Field, Unit
 from movebook.interpreter.model.reach import is_question
+
+
+class Finding(NamedTuple):
+    """What a lint yields; lint.py adds the code and the severity. `see` holds other places to show, with captions."""
+
+    message: str
+    span: Span
+    help: str
+    see: Sequence[tuple[str, Span]] = ()
+
+
+Lints: TypeAlias = "dict[str, Callable[[Survey], Iterable[Finding]]]"
 
 
 class Slot(NamedTuple):
@@ -180,15 +192,13 @@ class Survey:
         """Whether it is in the ruleset being linted, not in one of its bases."""
         return self.book.files[span.file].is_root
 
-    def at_amendment(self, finding: Diagnostic, *definitions: tuple[str, str]) -> Diagnostic:
+    def at_amendment(self, finding: Finding, *definitions: tuple[str, str]) -> Finding:
         """Warnings in a base are not shown, so this moves one to the line that amended one of these definitions."""
-        if finding.span is None or self.is_own(finding.span):
-            return finding
         changes = [span for each in definitions for span in self.book.changes.get(each, ()) if self.is_own(span)]
-        if not changes:
+        if self.is_own(finding.span) or not changes:
             return finding
-        there = Diagnostic(finding.code, "After that change, it shows here.", finding.span, severity=finding.severity)
-        return finding._replace(span=changes[-1], related=(there, *finding.related))
+        there = ("After that change, it shows here.", finding.span)
+        return finding._replace(span=changes[-1], see=(there, *finding.see))
 
     # ------------------------------------------------------------ declarations with errors
 
@@ -231,9 +241,9 @@ def _headings_over(lines: list[str], numbers: set[int]) -> set[str]:
     return found
 
 
-def true_of_every_use(verdicts: Iterable[tuple[Span, Diagnostic | None]]) -> Iterator[Diagnostic]:
+def true_of_every_use(verdicts: Iterable[tuple[Span, Finding | None]]) -> Iterator[Finding]:
     """Keeps a finding only if it holds each time its span comes up, as a list or procedure does once for each use."""
-    found: dict[Span, Diagnostic | None] = {}
+    found: dict[Span, Finding | None] = {}
     for span, verdict in verdicts:
         found[span] = verdict and found.get(span, verdict)
     return filter(None, found.values())

@@ -16,15 +16,12 @@ import atheris
 
 with atheris.instrument_imports(include=["movebook"]):
     import movebook.grammar.mistakes
-    import movebook.grammar.parser  # noqa: F401
+    import movebook.grammar.parser
+    import movebook.interpreter.check.warnings  # noqa: F401
     from movebook.grammar.diagnostic import MovebookError
     from movebook.grammar.source import decode
-    from movebook.interpreter.check.codes import lint_pages
     from movebook.interpreter.check.lint import findings
     from movebook.interpreter.load.analysis import analyse
-
-    # Imports each lint here, so that the fuzzer sees its branches.
-    lint_pages()
 
 PROJECT = Path(__file__).parents[2]
 LONGEST = 3_000

@@ -1,51 +1,24 @@
-"""Finds totals that can be rolled and that have no band, or no `on` block."""
+"""Warnings about the totals of a roll: those that nothing covers, that cannot come up, or that mean two things."""
 
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import listed
+from movebook.grammar.nodes import walk
 from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.bounds import Bounds, range_of
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold, negated, tests_in
 from movebook.interpreter.check.numbers import Numbers
-from movebook.interpreter.check.outline import Place
-from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Survey
+from movebook.interpreter.check.outline import Outline, Place
+from movebook.interpreter.check.survey import Finding, Survey, true_of_every_use
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Scoring, Unit
+from movebook.interpreter.model.program import Band, Scoring, Unit
 
-PAGE = Page(
-    "band-gap",
-    "warning",
-    "A total that can be rolled has no band, or no `on` block.",
-    """
-    If that total came up at the table, the move would say nothing and do nothing. Usually one range is mistyped.
-
-    A number with no declared range can be anything, so a roll that adds one needs open ends such as `6-` and `10+`. A
-    band with an `if` covers nothing, since its condition may fail. A roll's own `on` blocks count, and so do those of
-    a move that has a procedure make the roll. A roll with no `on` blocks is left alone.
-
-    A rule can also take a roll past its bands, by adding to the total or by changing the dice. The roll would then have
-    no outcome at all.
-    """,
-    bad="""
-    move "Pick a Lock":
-      roll 2d6
-      on 11+: > It opens.
-      on 7-9: > It opens, noisily.
-      on 6-: > It stays shut.
-    """,
-    good="""
-    move "Pick a Lock":
-      roll 2d6
-      on 10+: > It opens.
-      on 7-9: > It opens, noisily.
-      on 6-: > It stays shut.
-    """,
-)
+# ------------------------------------------------------------ band-gap
 
 _MOST_CALLS = 200
 _MOST_RULES = 20
@@ -60,13 +33,14 @@ class _Use(NamedTuple):
     open: bool = False
 
 
-def check(survey: Survey) -> Iterator[Diagnostic]:
+def band_gap(survey: Survey) -> Iterator[Finding]:
+    """Finds totals that can be rolled and that have no band, or no `on` block."""
     conditions = Conditions(survey, overestimate=False)
     for outline in survey.error_free:
         if outline.unit.scoring:
-            yield from _in_definition(survey, outline.unit, outline.unit.scoring)
+            yield from _gaps_in_bands(survey, outline.unit, outline.unit.scoring)
         for roll, place in outline.rolls:
-            yield from _at_roll(conditions, roll, place)
+            yield from _gaps_in_blocks(conditions, roll, place)
 
 
 def _banded(scoring: Scoring, without: frozenset[str] = frozenset()) -> Numbers:
@@ -74,7 +48,7 @@ def _banded(scoring: Scoring, without: frozenset[str] = frozenset()) -> Numbers:
     return ns.union(*map(range_of, bands))
 
 
-def _in_definition(survey: Survey, roll: Unit, scoring: Scoring) -> Iterator[Diagnostic]:
+def _gaps_in_bands(survey: Survey, roll: Unit, scoring: Scoring) -> Iterator[Finding]:
     """Totals with no band. Each is reported at the roll, unless it takes a line of the linted files to get there."""
     banded = _banded(scoring)
     if banded == ns.EVERYTHING or all(band.flag for band in scoring.bands.values()):
@@ -97,10 +71,10 @@ def _in_definition(survey: Survey, roll: Unit, scoring: Scoring) -> Iterator[Dia
         help = f"Widen a band, or add one: `band NAME {range_text(*ns.as_range(gap[0]))}`."
         if any(band.condition and ns.overlap(range_of(band), gap) for band in scoring.bands.values() if not band.flag):
             help += " A band with `if` is not enough, since its condition may fail."
-        finding = PAGE.finding(f"`{roll.name}` has no band for {_totals(gap, scoring)}.", roll.span, help)
+        finding = Finding(f"`{roll.name}` has no band for {_totals(gap, scoring)}.", roll.span, help)
         settings = [("value", survey.units[link].key) for link in sorted(roll.links)]
         finding = survey.at_amendment(finding, *settings, ("roll", roll.key))
-        if finding.span and not survey.is_own(finding.span) and (new := ns.without(gap, gap_with(0, own_uses=False))):
+        if not survey.is_own(finding.span) and (new := ns.without(gap, gap_with(0, own_uses=False))):
             bounds = Bounds(survey, False)
             spans = (use[0].span for use in uses if survey.is_own(use[0].span) and ns.overlap(bounds.scores(*use), new))
             help = (
@@ -115,7 +89,7 @@ def _in_definition(survey: Survey, roll: Unit, scoring: Scoring) -> Iterator[Dia
             message = (
                 f"After this, `{roll.name}` can have {_totals(gap, scoring)}, which is in no band and has no outcome."
             )
-            yield PAGE.finding(message, span, _clamp_advice(roll, rule, gap, scoring))
+            yield Finding(message, span, _clamp_advice(roll, rule, gap, scoring))
 
 
 def _own_rules(survey: Survey, roll: Unit) -> dict[int, Span]:
@@ -142,7 +116,7 @@ def _clamp_advice(roll: Unit, rule: int, gap: Numbers, scoring: Scoring) -> str:
     return f'Add `rule "In bounds" after roll {roll.name}: set total to {total}`. Or {widen}'
 
 
-def _at_roll(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Diagnostic]:
+def _gaps_in_blocks(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Finding]:
     survey = conditions.survey
     unit = None if roll.unit is None else survey.units[roll.unit]
     scoring = unit.scoring if unit else None
@@ -152,7 +126,7 @@ def _at_roll(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Dia
         lost = ns.without(_banded(scoring), _banded(scoring, roll.without))
         if gap := ns.overlap(lost, conditions.bounds.scores(roll, place)):
             message = f"With that left out, this roll has no band for {_totals(gap, scoring)}."
-            yield PAGE.finding(message, roll.span, "Leave out only a band that lies inside another.")
+            yield Finding(message, roll.span, "Leave out only a band that lies inside another.")
     for use in _uses(survey, roll, place):
         if not survey.is_error_free(use.unit) or not _has_blocks(use, scoring) or _reads_another_roll(use, roll, place):
             continue
@@ -164,7 +138,7 @@ def _at_roll(conditions: Conditions, roll: c.Roll, place: Place) -> Iterator[Dia
         gap = gap and ns.overlap(gap, conditions.bounds.scores(roll, place))
         if gap := gap and _without_early_exits(conditions, gap, roll, place):
             message = f"No `on` block runs for {_totals(gap, scoring)}."
-            finding = PAGE.finding(message, use.span, _advice(gap, scoring))
+            finding = Finding(message, use.span, _block_advice(gap, scoring))
             yield survey.at_amendment(finding, (use.unit.sort, use.unit.key), ("roll", unit.key if unit else ""))
 
 
@@ -231,10 +205,150 @@ def _totals(gap: Numbers, scoring: Scoring | None) -> str:
     return f"a {'score' if scoring and scoring.judge else 'total'} of {ns.spelled(gap)}"
 
 
-def _advice(gap: Numbers, scoring: Scoring | None) -> str:
+def _block_advice(gap: Numbers, scoring: Scoring | None) -> str:
     bands = [band for band in scoring.bands.values() if not band.condition] if scoring else []
     holding = [band for band in bands if not ns.without(gap[:1], range_of(band))]
     missing = range_text(*ns.as_range(gap[0]))
     if holding and ns.size(gap[:1]) * 2 >= min(ns.size(range_of(band)) for band in holding):
         missing = min(holding, key=lambda band: len(ns.without(range_of(band), gap)) + (band.high is None)).name
     return f"Widen a range, or add `on {missing}:`. If nothing should happen, write `# allow band-gap` above this line."
+
+
+# ------------------------------------------------------------ unreachable-band
+
+
+def unreachable_band(survey: Survey) -> Iterator[Finding]:
+    """Finds bands and `on` blocks that no roll can land in."""
+    conditions = Conditions(survey, overestimate=True)
+    # A rule with an error in it may be the one that changes the total.
+    if not any(unit.sort == "rule" and not survey.is_error_free(unit) for unit in survey.units):
+        yield from true_of_every_use(
+            verdict for outline in survey.error_free for verdict in _unreachable_in(conditions, outline)
+        )
+
+
+def _unreachable_in(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Finding | None]]:
+    survey, unit = conditions.survey, outline.unit
+    if unit.scoring:
+        makers = (place.unit.id for _, place in survey.callers.get(unit.id, ()))
+        scores = ns.EVERYTHING if survey.outcome_may_change(unit.id, *makers) else conditions.bounds.scores_of(unit)
+        for band in unit.scoring.bands.values():
+            missed = scores and not ns.overlap(scores, range_of(band))
+            finding = _out_of_range(f"`{band.name}`", band.span, scores) if missed else None
+            yield band.span, finding and survey.at_amendment(finding, ("roll", unit.key))
+    for on, place in outline.ons:
+        for selector in on.reader.selectors:
+            finding = _unreachable_block(conditions, selector, place) if place.roll.certain else None
+            finding = finding or (_never_the_outcome(conditions, selector, place) if on.reader.only else None)
+            yield selector.span, finding and survey.at_amendment(finding, (unit.sort, unit.key))
+
+
+def _unreachable_block(conditions: Conditions, selector: c.Selector, place: Place) -> Finding | None:
+    band = conditions.bands(place).get(selector.band) if selector.band else None
+    if selector.band and not band:
+        return None
+    name = f"`{band.name if band else range_text(selector.low, selector.high)}`"
+    if band and all(band.key in roll.without for roll, _ in place.roll.rolls):
+        message = f"This roll is made without {name}, so this block never runs."
+        return Finding(message, selector.span, "Remove the block, or the `without`.")
+    scores, wanted = conditions.scores(place), range_of(band or selector)
+    if scores and not ns.overlap(scores, wanted):
+        units = [conditions.survey.units[roll.unit] for roll, _ in place.roll.rolls if roll.unit is not None]
+        # A band that no use of the roll can reach is reported where it is declared.
+        if band and not any(ns.overlap(conditions.bounds.scores_of(unit), wanted) for unit in units):
+            return None
+        return _out_of_range(name, selector.span, scores)
+    if any(guard.roll is place.roll for guard in place.guards()):
+        way, matched = conditions.reached(place), conditions.matched(c.Reader(selector.span, (selector,)), place)
+        if can_hold(way, matched) is False and can_hold(way):
+            message = f"The block around this one rules out {name}, so it never runs."
+            help = "If it should stand by itself, move it left, to line up with the block above."
+            return Finding(message, selector.span, help)
+    return None
+
+
+def _never_the_outcome(conditions: Conditions, selector: c.Selector, place: Place) -> Finding | None:
+    bands = conditions.bands(place)
+    band = bands.get(selector.band or "")
+    if not band or conditions.may_be_outcome(band, place):
+        return None
+    message = f"This block never runs: `only` asks for the outcome, and a narrower band always beats `{band.name}`."
+    return Finding(message, selector.span, "Leave out `only`, or name the narrower band that you mean.")
+
+
+def _out_of_range(name: str, span: Span, scores: Numbers) -> Finding:
+    message = f"No roll can land in {name}: this one only comes to {ns.spelled(scores)}."
+    return Finding(message, span, "Check the range, the dice and what is added to them.")
+
+
+# ------------------------------------------------------------ two-outcomes
+
+_MOST_BANDS = 20
+
+
+def two_outcomes(survey: Survey) -> Iterator[Finding]:
+    """Finds a band with an `if` that lies across other bands, whose blocks then run along with its own."""
+    conditions = Conditions(survey, overestimate=False)
+    for unit in (outline.unit for outline in survey.error_free):
+        bands = unit.scoring.bands.values() if unit.scoring else ()
+        for band in [band for band in bands if band.condition and not band.flag][-_MOST_BANDS:]:
+            if finding := _second_outcome(conditions, unit, band):
+                yield survey.at_amendment(finding, ("roll", unit.key))
+
+
+def _second_outcome(conditions: Conditions, roll: Unit, band: Band) -> Finding | None:
+    survey = conditions.survey
+    if not band.condition or not roll.scoring:
+        return None
+    crossed = _crossed(conditions, roll, roll.scoring, band, band.condition)
+    if not crossed or any(_tests_band(survey.units[r].body, band) and survey.outcome_may_change(r) for r in roll.after):
+        return None
+    # A band such as `12-` is meant for bad rolls, so it is the best band that contradicts it. Otherwise, the worst.
+    opposite, *_, meant = crossed[::-1] if band.low is None else crossed
+    if not (block := _block_for_both(conditions, roll, band, ns.overlap(range_of(band), range_of(opposite)))):
+        return None
+    names = listed(f"`{other.name}`" for other in crossed)
+    message = f"A roll in `{band.name}` is also in {names}, so the blocks for `{opposite.name}` can run with it."
+    help = (
+        f"Make this line `flag {band.name} if {survey.text(band.condition.span)}`. For it to overrule the total, also "
+        f'add `rule "{band.name}" after roll {roll.name}: if {band.name}: set outcome to {meant.name}`, with the band '
+        f"that it should count as. Or, if it needs the total too, narrow it to `{range_text(meant.low, meant.high)}`."
+    )
+    return Finding(message, band.span, help, [("This block runs too.", block.span)])
+
+
+def _crossed(conditions: Conditions, roll: Unit, scoring: Scoring, band: Band, test: c.Expression) -> list[Band]:
+    """The outcomes that a roll in this band may also have, worst first. Empty if one band holds them all."""
+    bounds, plain = conditions.bounds, [other for other in scoring.bands.values() if not other.condition]
+    if any(not ns.without(range_of(band), range_of(other)) for other in plain):
+        return []
+    possible = [bounds.scores(*use, band) for use in conditions.survey.uses_of(roll)]
+    scores = ns.overlap(range_of(band), ns.union(*possible or [bounds.scores_of(roll, band=band)]))
+    crossed = []
+    for other in (scoring.bands[key] for key in scoring.ladder if not scoring.bands[key].condition):
+        shared = ns.overlap(scores, range_of(other))
+        if shared and (scoring.judge or bounds.may_hold(test, roll, shared)):
+            crossed.append(other)
+    ranges = ns.union(*map(range_of, crossed))
+    return crossed if all(ns.without(ns.hull(ranges), range_of(other)) for other in plain) else []
+
+
+def _block_for_both(conditions: Conditions, roll: Unit, band: Band, scores: ns.Numbers) -> c.On | None:
+    """An `on` block that is not written for the band, and runs when a roll is in the band and has these scores."""
+    uses = conditions.survey.uses_of(roll)
+    # A move's block for the band stands in for the roll's own blocks.
+    replaced = bool(uses) and all(_tests_band(tuple(use.readers), band) for use, _ in uses)
+    in_band = c.InBand(band.span, c.LatestRoll(band.span), band.key)
+    for on, place in conditions.survey.readers.get(roll.id, ()):
+        if (replaced and place.unit is roll and not on.reader.added) or _tests_band(on, band):
+            continue
+        claims = (conditions.matched(on.reader, place), conditions.holds(in_band, place), conditions.reached(place))
+        named = (conditions.bands(place).get(selector.band or "") for selector in on.reader.selectors)
+        is_for_a_total = any(not other or not other.condition for other in named)
+        if is_for_a_total and can_hold(*claims, conditions.scored(scores, place)):
+            return on
+    return None
+
+
+def _tests_band(code: object, band: Band) -> bool:
+    return any(isinstance(node, c.InBand | c.Selector) and node.band == band.key for node in walk(code))

@@ -1,61 +1,30 @@
-"""Finds names that are read where the line that gives them a value may not have run.
-
-A read is safe if the way to it cannot be taken without also taking the way to a line that gives the value, or to
-one that ends the move first.
-"""
+"""The warning about a name that may have no value yet."""
 
 from collections.abc import Iterator
 
-from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.nodes import walk
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import Claim, all_of, any_of, can_hold, negated
 from movebook.interpreter.check.outline import Outline, Place, Write
-from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Slot, Survey
+from movebook.interpreter.check.survey import Finding, Slot, Survey
 from movebook.interpreter.model import code as c
-
-PAGE = Page(
-    "maybe-no-value",
-    "warning",
-    "A name is read where it may have no value.",
-    """
-    A `let` or `ask` inside an `if`, an `on` or an option runs only when that block does. If the move can get to this
-    line without it, play would stop here with an error.
-
-    Bands and conditions are followed: what is asked `on 7+` is safe to read `on 10+`, and so is a name that
-    every branch gives a value.
-    """,
-    bad="""
-    move "Strike":
-      roll 2d6
-      on 10+: let harm = 2
-      on 7-9: let harm = 1
-      on 6-: > You miss.
-      > You deal {harm} harm.
-    """,
-    good="""
-    move "Strike":
-      let harm = 0
-      roll 2d6
-      on 10+: set harm to 2
-      on 7-9: set harm to 1
-      on 6-: > You miss.
-      > You deal {harm} harm.
-    """,
-)
 
 # A unit with more writes, exits or lists than this is skipped, to keep the time linear.
 _MOST_LINES = 200
 
 
-def check(survey: Survey) -> Iterator[Diagnostic]:
+def maybe_no_value(survey: Survey) -> Iterator[Finding]:
+    """Finds names that are read where the line that gives them a value may not have run.
+
+    A read is safe if the way to it cannot be taken without also taking the way to a line that gives the value, or to
+    one that ends the move first.
+    """
     conditions = Conditions(survey, overestimate=False)
     for outline in survey.error_free:
         reported: set[Slot] = set()
         for name, place in outline.reads:
             slot = survey.slot_of(name, outline.unit)
-            if slot not in reported and (finding := _finding_for(conditions, name, slot, place)):
+            if slot not in reported and (finding := _missing_value(conditions, name, slot, place)):
                 reported.add(slot)
                 yield survey.at_amendment(finding, (outline.unit.sort, outline.unit.key))
 
@@ -64,7 +33,7 @@ def _gives_value(write: Write) -> bool:
     return not isinstance(write, c.Reroll) and (not isinstance(write, c.Change) or write.how == "set")
 
 
-def _finding_for(conditions: Conditions, name: c.Local, slot: Slot, read: Place) -> Diagnostic | None:
+def _missing_value(conditions: Conditions, name: c.Local, slot: Slot, read: Place) -> Finding | None:
     survey = conditions.survey
     home = survey.outline(slot.unit)
     writes = home.writes.get(slot.name)
@@ -84,7 +53,7 @@ def _finding_for(conditions: Conditions, name: c.Local, slot: Slot, read: Place)
             help = "Move this into the same block, or start with a `let` outside any block and `set` it inside."
         else:
             continue
-        return PAGE.finding(message, name.span, help, ("It is given its value here.", writes[0][0].span))
+        return Finding(message, name.span, help, [("It is given its value here.", writes[0][0].span)])
     return None
 
 

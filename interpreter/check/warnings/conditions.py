@@ -1,46 +1,24 @@
-"""Finds tests that come out the same way whatever happens in play."""
+"""Warnings about conditions that always come out the same way."""
 
+import re
 from collections.abc import Iterator
+from itertools import count
 
-from movebook.grammar.diagnostic import Diagnostic, Span
-from movebook.grammar.names import fold, suggest
+from movebook.grammar import declarations as d
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import fold, nearest, suggest, title_key
 from movebook.grammar.nodes import walk
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.bounds import COMPARISONS
 from movebook.interpreter.check.conditions import Conditions, expression_key
 from movebook.interpreter.check.logic import can_hold, negated
 from movebook.interpreter.check.outline import Outline, Place, Test
-from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Slot, Survey, true_of_every_use
+from movebook.interpreter.check.survey import Finding, Slot, Survey, true_of_every_use
 from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Expect, Unit
+from movebook.interpreter.model.types import YES_NO
 
-PAGE = Page(
-    "constant-test",
-    "warning",
-    "A test always holds, or never does.",
-    """
-    What stands under it then runs every time, or not at all. The usual causes are these. Empty text is `""` and a
-    number starts at 0, and neither is `none`. A number is outside the range of its field or its dice. Something is
-    compared with itself. `and` is written for `or`, or the other way round. An `else if` comes after a wider test that
-    has already taken its cases. A `where` does not look at `it`, the item being tested.
-
-    A setting, or anything else that a player can supply or a rule can change, is taken to be able to have any value.
-    """,
-    bad="""
-    sheet character:
-      mark: text
-
-    move "Search":
-      if mark is not none: > They find the mark.
-    """,
-    good="""
-    sheet character:
-      mark: text
-
-    move "Search":
-      if mark is not "": > They find the mark.
-    """,
-)
+# ------------------------------------------------------------ constant-test
 
 # Whether a comparison holds, why it cannot do otherwise, and what to write instead.
 _Verdict = tuple[bool, str, str]
@@ -49,23 +27,24 @@ _MOST_GUARDS = 12
 _EMPTY = {"text": '""', "number": "0", "yes/no": "no"}
 
 
-def check(survey: Survey) -> Iterator[Diagnostic]:
+def constant_test(survey: Survey) -> Iterator[Finding]:
+    """Finds tests that come out the same way whatever happens in play."""
     conditions = Conditions(survey, overestimate=True)
-    return true_of_every_use(each for outline in survey.error_free for each in _findings_by_span(conditions, outline))
+    return true_of_every_use(each for outline in survey.error_free for each in _constant_in(conditions, outline))
 
 
-def _findings_by_span(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Diagnostic | None]]:
+def _constant_in(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Finding | None]]:
     survey = conditions.survey
     # `is not` is a `not` around an `is`, and the two share a span.
     negations = {node.span for node, _ in outline.operations if node.name == "not"}
-    found: dict[Span, Diagnostic | None] = {}
+    found: dict[Span, Finding | None] = {}
     for node, place in outline.operations:
         if node.name in (*COMPARISONS, "is none") and survey.is_own(node.span):
             found[node.span] = None
             if verdict := _comparison(conditions, node, place, "is not" if node.span in negations else "is"):
                 holds, reason, help = verdict
                 how_often = "always" if holds != (node.span in negations) else "never"
-                found[node.span] = PAGE.finding(f"This {how_often} holds: {reason}.", node.span, help)
+                found[node.span] = Finding(f"This {how_often} holds: {reason}.", node.span, help)
     lines = {span.line for span, finding in found.items() if finding}
     for test, place in outline.tests:
         span = test.condition.span
@@ -144,17 +123,17 @@ def _with_outcome(conditions: Conditions, text: str, place: Place) -> _Verdict |
     return False, f'this roll has no band "{text}"', suggest(text, [each.name for each in bands.values()], '"')
 
 
-def _whole(conditions: Conditions, test: Test, place: Place) -> Diagnostic | None:
+def _whole(conditions: Conditions, test: Test, place: Place) -> Finding | None:
     """A condition whose parts can each go either way, but not all together."""
     condition = test.condition
     claim = conditions.holds(condition, place)
     names = {node.name for node in walk(condition) if isinstance(node, c.Operation)}
     if "and" in names and can_hold(claim) is False:
         message = "This never holds: its parts cannot all be true at once."
-        return PAGE.finding(message, condition.span, "If either is enough, write `or` in place of `and`.")
+        return Finding(message, condition.span, "If either is enough, write `or` in place of `and`.")
     if "or" in names and can_hold(negated(claim)) is False:
         message = "This always holds: whatever happens, one of its parts is true."
-        return PAGE.finding(message, condition.span, "If it should be neither, write `and` in place of `or`.")
+        return Finding(message, condition.span, "If it should be neither, write `and` in place of `or`.")
     if not can_hold(claim):
         return None
     for earlier in test.earlier:
@@ -162,15 +141,15 @@ def _whole(conditions: Conditions, test: Test, place: Place) -> Diagnostic | Non
         if can_hold(claim, negated(conditions.holds(earlier, place, condition))) is False:
             message = "This never holds: whenever it would, a test above it has been taken instead."
             help = "Put the narrower test first, or, if both blocks should run, start this line with a plain `if`."
-            return PAGE.finding(message, condition.span, help, ("This one is taken.", earlier.span))
+            return Finding(message, condition.span, help, [("This one is taken.", earlier.span)])
     way = conditions.reached(place, _MOST_GUARDS)
     if can_hold(way, claim) is False and can_hold(way):
         message = "This never holds: the lines around it have ruled that out."
-        return PAGE.finding(message, condition.span, "If it should stand by itself, move it left, out of their block.")
+        return Finding(message, condition.span, "If it should stand by itself, move it left, out of their block.")
     return None
 
 
-def _ignores_item(survey: Survey, test: Test, place: Place) -> Diagnostic | None:
+def _ignores_item(survey: Survey, test: Test, place: Place) -> Finding | None:
     if not isinstance(test.owner, c.Where):
         return None
     items, parts = test.owner.items, list(walk(test.condition))
@@ -186,5 +165,117 @@ def _ignores_item(survey: Survey, test: Test, place: Place) -> Diagnostic | None
         else:
             continue
         message = "This does not look at the item, so `where` keeps all of them or none."
-        return PAGE.finding(message, test.condition.span, f"Write `{wanted}` in place of `{survey.text(part.span)}`.")
+        return Finding(message, test.condition.span, f"Write `{wanted}` in place of `{survey.text(part.span)}`.")
     return None
+
+
+# ------------------------------------------------------------ untested-answer
+
+
+def untested_answer(survey: Survey) -> Iterator[Finding]:
+    """Finds `if yes:` and `if no:` after a question, where the answer's name was meant."""
+    for outline in survey.error_free:
+        writes = (write for each in outline.writes.values() for write in each if isinstance(write[0], c.Ask))
+        asks: list[c.Ask] = []
+        for node, _ in sorted([*writes, *outline.tests], key=lambda each: each[1].order):
+            if isinstance(node, c.Ask):
+                asks.append(node)
+            elif asks and isinstance(node, Test) and isinstance(node.owner, c.Branch | c.Refuse):
+                test = node.condition
+                # A `refuse` with no `if` is given a condition that nobody wrote.
+                if isinstance(test, c.Const) and isinstance(test.value, bool) and test.span != node.owner.span:
+                    yield _answer_finding(test, asks)
+
+
+def _answer_finding(test: c.Const, asks: list[c.Ask]) -> Finding:
+    ask = next((ask for ask in reversed(asks) if ask.shape.type == YES_NO), asks[-1])
+    wanted = f"`if {ask.name}:`" if test.value else f"`if not {ask.name}:`"
+    help = (
+        f"Write {wanted} instead."
+        if ask.shape.type == YES_NO
+        else f"Ask it as `{ask.name}: yes/no`, and write {wanted}."
+    )
+    word, how_often = ("yes", "always") if test.value else ("no", "never")
+    return Finding(f"`if {word}` {how_often} holds, whatever the answer was.", test.span, help)
+
+
+# ------------------------------------------------------------ unknown-title
+
+_FOR_SEVERAL_GAMES = re.compile(r"^[^\S\n]*extends\b.*\bby\s+default\b", re.IGNORECASE | re.MULTILINE)
+# Finding the nearest title reads them all, so it is done only this often.
+_MOST_SUGGESTIONS = 50
+
+
+def unknown_title(survey: Survey) -> Iterator[Finding]:
+    """Finds quoted text that is compared with `this move` or with `lasting`, and is no title that they can hold."""
+    book, tries = survey.book, count()
+    titles = {
+        "move": {fold(name): name for name in book.names("move")},
+        "lasting rule": {fold(rule.name.text): rule.name.text for rule in book.all(d.Rule) if rule.lasting},
+    }
+    shared = {file.name for file in book.files.values() if file.is_root and _FOR_SEVERAL_GAMES.search(file.text)}
+    for sort, node in _compared(survey):
+        text, known = str(node.value), titles[sort]
+        if not text or fold(text) in known or not survey.is_own(node.span):
+            continue
+        names = known.values() if next(tries) < _MOST_SUGGESTIONS else ()
+        if node.span.file in shared and not nearest(text, names, 0.8):
+            continue
+        help = suggest(text, names, '"') or "Write it just as it is declared."
+        if sort != "move" and book.find(d.Rule, title_key(text)) and not nearest(text, names, 0.8):
+            help = "That rule is always in force. To give it to one sheet at a time, declare it as a `lasting rule`."
+        yield Finding(f'There is no {sort} called "{text}", so this never matches.', node.span, help)
+
+
+def _compared(survey: Survey) -> Iterator[tuple[str, c.Const]]:
+    """Each quoted text that is compared with a title, and what it should be the title of."""
+    tests = [(node, outline.unit) for outline in survey.error_free for node, _ in outline.operations]
+    for example in survey.program.examples:
+        nodes = walk(tuple(step.condition for step in example.steps if isinstance(step, Expect)))
+        tests += [(node, survey.units[example.unit]) for node in nodes if isinstance(node, c.Operation)]
+    seen = set()
+    for node, unit in tests:
+        if node.name in ("is", "in"):
+            sides = [_followed(survey, side, unit) for side in node.operands]
+            for side, other in (sides, sides[::-1]):
+                if (sort := _sort_of_title(survey, side)) and other.span not in seen:
+                    seen.add(other.span)
+                    items = other.operands if isinstance(other, c.Operation) and other.name == "list" else (other,)
+                    texts = (_followed(survey, item, unit) for item in items)
+                    yield from ((sort, each) for each in texts if isinstance(each, c.Const) and type(each.value) is str)
+
+
+def _followed(survey: Survey, node: c.Expression, unit: Unit) -> c.Expression:
+    """What a `let` is given, if it is given just one thing; any other expression as it is."""
+    if isinstance(node, c.Shared) and len(body := survey.units[node.unit].body) == 1:
+        return (body[0].value if isinstance(body[0], c.Leave) else None) or node
+    if isinstance(node, c.Local):
+        slot = survey.slot_of(node, unit)
+        writes = survey.outline(slot.unit).writes.get(slot.name, ())
+        if len(writes) == 1 and isinstance(let := writes[0][0], c.Let):
+            return let.value or node
+    return node
+
+
+def _sort_of_title(survey: Survey, node: c.Expression) -> str:
+    if isinstance(node, c.Field | c.Gather) and node.key == "lasting":
+        is_authors = any("lasting" in (*kind.fields, *kind.derived) for kind in survey.program.kinds.values())
+        return "" if is_authors else "lasting rule"
+    return "move" if isinstance(node, c.Operation) and node.name == "this move" else ""
+
+
+# ------------------------------------------------------------ unreachable-threshold
+
+
+def unreachable_threshold(survey: Survey) -> Iterator[Finding]:
+    """Finds `whenever` rules that wait for a number that their field can never hold."""
+    for key, watchers in survey.program.watchers.items():
+        for rule in map(survey.units.__getitem__, watchers):
+            field = survey.program.kinds[rule.kind].fields[key]
+            end, mark = field.shape.low if rule.falls else field.shape.high, rule.threshold
+            if not (isinstance(end, c.Const) and isinstance(mark, c.Const)):
+                continue
+            if type(end.value) is int and type(mark.value) is int and (mark.value - end.value) * (-1) ** rule.falls > 0:
+                message = f'"{rule.name}" never runs: `{field.name}` stops at {end.value}, short of {mark.value}.'
+                finding = Finding(message, mark.span, "Change the number, or the range.")
+                yield survey.at_amendment(finding, ("sheet", rule.kind)) if survey.is_own(end.span) else finding

@@ -1,44 +1,21 @@
-"""Finds a roll, a result, a list or a change that is written in prose, where it is shown and never carried out."""
+"""Warnings about text that was meant as something else: a rule, a comment, a label or a name to fill in."""
 
 import re
 from collections.abc import Iterator
 
 from movebook.grammar import declarations as d
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span
+from movebook.grammar.lexer import indent_of, scan_line
 from movebook.grammar.names import fold
+from movebook.grammar.nodes import walk
 from movebook.grammar.printer import range_text
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold, negated
 from movebook.interpreter.check.outline import Outline, Place
-from movebook.interpreter.check.page import Page
-from movebook.interpreter.check.survey import Survey, true_of_every_use
+from movebook.interpreter.check.survey import Finding, Survey, true_of_every_use
 from movebook.interpreter.model import code as c
 
-PAGE = Page(
-    "rule-in-prose",
-    "warning",
-    "A roll or a result is written as prose, so it is shown and never carried out.",
-    """
-    Everything after `when`, `>` or an option's `-` is only text. A `roll+bold` there throws no dice, and an
-    `On a 10+` there is shown whatever was rolled. Give each a line of its own. The same goes for `Choose 1:` above
-    some bullets, and for `add 1 to` a field.
-
-    Text that only speaks of a roll, as in `take +1 when you next roll+bold`, is left alone.
-    """,
-    bad="""
-    move "Leap":
-      roll 2d6
-      > On a 7+, you land well.
-      on 6-: > You fall.
-      on 7+: > The crowd cheers.
-    """,
-    good="""
-    move "Leap":
-      roll 2d6
-      on 7+: > You land well. The crowd cheers.
-      on 6-: > You fall.
-    """,
-)
+# ------------------------------------------------------------ rule-in-prose
 
 # The start of the text or of a sentence, and any bullets, stars or tags that follow it.
 _OPENING = r"(?:^|(?<=[.!?;:…])(?=[^\w])|(?=[✴✦★•◆]))(?:<\w{1,6}>|[^\w<]|_){0,12}"
@@ -82,12 +59,13 @@ _MOST_GUARDS = 50
 _Ends = tuple[int | None, int | None]
 
 
-def check(survey: Survey) -> Iterator[Diagnostic]:
+def rule_in_prose(survey: Survey) -> Iterator[Finding]:
+    """Finds a roll, a result, a list or a change that is written in prose, where it is shown and never carried out."""
     conditions = Conditions(survey, overestimate=False)
-    return true_of_every_use(each for outline in survey.error_free for each in _findings_by_span(conditions, outline))
+    return true_of_every_use(each for outline in survey.error_free for each in _rules_in_text(conditions, outline))
 
 
-def _findings_by_span(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Diagnostic | None]]:
+def _rules_in_text(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Finding | None]]:
     survey, unit = conditions.survey, outline.unit
     with_blocks = {_ends(conditions, each, place) for on, place in outline.ons for each in on.reader.selectors}
     move = survey.book.find(d.Move, unit.key) if unit.sort == "move" else None
@@ -115,12 +93,12 @@ def _paragraph(survey: Survey, say: c.Say) -> list[Span]:
     return spans
 
 
-def _finding(message: str, line: Span, match: re.Match[str], help: str) -> Diagnostic:
+def _at_match(message: str, line: Span, match: re.Match[str], help: str) -> Finding:
     start, end = match.span("found")
-    return PAGE.finding(message, line._replace(column=line.column + start, end=line.column + end), help)
+    return Finding(message, line._replace(column=line.column + start, end=line.column + end), help)
 
 
-def _roll(survey: Survey, outline: Outline, line: Span, in_trigger: bool) -> Diagnostic | None:
+def _roll(survey: Survey, outline: Outline, line: Span, in_trigger: bool) -> Finding | None:
     if outline.unit.sort != "move" or outline.rolls or outline.first:
         return None
     kind, book = survey.program.kinds[outline.unit.kind], survey.book
@@ -137,11 +115,11 @@ def _roll(survey: Survey, outline: Outline, line: Span, in_trigger: bool) -> Dia
                 f"Take it out of the text, and give it a line of its own: `{code}`. Put each result in an `on` block."
             )
             where = "the `when` line" if in_trigger else "a `>` line"
-            return _finding(f"This move makes no roll: the one in {where} is only text.", line, match, help)
+            return _at_match(f"This move makes no roll: the one in {where} is only text.", line, match, help)
     return None
 
 
-def _result(conditions: Conditions, line: Span, place: Place, with_blocks: set[_Ends] | None) -> Diagnostic | None:
+def _result(conditions: Conditions, line: Span, place: Place, with_blocks: set[_Ends] | None) -> Finding | None:
     """`with_blocks` holds the ranges that the unit has an `on` block for. It is None for the text of an option."""
     host = conditions.survey.hosts.get(place.unit.id)
     if not (place.roll.rolls or place.unit.scoring or (host and host.scoring and place.unit.id in host.after)):
@@ -163,7 +141,7 @@ def _result(conditions: Conditions, line: Span, place: Place, with_blocks: set[_
         ):
             head = selector.band or range_text(selector.low, selector.high)
             help = f"Give it a block of its own, in line with the `roll`: `on {head}: > ...`."
-            return _finding(
+            return _at_match(
                 f"This is only text, so it is shown whether or not the roll is `{head}`.", line, match, help
             )
     return None
@@ -187,14 +165,14 @@ def _ends(conditions: Conditions, selector: c.Selector, place: Place) -> _Ends:
     return ranged.low, ranged.high
 
 
-def _list(survey: Survey, line: Span, following: Span | None) -> Diagnostic | None:
+def _list(survey: Survey, line: Span, following: Span | None) -> Finding | None:
     if following and _BULLET.match(survey.text(following).lstrip()) and (match := _LIST.search(survey.text(line))):
         help = f"Write `choose {match['count'].lower()}:` with no `>`, and indent its options under it, with no `>`."
-        return _finding("Nobody is asked to pick: this list is only text.", line, match, help)
+        return _at_match("Nobody is asked to pick: this list is only text.", line, match, help)
     return None
 
 
-def _change(survey: Survey, outline: Outline, line: Span) -> Diagnostic | None:
+def _change(survey: Survey, outline: Outline, line: Span) -> Finding | None:
     match = _CHANGE.search(survey.text(line))
     key = fold(match["field"]) if match else ""
     # The text may describe what another line does, here or in a procedure.
@@ -206,4 +184,127 @@ def _change(survey: Survey, outline: Outline, line: Span) -> Diagnostic | None:
     ):
         return None
     help = f"Give it a line of its own, with no `>`: `{match['verb'].lower()} {key}`."
-    return _finding(f"`{key}` does not change: this is only text.", line, match, help)
+    return _at_match(f"`{key}` does not change: this is only text.", line, match, help)
+
+
+# ------------------------------------------------------------ comment-in-prose
+
+# A mark that is set off by spaces, or that follows the end of a sentence.
+_COMMENT = re.compile(r"(?:(?<=\s\s)|(?<=\t)|(?<=[.!?…]\s))#(?!\s*\d)|(?<=\s)#(?=\s+(?!of\b)[^\W\d]|TODO|FIXME)")
+
+
+def comment_in_prose(survey: Survey) -> Iterator[Finding]:
+    """Finds what looks like a comment at the end of a line of prose."""
+    for *_, prose in survey.prose_lines("#"):
+        if match := _COMMENT.search(prose.text):
+            span = prose.span._replace(column=prose.span.column + match.start())
+            message = "This looks like a comment, but in text it is shown to the players."
+            yield Finding(message, span, "Move it to a line of its own, above this one.")
+
+
+# ------------------------------------------------------------ label-in-text
+
+_MARK = r"(?:if |cost \d|(?:default|repeat)(?=\\?[],]))"
+# At the start, with a backslash or Markdown around it.
+_DRESSED = re.compile(r"(?:[*_`]{1,3}\\?|\\)\[(?P<inside>\w[^][]*?)\\?\][*_`]*")
+# Brackets that hold a mark, after the text or after the label's own brackets.
+_MISPLACED = re.compile(rf"(?<!\[)\\?\[(?P<inside>(?:\w+, *)?{_MARK}[^][]*?)\\?\]")
+
+
+def label_in_text(survey: Survey) -> Iterator[Finding]:
+    """Finds an option's label or marks where they are read as a part of its text."""
+    for *before, prose in survey.prose_lines(r"\["):
+        bullet = next((token for token in before if token.type == "BULLET"), None)
+        if bullet and (match := _DRESSED.match(prose.text) or _MISPLACED.search(prose.text)):
+            marks = survey.text(prose.span._replace(column=bullet.span.end, end=prose.span.column)).strip()[1:-1]
+            inside = re.sub(r"\\(?=\W|_)", "", match["inside"])
+            inside = f"{marks}, {inside}" if marks else f"NAME, {inside}" if inside in ("repeat", "default") else inside
+            text = f"{prose.text[: match.start()].rstrip()} {prose.text[match.end() :].lstrip()}".strip()
+            span = prose.span._replace(column=prose.span.column + match.start(), end=prose.span.column + match.end())
+            message = "This is read as a part of the option's text, so it is shown and does nothing."
+            yield Finding(message, span, f"Write `- [{inside}] {text}`.")
+
+
+# ------------------------------------------------------------ unfilled-braces
+
+_QUOTED_BRACE = re.compile(r'["“”][^"“”{\n]*\{')
+_FILLING = re.compile(r"(?<!\{)\{ *(([^\W\d]\w*)(?:\.\w+)*) *\}")
+
+
+def unfilled_braces(survey: Survey) -> Iterator[Finding]:
+    """Finds `{name}` in quoted text, where nothing is filled in."""
+    if not any(file.is_root and _QUOTED_BRACE.search(file.text) for file in survey.book.files.values()):
+        return
+    for outline in survey.error_free:
+        for node in walk(outline.unit.body):
+            if isinstance(node, c.Const) and isinstance(text := node.value, str):
+                fillings = (match for match in _FILLING.finditer(text) if _in_view(survey, outline, fold(match[2])))
+                if match := next(fillings, None):
+                    message = f"`{match[0]}` is not filled in here: quoted text is kept as it is written."
+                    help = (
+                        f'Join texts with `+`, as in `"Some words " + {match[1]}`. For a sheet, join its `.name`. '
+                        "A number can be filled in only in prose, after `>`."
+                    )
+                    yield Finding(message, node.span, help)
+
+
+def _in_view(survey: Survey, outline: Outline, key: str) -> bool:
+    unit = outline.unit
+    kind = survey.program.kinds[unit.kind]
+    names = (outline.writes, unit.parameters, kind.fields, kind.derived, survey.book.definitions["value"])
+    if key in ("you", "name") or any(key in each for each in names):
+        return True
+    around = [survey.hosts.get(unit.id), survey.units[survey.program.moves[unit.within]] if unit.within else None]
+    return any(key in other.parameters or key in survey.outline(other.id).writes for other in around if other)
+
+
+# ------------------------------------------------------------ wrapped-option
+
+_UNFINISHED = re.compile(r"\s(?:an?|the|your|their|and|or|but|then|to|you (?:must|may))$")
+_MID_PHRASE = re.compile(r"\s(?:an?|the|your|their)$")
+_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ ,'’]+[^\W\d_]+)*")
+_JOIN_THEM = "Join the two lines. An option's text may be as long as it needs."
+_WRAPPED = "This looks like more of the option above, and an option's text must stay on one line."
+
+
+def wrapped_option(survey: Survey) -> Iterator[Finding]:
+    """Finds an option whose text runs on to the next line, where that line happens to be a statement or an option."""
+    for choice in (choice for outline in survey.error_free for choice, _ in outline.lists):
+        for option, following in zip(choice.options, (*choice.options[1:], None), strict=True):
+            end = option.text.parts[-1] if option.text.parts else None
+            if not isinstance(end, str) or not end[-1].isalpha() or not _UNFINISHED.search(end[-20:]):
+                continue
+            rest = option.body[0] if option.body else following
+            if not rest or (rest.span.file, rest.span.line) != (option.span.file, option.span.line + 1):
+                continue
+            if _runs_on(end, rest, survey.lines(rest.span.file)[rest.span.line - 1].strip()):
+                yield Finding(_WRAPPED, rest.span, _JOIN_THEM)
+
+
+def _runs_on(end: str, rest: c.Statement | c.Option, line: str) -> bool:
+    if isinstance(rest, c.Option):
+        return bool(_MID_PHRASE.search(end[-20:])) and line[1:].lstrip()[:1].islower()
+    # A sentence may well end in "to", as in "nobody to turn to".
+    return not isinstance(rest, c.Say) and (not end.endswith(" to") or line.lower() == "stop")
+
+
+def with_causes(survey: Survey, found: list[Diagnostic]) -> list[Diagnostic]:
+    """The rest of a sentence may parse, and then be full of unknown names. This puts the cause in their place."""
+    return [_cause(survey, each) or each for each in found]
+
+
+def _cause(survey: Survey, error: Diagnostic) -> Diagnostic | None:
+    span = error.span
+    if error.code != "unknown-name" or error.help.startswith("Did") or not span or span.line < 2:
+        return None
+    above, line = survey.lines(span.file)[span.line - 2 : span.line]
+    if not _UNFINISHED.search(above.rstrip()[-20:]) or len(indent_of(line)) <= len(indent_of(above)):
+        return None
+    if _is_option(above) and _PLAIN_WORDS.fullmatch(line.strip()):
+        whole = Span(span.file, span.line, len(line) - len(line.lstrip()) + 1, len(line.rstrip()) + 1)
+        return Diagnostic("wrapped-option", _WRAPPED, whole, _JOIN_THEM)
+    return None
+
+
+def _is_option(line: str) -> bool:
+    return any(token.type == "BULLET" for token in scan_line(line, "", 1, "move").tokens)

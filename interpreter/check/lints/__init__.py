@@ -1,1 +1,0 @@
-"""One module for each lint, named for its code and listed in `codes.py`."""

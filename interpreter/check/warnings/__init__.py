@@ -1,0 +1,30 @@
+"""The lints that give warnings, by code. To add one, list its function here and give it a section in views/codes.md."""
+
+from movebook.interpreter.check.survey import Lints
+from movebook.interpreter.check.warnings import bands, conditions, options, prose, unused, values
+
+ALWAYS: Lints = {
+    "band-gap": bands.band_gap,
+    "unreachable-band": bands.unreachable_band,
+    "impossible-choice": options.impossible_choice,
+    "comment-in-prose": prose.comment_in_prose,
+    "wrapped-option": prose.wrapped_option,
+    "label-in-text": prose.label_in_text,
+}
+# These wait until there are no errors, since a line that could not be read may be the one that puts them right.
+WITHOUT_ERRORS: Lints = {
+    "option-never-offered": options.option_never_offered,
+    "label-never-offered": options.label_never_offered,
+    "maybe-no-value": values.maybe_no_value,
+    "unused": unused.unused,
+    "unused-gain": unused.unused_gain,
+    "unreachable-threshold": conditions.unreachable_threshold,
+    "repeat-as-label": options.repeat_as_label,
+    "untested-answer": conditions.untested_answer,
+    "unfilled-braces": prose.unfilled_braces,
+    "two-outcomes": bands.two_outcomes,
+    "constant-test": conditions.constant_test,
+    "unknown-title": conditions.unknown_title,
+    "rule-in-prose": prose.rule_in_prose,
+    "never-runs": unused.never_runs,
+}

@@ -1,0 +1,188 @@
+"""Warnings about what is written and never used, or never run."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+
+from movebook.grammar import declarations as d
+from movebook.grammar import nodes as n
+from movebook.grammar.diagnostic import Span
+from movebook.grammar.names import title_words
+from movebook.interpreter.check.outline import Outline, Place, Write
+from movebook.interpreter.check.survey import Finding, Survey, true_of_every_use
+from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Unit
+
+# ------------------------------------------------------------ unused
+
+_NAMES_ITSELF = re.compile(r"^[^\S\n]*ruleset\b", re.IGNORECASE | re.MULTILINE)
+
+
+def unused(survey: Survey) -> Iterator[Finding]:
+    """Finds questions, lists and procedures that nothing uses."""
+    book, used = survey.book, set(survey.analysis.references.values())
+    lines = (each for sort in book.definitions.values() for line in sort.values() for each in n.lines_in(line))
+    lists = [each for each in lines if type(each) is n.PickList]
+    idle = [each for each in lists if each.name.span not in used]
+    # A list is checked only where it is used, so what an idle one names has not been counted.
+    named = {name.key for each in idle for name in n.walk(each.options) if isinstance(name, n.Name)}
+    shares = _is_for_others(survey)
+    for each in idle:
+        if not (shares and book.find(n.PickList, each.name.key) is each):
+            name = each.name.text
+            yield _unused_finding(each.name, f"Nothing chooses from the list `{name}`.", f"Add `choose 1 from {name}`")
+    for line in () if shares else (*book.all(d.Procedure), *book.all(n.Ask)):
+        assert isinstance(line, d.Procedure | n.Ask)
+        name = line.name.text
+        if line.name.span in used or line.name.key in named:
+            continue
+        if isinstance(line, d.Procedure):
+            yield _unused_finding(line.name, f"Nothing runs the procedure `{name}`.", f"Run it with `do {name}`")
+        else:
+            yield _unused_finding(line.name, f"No move uses `{name}`, so it is never asked.", "Use it in a move")
+    yield from _questions(survey, named)
+
+
+def _unused_finding(name: n.Name, message: str, use: str) -> Finding:
+    return Finding(message, name.span, f"{use}, or remove it.")
+
+
+def _is_for_others(survey: Survey) -> bool:
+    book = survey.book
+    own = [file for file in book.files.values() if file.is_root]
+    if any(not file.builds_on and _NAMES_ITSELF.search(file.text) for file in own):
+        return True
+    changes = (spans for (sort, _), spans in book.changes.items() if sort in ("move", "roll"))
+    spans = [*(line.span for sort in ("move", "rule") for line in book.definitions[sort].values())]
+    return not any(map(survey.is_own, [*spans, *(span for each in changes for span in each)]))
+
+
+def _questions(survey: Survey, named: set[str]) -> Iterator[Finding]:
+    asks, needed = {}, set()
+    for outline in survey.error_free:
+        unit = outline.unit
+        for ask in unit.asks if unit.sort != "value" else ():
+            asks[ask.span] = ask
+            is_shown = "text" in (ask.shape.type.form, ask.shape.type.element.form)
+            if not ask.slot or is_shown or ask.key in named or (unit.id, ask.slot) in survey.slots_read:
+                needed.add(ask.span)
+        secrets = (option for choice in unit.lists if choice.manner == "secretly" for option in choice.options)
+        needed.update(line.span for option in secrets for line in option.body[: option.asks])
+    for span, ask in asks.items():
+        if span not in needed:
+            message = f"`{ask.name}` is asked for, but nothing uses the answer."
+            help = f"Use it in a roll, a condition or some text, as `{{{ask.name}}}`, or remove the question."
+            yield Finding(message, span, help)
+
+
+# ------------------------------------------------------------ unused-gain
+
+_SMALL_WORDS = frozenset(["a", "an", "the", "your", "some", "one"])
+
+
+def unused_gain(survey: Survey) -> Iterator[Finding]:
+    """Finds numbers that a move hands out and that nothing ever reads or spends."""
+    lists = survey.book.all(n.PickList)
+    # A list that nothing uses yet may be where the number is spent.
+    used = set(survey.analysis.references.values())
+    named = {name.key for each in lists if each.name.span not in used for name in n.walk(each) if type(name) is n.Name}
+    yield from true_of_every_use(
+        verdict for outline in survey.error_free for verdict in _counters(survey, outline, named)
+    )
+    yield from _currencies(survey, named)
+
+
+def _is_gain(write: Write, place: Place) -> bool:
+    if isinstance(write, c.Change) and write.how == "add":
+        return True
+    value = write.value if isinstance(write, c.Let | c.Change) else None
+    is_reward = any(isinstance(guard.test, c.Reader | c.Option) for guard in place.guards())
+    return is_reward and isinstance(value, c.Const) and type(value.value) is int
+
+
+def _counters(survey: Survey, outline: Outline, named: set[str]) -> Iterator[tuple[Span, Finding | None]]:
+    # A roll's names are there for rules to read.
+    for slot, writes in outline.writes.items() if outline.unit.sort != "roll" else ():
+        first = writes[0][0]
+        if isinstance(first, c.Let):
+            is_used = slot in named or (outline.unit.id, slot) in survey.slots_read
+            if is_used or not (gain := next((write for write, place in writes if _is_gain(write, place)), None)):
+                yield first.span, None
+                continue
+            message = f"`{first.name}` is gained here and never used, so it is lost when the move ends."
+            help = f"Spend it, show it with `{{{first.name}}}`, or make it a field on the sheet in place of a `let`."
+            yield first.span, Finding(message, gain.span, help)
+
+
+def _currencies(survey: Survey, named: set[str]) -> Iterator[Finding]:
+    spenders: dict[str, d.Move] = {}
+    for move in survey.book.all(d.Move):
+        if move.name.key.startswith("spend"):
+            words = [word for word in title_words(move.name.text) if word not in _SMALL_WORDS and not word.isdecimal()]
+            if words[0] == "spend" and len(words) == 2:
+                spenders.setdefault(words[1].removesuffix("s"), move)
+    if not spenders:
+        return
+    read = named.union(
+        survey.analysis.read_by_word, survey.program.watchers, *(o.fields_read for o in survey.error_free)
+    )
+    gains: dict[str, Span] = {}
+    for node, _ in (change for outline in survey.error_free for change in outline.changes):
+        if isinstance(node, c.Change) and isinstance(node.target, c.Field) and isinstance(node.target.key, str):
+            if node.how == "add" and not (isinstance(node.value, c.Const) and str(node.value.value).startswith("-")):
+                gains.setdefault(node.target.key, node.span)
+            else:
+                read.add(node.target.key)
+    for key, span in gains.items():
+        if key not in read and (spender := spenders.get(key.removesuffix("s"))):
+            message = f'`{key}` is gained, but nothing ever spends it, not even "{spender.name.text}".'
+            yield Finding(message, spender.span, f"Add a line `spend 1 from {key}`.", [("It is gained here.", span)])
+
+
+# ------------------------------------------------------------ never-runs
+
+
+def never_runs(survey: Survey) -> Iterator[Finding]:
+    """Finds lines that come after the end of their block, and rules that wait in a move for what it never does."""
+    definitions = (each for sort in survey.book.definitions.values() for each in sort.values())
+    for node in (line for definition in definitions for line in n.lines_in(definition)):
+        for end, following in pairwise(n.children(node)):
+            is_end = isinstance(end, n.Stop | n.Return | n.Cancel) or (isinstance(end, n.Refuse) and not end.condition)
+            if is_end and not isinstance(following, n.PickList | d.Band | d.Total):
+                word = survey.text(end.span).split()[0].rstrip(":")
+                help = f"Put the `{word}` under an `if` or an `on`, indented, or move this line above it."
+                yield Finding(f"This never runs: it comes after `{word}`.", following.span, help)
+    yield from _idle_rules(survey)
+
+
+def _idle_rules(survey: Survey) -> Iterator[Finding]:
+    units: dict[tuple[str, str], list[Unit]] = defaultdict(list)
+    for unit in survey.units:
+        units[unit.sort, unit.key].append(unit)
+
+    @cache
+    def moves_using(sort: str, key: str) -> set[str] | None:
+        """None if a rule or a value uses it, since those may run in any move."""
+        pending = list(units[sort, key])
+        seen = {unit.id for unit in pending}
+        for unit in pending:
+            if unit.sort not in ("move", "procedure", "roll"):
+                return None
+            for _, place in survey.callers.get(unit.id, ()):
+                if place.unit.id not in seen:
+                    seen.add(place.unit.id)
+                    pending.append(place.unit)
+        return {unit.key for unit in pending if unit.sort == "move"}
+
+    for rule in survey.book.all(d.Rule):
+        if isinstance(trigger := rule.trigger, d.Around) and trigger.sort in ("roll", "procedure"):
+            for title in (title for title in rule.moves if survey.is_own(title.span)):
+                moves = moves_using(trigger.sort, trigger.name.key)
+                if moves is not None and title.key not in moves:
+                    message = f'This never runs in "{title.text}", which does not use `{trigger.name.text}`.'
+                    help = f"Name the move that does, or have this one use the {trigger.sort}."
+                    if any(roll.unit is None for roll, _ in survey.outline(survey.program.moves[title.key]).rolls):
+                        help = "No rule sees plain dice. For the game's own roll, leave the dice out: `roll + 1`."
+                    yield Finding(message, title.span, help)
