@@ -7,7 +7,7 @@ import click
 
 from movebook.cli import arguments
 from movebook.cli.terminal.output import Line, is_terminal, show, show_json
-from movebook.cli.terminal.prompts import conclude
+from movebook.cli.terminal.prompts import conclude, go_on_with
 from movebook.grammar.diagnostic import fault
 
 if TYPE_CHECKING:
@@ -103,9 +103,11 @@ def answer(table: str, number: int, reply: tuple[str, ...], format: str, **ahead
     has_flags = ahead["dice"] or ahead["picks"] or ahead["auto"] or ahead["seed"] is not None
     if reply and not has_flags and not any("=" in word for word in reply):
         step = opened.reply(number, " ".join(reply))
-    else:
+    elif reply or has_flags:
         step = opened.answer(number, arguments.named_values(reply), **ahead)
-    return conclude(step, opened, format, flag=None)
+    else:
+        step = go_on_with(opened, number)
+    return conclude(step, opened, format, flag=None, was_waiting=True)
 
 
 @click.command()

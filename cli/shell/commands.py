@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from movebook import MovebookError, Needs, Result
 from movebook.cli.terminal import steps
 from movebook.cli.terminal.output import Line, screen_width, show
-from movebook.cli.terminal.prompts import with_answers
+from movebook.cli.terminal.prompts import go_on_with, with_answers
 from movebook.cli.terminal.sheets import sheets_lines
 from movebook.grammar.diagnostic import fault
 from movebook.grammar.names import listed
@@ -228,8 +228,8 @@ def _waiting_move(session: "Session", command: str, words: list[Word]) -> int:
 @_command("answer [N [ANSWER]]", "go on with a move that waits", yields=True)
 def _answer(session: "Session", line: str, words: list[Word]) -> None:
     id = _waiting_move(session, "answer", words)
-    step = session.table.reply(id, line[words[1].start :]) if words[1:] else session.table.answer(id)
-    session.converse(step, was_waiting=not words[1:])
+    step = session.table.reply(id, line[words[1].start :]) if words[1:] else go_on_with(session.table, id)
+    session.converse(step, was_waiting=True)
 
 
 @_command("abandon [N]", "give up a move that waits", yields=True)
@@ -274,8 +274,9 @@ def _end(session: "Session", line: str, words: list[Word]) -> Result | Needs:
 
 @_command("log [N | all] [numbers]", "the recap")
 def _log(session: "Session", line: str, words: list[Word]) -> None:
-    last = whole_number(words[0].text) if words and words[0].text.isdecimal() else None
-    flags = _flags("log", words[bool(last) :], "all", "numbers", "lost")
+    count = next((word for word in words if word.text.isdecimal()), None)
+    last = whole_number(count.text) if count else None
+    flags = _flags("log", [word for word in words if not (last and word is count)], "all", "numbers", "lost")
     chosen = (
         session.table.lost() if "lost" in flags else steps.chosen_steps(session.table.log(), "all" in flags, last)[0]
     )

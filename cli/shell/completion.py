@@ -1,7 +1,7 @@
 """What Tab offers, given the line so far."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from movebook import MovebookError, Needs
@@ -58,7 +58,7 @@ def for_command(vocabulary: Vocabulary, before: str) -> list[Offer]:
         return _for_set(vocabulary, words[1:], stem)
     if command == "odds" or command not in COMMANDS:
         return _for_move(vocabulary, words[1:] if command == "odds" else words, stem)
-    following = {
+    following: dict[str, Callable[[Vocabulary], list[Candidate]]] = {
         **dict.fromkeys(("sheet", "rename", "retire"), completion.sheets),
         "show": completion.moves,
         "add": completion.kinds,
@@ -66,7 +66,7 @@ def for_command(vocabulary: Vocabulary, before: str) -> list[Offer]:
         "overrule": completion.bands,
         "dice": lambda _: [Candidate("real"), Candidate("rolled")],
     }
-    return _fitting(stem, following[command](vocabulary)) if command in following and len(words) == 1 else []  # type: ignore[operator]
+    return _fitting(stem, following[command](vocabulary)) if command in following and len(words) == 1 else []
 
 
 def _for_move(vocabulary: Vocabulary, words: list[Word], stem: str) -> list[Offer]:

@@ -1,6 +1,7 @@
 """The shell's loop: read a line, take up any edits to the table and its rules, and carry the line out."""
 
 import os
+import re
 from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # What can be done while a question waits, and whether it takes more words.
 _ASIDES = {"sheet": True, "log": True, "note": True, "show": True, "moves": False, "help": False}
+_REROLL = re.compile(r"reroll(?:[\s,]+(?:\d+|all|die|dice))*(?:\s+because .*)?", re.IGNORECASE)
 _BUSY = "Finish this move first, `cancel` it, or leave it to `wait`."
 
 
@@ -40,6 +42,7 @@ class Session:
         self._seeds = None if seed is None else Random(seed)
         self._reader: Keyboard | Pipe
         self._conversation: Conversation | None = None
+        self._was_waiting = False
         self._warned: set[tuple[str, str]] = set()
         self._rules_fault = ""
 
@@ -49,7 +52,7 @@ class Session:
         prompt = f"{os.path.basename(self.table.path).partition('.')[0]}> "
         self.warn()
         while True:
-            self._conversation = None
+            self._conversation, self._was_waiting = None, False
             try:
                 line = reader.command(prompt, self._complete, self.without_secrets)
             except KeyboardInterrupt:
@@ -91,7 +94,7 @@ class Session:
     def converse(self, step: Result | Needs, dice: list[int] | None = None, was_waiting: bool = False) -> None:
         """Shows a step as it goes, and asks for whatever it needs."""
         self.warn()
-        conversation = self.begin_conversation()
+        conversation, self._was_waiting = self.begin_conversation(), was_waiting
         if isinstance(step, Needs) and step.kind != "dice" and 0 < len(step.dice) < len(dice or ()):
             conversation.tell(step)
             spare = " ".join(map(str, (dice or [])[len(step.dice) :]))
@@ -116,7 +119,10 @@ class Session:
             show([Line("It waits, with its dice. `answer` goes on with it.", "faint")], to_errors=True)
             return True
         except (KeyboardInterrupt, _Cancelled) as stop:
-            self._abandon()
+            if self._was_waiting and not isinstance(stop, _Cancelled):
+                show([Line("Stopped. The move still waits.")], to_errors=True)
+            else:
+                self._abandon()
             if isinstance(stop, _Cancelled):
                 return True
             if not self._reader.is_terminal:
@@ -182,23 +188,23 @@ class Session:
         command = {"?": "help", "sheets": "sheet"}.get(words[0].key, words[0].key)
         is_name = bool(needs.question and needs.question.is_open)
         is_text = bool(needs.question and needs.question.type.form == "text" and not needs.choices)
-        # The newer commands give way to anything that was already an answer.
-        is_free = not (
-            is_name or is_text or Names([*needs.options, *(each.text for each in needs.choices)]).shortly(reply)
-        )
+        # The newer commands give way to a choice that they are short for.
+        is_new = not Names([*needs.options, *(each.text for each in needs.choices)]).shortly(reply)
         if len(words) == 1 and command in ("cancel", "undo"):
-            raise _Cancelled
+            return partial(_raise, _Cancelled())
         if len(words) == 1 and command in ("quit", "exit"):
-            raise Leave
-        if len(words) == 1 and command == "wait" and is_free and needs.id:
-            raise _LeftWaiting
-        if needs.resume and (command == "overrule" or (command == "reroll" and is_free)):
+            return partial(_raise, Leave())
+        if len(words) == 1 and command == "wait" and is_new and needs.id:
+            return partial(_raise, _LeftWaiting())
+        is_reroll = command == "reroll" and is_new and (not (is_name or is_text) or _REROLL.fullmatch(reply))
+        if (needs.resume and (command == "overrule" or is_reroll)) or (reply.lower() == "waiting" and is_new):
             return partial(COMMANDS[command].run, self, reply, words[1:])
         if vocabulary.sheets.exactly(reply) or needs.kind == command == "dice":
             return None
         is_other_command = command in COMMANDS and command not in _ASIDES and not COMMANDS[command].yields
         if is_whole_line(vocabulary, words) or (is_other_command and not (is_text or (is_name and words[1:]))):
-            return partial(_refuse, _BUSY + " To give that as the answer, put it in quotes." * (is_text or is_name))
+            quoting = " To give that as the answer, put it in quotes." * (is_text or is_name)
+            return partial(_raise, fault("bad-answer", _BUSY + quoting))
         if is_text and words[1:] and not (command == "sheet" and vocabulary.sheet_at(words[1:])):
             return None
         if command in _ASIDES and (_ASIDES[command] or len(words) == 1):
@@ -206,5 +212,5 @@ class Session:
         return None
 
 
-def _refuse(message: str) -> None:
-    raise fault("bad-answer", message)
+def _raise(error: Exception) -> None:
+    raise error

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from movebook import MovebookError, Needs, Result
 from movebook.cli.terminal.findings import error_lines
@@ -19,6 +19,9 @@ from movebook.cli.terminal.output import (
     show,
     show_json,
 )
+
+if TYPE_CHECKING:
+    from movebook import Table
 
 _Done = TypeVar("_Done")
 # Reads one line after a prompt, without echo if it is a secret.
@@ -60,7 +63,8 @@ class Conversation:
 
     def tell(self, step: Result | Needs) -> None:
         """An overruled roll winds the move back, so the lines are matched against those shown, not counted."""
-        lines, seen, fresh = step.lines(self._explain), Counter(self._shown), []
+        lines, seen = step.lines(self._explain), Counter(self._shown)
+        fresh: list[Line] = []
         for line in lines:
             if seen[line] > 0:
                 seen[line] -= 1
@@ -123,19 +127,24 @@ def _erase_if_secret(needs: Needs, lines: list[Line]) -> None:
 
 
 def conclude(
-    step: Result | Needs, source: Any, format: str = "text", explain: bool = False, flag: str | None = ""
+    step: Result | Needs,
+    source: Any,
+    format: str = "text",
+    explain: bool = False,
+    flag: str | None = "",
+    was_waiting: bool = False,
 ) -> int:
     """The end of a command that plays something: asks for the rest if there is a terminal, and prints the result.
 
     `source` is the Ruleset or Table that gave the step, and `flag` is what goes before an answer when this
-    command is given again, or None if it cannot be.
+    command is given again, or None if it cannot be. A move that `was_waiting` is not given up by Ctrl-C.
     """
     conversation = Conversation(explain=explain, to_errors=format == "json")
     if is_terminal(sys.stdin):
         try:
-            step = conversation.finish(step, source.answer)
+            step = conversation.finish(step, source.answer, was_waiting)
         except KeyboardInterrupt:
-            if conversation.needs and conversation.needs.id:
+            if conversation.needs and conversation.needs.id and not was_waiting:
                 source.abandon(conversation.needs.id)
             raise
     if format == "json":
@@ -145,6 +154,11 @@ def conclude(
         notes = _paused_lines(step, source, flag) if isinstance(step, Needs) else map(Line, step.notes)
         show(notes, to_errors=True)
     return NEEDS_AN_ANSWER if isinstance(step, Needs) else DONE
+
+
+def go_on_with(table: "Table", id: int) -> Result | Needs:
+    """The question that a move waits at; or, if it can no longer be put, whatever playing on gives."""
+    return next((move.needs for move in table.waiting() if move.id == id), None) or table.answer(id)
 
 
 def with_answers(

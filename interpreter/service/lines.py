@@ -7,11 +7,12 @@ from movebook.grammar.diagnostic import MovebookError, fault
 from movebook.grammar.names import fold, listed, nearest, title_key
 from movebook.interpreter.model.change_text import main_number, size_of
 from movebook.interpreter.model.values import Ref, ref_named
-from movebook.interpreter.service.move_line import MoveLine, opening, read_move
+from movebook.interpreter.service.move_line import MoveLine, move_for_word, opening, read_move
 from movebook.interpreter.service.vocabulary import Vocabulary
 from movebook.interpreter.service.words import Names, Word, phrase, split, typed, unquoted
 
 _SIGNED = re.compile(r"([-+−–])(\d+)")
+_LIKELY_SIZES = range(2, 13)
 
 
 class SetLine(NamedTuple):
@@ -28,12 +29,30 @@ def read_line(vocabulary: Vocabulary, line: str, commands: tuple[str, ...] = ())
     sheet, used = vocabulary.sheet_at(words) or (None, 0)
     if any(word.is_pair for word in words[used : used + 1]) and sheet:
         return read_change(vocabulary, line, words)
+    is_shift = bool(sheet) and any(
+        _SIGNED.fullmatch(word.text) for word in _signs_joined(reason_in(line, words)[0])[-1:]
+    )
     try:
         return played_move(vocabulary, words, commands)
     except MovebookError:
-        if sheet and any(_SIGNED.fullmatch(word.text) for word in reason_in(line, words)[0][-1:]):
-            return read_change(vocabulary, line, words)
-        raise
+        if not is_shift:
+            raise
+    change = read_change(vocabulary, line, words)
+    # `vex prowl +1` could be a lasting change to a rating, or a bonus for the roll that `vex prowl` makes.
+    if len(words) > used + 1 and move_for_word(vocabulary, change.sheet, words[used:]):
+        [(name, amount)] = change.values
+        help = (
+            f"To change the sheet, write `{typed(change.sheet)} {name}={amount}`. To roll, give the bonus by its name."
+        )
+        raise fault("ambiguous-name", f'"{words[used].text}" is both a number on the sheet and a roll.', help=help)
+    return change
+
+
+def _signs_joined(words: list[Word]) -> list[Word]:
+    """A last `+ 2` is one word."""
+    if len(words) > 2 and _SIGNED.fullmatch(joined := words[-2].text + words[-1].text) and len(words[-2].text) == 1:
+        return [*words[:-2], words[-2]._replace(text=joined)]
+    return words
 
 
 def is_change(vocabulary: Vocabulary, words: list[Word]) -> bool:
@@ -73,7 +92,7 @@ def read_change(vocabulary: Vocabulary, line: str, words: list[Word]) -> SetLine
     """A sheet's name, then pairs or one signed number, then perhaps `because` and a reason."""
     words, because = reason_in(line, words)
     sheet, used = vocabulary.sheet_at(words) or (words[0].text, 1)
-    *named, last = words[used:] or [Word("", 0)]
+    *named, last = _signs_joined(words)[used:] or [Word("", 0)]
     number = _SIGNED.fullmatch(last.text)
     if not number or any(word.is_pair for word in named) or not vocabulary.sheets.exactly(sheet):
         return SetLine(sheet, values_in(words[used:]), because)
@@ -132,14 +151,16 @@ def read_new_sheet(vocabulary: Vocabulary, words: list[Word]) -> tuple[str, str,
     if first_value < 2:
         return None
     kind, name, values = words[0].text, words[1:first_value], values_in(words[first_value:])
-    declared, stem, number = vocabulary.program.kinds.get(fold(kind)), phrase(name[:-1]), name[-1].key
-    series = (title_key(each).rstrip("0123456789") for each in vocabulary.sheets.names)
-    if declared and stem and number.isdecimal() and title_key(stem) not in series:
-        only = main_number(vocabulary.program, declared)
-        field = only and (size_of(declared, only) or only)
-        if field and field.key not in (fold(given) for given, _ in values):
-            help = f'Write `add {kind} {stem} {field.name}={number}`, or `add {kind} "{stem} {number}"`.'
-            raise fault("ambiguous-name", f"Is {number} its {field.name}, or part of its name?", help=help)
+    declared = vocabulary.program.kinds.get(fold(kind))
+    filled = declared and main_number(vocabulary.program, declared)
+    size = size_of(declared, filled) if declared and filled else None
+    if size and size.key not in (fold(given) for given, _ in values) and not any(word.quoted for word in name):
+        found = re.fullmatch(rf"(.+?)(?: {re.escape(size.name)})? \(?(?:\d+/)?(\d\d?)\)?", phrase(name), re.IGNORECASE)
+        stem, number = found.groups() if found else (phrase(name[1:]), name[0].text)
+        series = (title_key(each).rstrip("0123456789") for each in vocabulary.sheets.names)
+        if stem and number in map(str, _LIKELY_SIZES) and title_key(stem) not in series:
+            help = f'Write `add {kind} {stem} {size.name}={number}`, or `add {kind} "{phrase(name)}"`.'
+            raise fault("ambiguous-name", f"Is {number} its {size.name}, or part of its name?", help=help)
     return kind, phrase(name), values
 
 

@@ -57,7 +57,7 @@ def read_move(vocabulary: Vocabulary, words: list[Word]) -> MoveLine:
         actor, move, used = opening(vocabulary, words)
     except MovebookError as error:
         actor, used = vocabulary.sheet_at(words) or (None, 0)
-        if not (actor and error.code == "unknown-name" and (found := _move_for_word(vocabulary, actor, words[used:]))):
+        if not (actor and error.code == "unknown-name" and (found := move_for_word(vocabulary, actor, words[used:]))):
             raise
         move = found
     line = MoveLine(move.name, actor)
@@ -67,7 +67,7 @@ def read_move(vocabulary: Vocabulary, words: list[Word]) -> MoveLine:
     return line
 
 
-def _move_for_word(vocabulary: Vocabulary, actor: str, words: list[Word]) -> Unit | None:
+def move_for_word(vocabulary: Vocabulary, actor: str, words: list[Word]) -> Unit | None:
     """`vex prowl` names no move. It means the one move that asks for such a word, or else the one that asks no more."""
     fitting = {}
     for move in vocabulary.moves_for(actor):

@@ -69,7 +69,8 @@ class Names:
             self._loose.setdefault(title_key(name), []).append(name)
 
     def exactly(self, text: str) -> str | None:
-        loose = [] if "," in text or "=" in text else self._loose.get(title_key(text), [])
+        is_signed = re.fullmatch(r"[-−–]\d+", text.strip())
+        loose = [] if "," in text or "=" in text or is_signed else self._loose.get(title_key(text), [])
         return self._exact.get(fold(text.strip())) or (loose[0] if len(loose) == 1 else None)
 
     def shortly(self, text: str) -> str | None:

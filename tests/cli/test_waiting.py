@@ -108,3 +108,20 @@ def test_a_command_at_a_prompt_is_told_by_the_questions_type(write):
     write("rules: a.rules\nhero:\n  Al: {}\n", "t.yaml")
     play("al m", "log 1", "cancel")
     assert list(Table.open("t.yaml").sheets()) == ["Al"]
+
+
+@pytest.mark.parametrize("line", ["ada trade", "ada scavenge"])
+def test_wait_is_no_name_and_no_text(line):
+    play(line, "wait")
+    assert list(Table.open("t.yaml").sheets()) == ["Ada", "Bo", "North Gate"]
+    assert len(Table.open("t.yaml").waiting()) == 1
+
+
+def test_reroll_at_a_question_for_text():
+    play("ada hold dice 3 4", "hurt", "reroll 3 dice 6")
+    assert (value("Ada", "wounds"), next(Table.open("t.yaml").log()).outcome) == ({}, "strong")
+
+
+def test_looking_at_a_waiting_move_leaves_it_as_it_was():
+    movebook("run t.yaml hold --as Ada --dice 3,3")
+    assert [movebook(f"answer t.yaml 1 {reply}").code for reply in ("", "tired")] == [3, 0]

@@ -101,3 +101,20 @@ def test_a_bare_word_goes_to_the_moves_own_option_or_question(write):
     )
     vex = sheets()["Vex"]
     assert (vex["lesser_harm"], vex["moderate_harm"], vex["healing"]) == (["bruised", "cut"], ["knife wound"], 2)
+
+
+@pytest.mark.parametrize("name", ["Rats 0/4", "Rats (4)", "4 Rats", "Rats size 4"])
+def test_a_size_is_not_part_of_a_clocks_name(write, name):
+    write(HEIST, "t.yaml")
+    assert "`add clock Rats size=4`" in play(f"add clock {name}", "add clock Room 101").err
+    assert set(sheets()) == {"Vex", "Map the sewers", "Room 101"}
+
+
+def test_a_signed_number_after_a_word_with_two_meanings(write):
+    write(f"{HEIST}crew:\n  Ravens: {{heat: 3}}\n", "t.yaml")
+    assert "`Vex prowl+=1`" in play("vex prowl +1", "ravens heat -1", "vex stress + 2").err
+    assert [sheets()[name][field] for name, field in [("Vex", "prowl"), ("Ravens", "heat"), ("Vex", "stress")]] == [
+        1,
+        2,
+        2,
+    ]
