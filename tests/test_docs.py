@@ -1,6 +1,7 @@
-"""Runs every example in the README and the docs, each page in a fresh folder, top to bottom."""
+"""Runs every example in the README and the docs, each page in a fresh folder, top to bottom, and follows every link."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,10 @@ from support.command import movebook
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "rulesets").rglob("*.md")])
 BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\((?!https?:)([^)#]+)")
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
+CODE = re.compile(r"`[^`\n]*`")
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
 def matches(shown, actual):
@@ -40,7 +44,7 @@ def run_console(body, update):
     return result
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@every_page
 def test_page(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     update = request.config.getoption("--update-docs")
@@ -72,8 +76,44 @@ def test_page(page, tmp_path, monkeypatch, request):
     rewritten = BLOCK.sub(run_block, text)
     if rewritten != text:
         page.write_text(rewritten, "utf-8")
-    targets = LINK.findall(re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text)))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    """The anchors that GitHub gives the page's headings. A repeated heading gets -1, -2 and so on."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    counts = Counter(re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-") for heading in headings)
+    return {f"{name}-{repeat}" if repeat else name for name, count in counts.items() for repeat in range(count)}
+
+
+def broken_links(page):
+    broken = []
+    for path, anchor in LINK.findall(CODE.sub("", BLOCK.sub("", page.read_text("utf-8")))):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}" if anchor else path)
+    return broken
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    assert broken_links(page) == []
+
+
+def test_a_missing_page_or_heading_is_a_broken_link(tmp_path):
+    (tmp_path / "other.md").write_text("# Pick-lists, `on` and more\n## Twice\n## Twice\n```sh\n# Comment\n```\n")
+    good = ["other.md", "other.md#pick-lists-on-and-more", "other.md#twice-1", "#here", "https://example.com/#top"]
+    bad = ["gone.md", "other.md#here", "other.md#twice-2", "other.md#comment", "#twice"]
+    page = tmp_path / "page.md"
+    page.write_text("# Here\n" + " ".join(f"[a link]({link})" for link in good + bad))
+    assert broken_links(page) == bad
+
+
+def test_the_reference_shows_every_keyword():
+    grammar = re.sub(r"//.*", "", (ROOT / "grammar/rules.lark").read_text("utf-8"))
+    reference = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("language.md", "house-rules.md"))
+    examples = [body for language, _, body in BLOCK.findall(reference) if language == "rules"]
+    shown = re.findall(r"\w+", " ".join(examples + CODE.findall(BLOCK.sub("", reference))))
+    assert set(re.findall(r'"([a-z]+)"', grammar)) - set(shown) == set()
 
 
 def test_every_shipped_house_rule_is_in_the_cookbook():
