@@ -62,12 +62,12 @@ def card_lines(book: Book, definition: d.Definition) -> list[Line]:
     # Imported here, because the shell loads this module before its first prompt.
     from movebook.interpreter.views.cards.definitions import card
     from movebook.interpreter.views.cards.index import Index
-    from movebook.interpreter.views.cards.rows import as_lines
+    from movebook.interpreter.views.cards.rows import as_lines, rows
 
     made = card(Index(book), definition)
     if made is None:
         return []
-    return [Line(made.title, "title"), *(Line(text, indent=2 + 2 * depth) for depth, text in as_lines(made.items))]
+    return [Line(made.title, "title"), *(Line(text, indent=2 * depth) for depth, text in as_lines(rows(made.items), 1))]
 
 
 def move_lines(program: Program, move: Unit) -> list[Line]:

@@ -17,8 +17,10 @@ class Line(NamedTuple):
     wraps: bool = True
 
 
-def shown(book: Book, name: str) -> str:
-    return book.shown(name)
+def in_a_sentence(book: Book, who: str) -> str:
+    """A sheet or a role as a sentence names it: "Vex", but "the GM"."""
+    name = book.spoken(who)
+    return f"the {name}" if who in book.roles and not name.lower().startswith("the ") else name
 
 
 def signed(number: int) -> str:

@@ -1,6 +1,5 @@
 """The card for each sort of definition."""
 
-from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -9,24 +8,26 @@ from typing import assert_never
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.interpreter.model.depth import room_to_nest
-from movebook.interpreter.views.cards.hints import HIDE, PROSE_ONLY, names_used
+from movebook.interpreter.views.cards.hints import HIDE, PROSE_ONLY
 from movebook.interpreter.views.cards.index import Index
 from movebook.interpreter.views.cards.model import (
     Card,
     Item,
     Piece,
     Text,
-    capital,
-    capitalised,
     card_id,
+    entry,
     joined,
     note,
     plain,
+    sentence_case,
+    styled,
     text,
-)  # fmt: skip
+)
 from movebook.interpreter.views.cards.phrasing import Phrasing, totals, typeset
 from movebook.interpreter.views.cards.questions import answers, listed_words, question
 from movebook.interpreter.views.cards.statements import Statements, dice_of
+from movebook.interpreter.views.wording import capitalised
 
 
 def card(index: Index, definition: d.Definition) -> Card | None:
@@ -40,10 +41,9 @@ def card(index: Index, definition: d.Definition) -> Card | None:
         _items(first, definition, hint)
         lines = Statements(index, definition, first.words.mentioned)
         items = [*_items(lines, definition, hint), *_see_also(lines.words, definition)]
-    name = (
-        definition.name.text if isinstance(definition, d.Move | d.Rule) else capital(lines.words.shown(definition.name))
-    )
-    title = name + {d.RollDefinition: " roll", d.Die: " die"}.get(type(definition), "")
+    name = definition.name
+    title = name.text if isinstance(definition, d.Move | d.Rule) else capitalised(lines.words.shown(name))
+    title += {d.RollDefinition: " roll", d.Die: " die"}.get(type(definition), "")
     added_by = index.house_rule(definition.span)
     changed_by = [source for source in index.sources(definition) if source not in ("", added_by)]
     return Card(card_id(definition), title, items, added_by, changed_by, list(lines.words.refers_to))
@@ -53,32 +53,30 @@ def _items(lines: Statements, node: d.Definition, hint: str | None) -> list[Item
     words = lines.words
     if hint and hint != PROSE_ONLY:
         parameters: dict[str, n.Expression] = {name.key: name for name in getattr(node, "parameters", ())}
-        told = [Item("prose", capitalised(words.hint(hint, node.span, parameters)), node.span, is_hint=True)]
+        told = [Item("prose", sentence_case(words.hint(hint, node.span, parameters)), node.span, is_hint=True)]
         return _under_trigger(lines, node, tuple(told)) if isinstance(node, d.Move) else told
     match node:
         case d.Move():
             return _under_trigger(lines, node, lines.block(node.body, node))
         case d.Rule():
             body = lines.block(node.body, node)
-            return [Item("trigger", text(capitalised(_trigger(words, node)), ":"), node.span, body)] if body else []
+            return [Item("trigger", text(sentence_case(_trigger(words, node)), ":"), node.span, body)] if body else []
         case d.RollDefinition():
             return _roll(lines, node)
         case d.Sheet():
             return _sheet(lines, node)
-        case d.Procedure():
-            return list(lines.block(node.body, node))
-        case n.PickList():
-            return list(lines.block(node.options, node))
+        case n.Let(value=value) if value:
+            return [Item("prose", text("= ", words.value(value)), node.span)]
+        case d.Procedure() | n.PickList() | n.Let():
+            return list(lines.block(n.children(node), node))
         case n.Ask():
             return [question(words, node, is_named=False)]
-        case n.Let():
-            return _worked_out(lines, node)
         case d.Words():
             short, described = listed_words(words, node.words, node.span)
-            return [*described] or [Item("prose", text(capitalised(short), "."), node.span)]
+            return [*described] or [Item("prose", text(sentence_case(short), "."), node.span)]
         case d.Die():
             faces = joined((text(typeset(str(face))) for face in node.faces), last=" and ")
-            again = f" On {totals(node.again.low, node.again.high)}, roll it again and add." if node.again else ""
+            again = f" On {totals(node.again)}, roll it again and add." if node.again else ""
             return [Item("prose", text("Its faces are ", faces, ".", again), node.span)]
         case _:
             assert_never(node)
@@ -91,16 +89,8 @@ def _under_trigger(lines: Statements, move: d.Move, body: tuple[Item, ...]) -> l
         return [Item("prose", whose, move.span), *body] if whose else list(body)
     when = lines.words.prose(move.when)
     when = text(when[:-1], replace(when[-1], text=when[-1].text.rstrip(".,:… "))) if when else ()
-    strong = tuple(piece if piece.style else replace(piece, style="strong") for piece in when)
-    house_rule = lines.index.added_to(move.when.span, move.span)
-    trigger = Item("trigger", text("When ", strong, whose, ":" if body else "."), move.span, house_rule=house_rule)
-    return [trigger, *body]
-
-
-def _worked_out(lines: Statements, node: n.Let) -> list[Item]:
-    if node.value is None:
-        return list(lines.block(node.body, node))
-    return [Item("prose", text("= ", lines.words.value(node.value)), node.span)]
+    trigger = text("When ", styled(when, "strong"), whose, ":" if body else ".")
+    return [Item("trigger", trigger, move.span, house_rule=lines.index.added_to(move.when.span, move.span)), *body]
 
 
 def _trigger(words: Phrasing, rule: d.Rule) -> Text:
@@ -108,7 +98,7 @@ def _trigger(words: Phrasing, rule: d.Rule) -> Text:
         case d.AtEnd():
             when = text(f"at the end of each {words.shown(trigger.period)}")
         case d.Whenever():
-            field = text("a " if isinstance(trigger.field, n.Member) else "", words.value(trigger.field))
+            field = text("any " if isinstance(trigger.field, n.Member) else "", words.value(trigger.field))
             when = text("when ", field, " falls to " if trigger.falls else " reaches ", words.value(trigger.threshold))
         case d.Around(sort="value"):
             when = text("when working out ", words.link("value", trigger.name))
@@ -119,7 +109,7 @@ def _trigger(words: Phrasing, rule: d.Rule) -> Text:
         case _:
             assert_never(trigger)
     moves = joined((text(words.link("move", title)) for title in rule.moves), last=" or ")
-    return text(when, " in " if moves else "", moves, f", for a {words.shown(rule.kind)}" if rule.kind else "")
+    return text(when, " in " if moves else "", moves, f", for any {words.shown(rule.kind)}" if rule.kind else "")
 
 
 def _roll(lines: Statements, roll: d.RollDefinition) -> list[Item]:
@@ -155,55 +145,44 @@ def _roll(lines: Statements, roll: d.RollDefinition) -> list[Item]:
 
 
 def _band(words: Phrasing, band: d.Band) -> Item:
-    numbers = text("on ", totals(band.range.low, band.range.high)) if band.range else ()
+    numbers = text("on ", totals(band.range)) if band.range else ()
     test = text("if ", words.condition(band.condition)) if band.condition else ()
-    return Item(
-        "entry", text(Piece(capital(words.shown(band.name)), "strong"), " ", joined([numbers, test]), "."), band.span
-    )
+    return entry(words.shown(band.name), text(joined([numbers, test]), "."), band.span)
 
 
 def _sheet(lines: Statements, sheet: d.Sheet) -> list[Item]:
     """Fields of which the same is said share a line."""
-    names: dict[object, list[str]] = defaultdict(list)
-    items: dict[object, Item] = {}
+    alike: dict[object, tuple[Item, list[str]]] = {}
     for line in sheet.lines:
         for item in lines.line(line, sheet, partial(_field, lines)):
-            said = (item.text, item.children, item.house_rule)
-            items.setdefault(said, item)
-            names[said].append(lines.words.shown(line.name))
+            _, names = alike.setdefault((item.text, item.children, item.house_rule), (item, []))
+            names.append(lines.words.shown(line.name))
     return [
-        replace(
-            item, kind="entry", text=joined([text(Piece(capital(", ".join(names[said])), "strong")), item.text], " ")
-        )
-        for said, item in items.items()
+        replace(item, kind="entry", text=entry(", ".join(names), item.text, item.span).text)
+        for item, names in alike.values()
     ]
 
 
 def _field(lines: Statements, line: d.Field | n.Let) -> Item:
-    words = lines.words
     if isinstance(line, n.Let):
-        return Item("entry", (), line.span, tuple(_worked_out(lines, line)))
-    allowed, described = answers(words, line.type)
-    starts = line.initial and plain(words.value(line.initial)) not in ("none", "no")
-    remarks = note([allowed, text("starts at ", words.value(line.initial)) if line.initial and starts else ()])
-    return Item(
-        "entry",
-        joined([text(line.about), text(replace(remarks[0], text="("), remarks[1:]) if remarks else ()], " "),
-        line.span,
-        described,
-    )
+        return Item("entry", (), line.span, tuple(_items(lines, line, hint=None)))
+    allowed, described = answers(lines.words, line.type)
+    start = lines.words.value(line.initial) if line.initial else ()
+    remarks = note([allowed, text("starts at ", start) if plain(start) not in ("", "none", "no") else ()], space="")
+    return Item("entry", joined([text(line.about), remarks], " "), line.span, described)
 
 
 def _see_also(words: Phrasing, definition: d.Definition) -> list[Item]:
     """Points to the rules that change a definition from outside, and to house rules around the procedures it uses."""
     index = words.index
     rules = list(index.rules.get(card_id(definition), []))
-    reached = {card_id(definition): definition}
-    pending = [definition] if index.has_rules_around_procedures else []
+    reached = {card_id(definition)}
+    pending = [card_id(definition)] if index.has_rules_around_procedures else []
     for holder in pending:
-        for used in (f"{sort}-{key}" for sort, key in names_used(index.book, holder) if sort in ("procedure", "list")):
-            if used in index.definitions and used not in reached:
-                pending.append(reached.setdefault(used, index.definitions[used]))
+        for used in index.used_by.get(holder, ()):
+            if used.startswith(("procedure-", "list-")) and used not in reached:
+                reached.add(used)
+                pending.append(used)
                 rules += [rule for rule in index.rules.get(used, []) if index.house_rule(rule.span)]
     rules = [rule for rule in rules if not rule.lasting and index.hints.at(rule, rule) != HIDE]
     items = []

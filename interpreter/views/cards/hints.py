@@ -18,14 +18,12 @@ from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
 from movebook.interpreter.load.sources import read_sources
 from movebook.interpreter.model.book import SORTS, Book, SourceFile
+from movebook.interpreter.views.cards.model import card_id
 
 HIDE = "hide"
 PROSE_ONLY = "prose only"
 SLOT = re.compile(r"\{(\w+)\}")
 _HINT = re.compile(r"#\s*handout\s*:\s*(.+)", re.IGNORECASE)
-
-# A sort and a key. Worked-out fields share their names with values.
-_Name = tuple[str, str]
 
 
 def files_in_order(book: Book) -> list[tuple[SourceFile, d.File]]:
@@ -37,24 +35,24 @@ def files_in_order(book: Book) -> list[tuple[SourceFile, d.File]]:
     return [(files[path], tree) for path, tree in trees if path in files]
 
 
-def names_used(book: Book, node: object) -> Iterator[_Name]:
-    """What a line and its block may refer to, other than moves and rules. A name counts whatever it turns out to be."""
+def names_used(book: Book, node: object) -> Iterator[str]:
+    """The ids of the cards that a line and its block may refer to, other than moves and rules. Some may not exist."""
     for each in n.walk(node):
         match each:
             case n.Name():
-                yield "value", each.key
+                yield f"value-{each.key}"
             case n.Do() | n.Call():
-                yield from (("procedure", each.name.key), ("roll", each.name.key))
+                yield from (f"procedure-{each.name.key}", f"roll-{each.name.key}")
             case n.Roll() if each.is_default:
-                yield from (("roll", roll.name.key) for roll in book.all(d.RollDefinition) if roll.default)
+                yield from (card_id(roll) for roll in book.all(d.RollDefinition) if roll.default)
             case n.Roll(what=n.Name(key=key)):
-                yield "roll", key
+                yield f"roll-{key}"
             case n.Choose(source=n.Name(key=key)):
-                yield "list", key
+                yield f"list-{key}"
             case n.Throw(die=n.Name(key=key)):
-                yield "die", key
+                yield f"die-{key}"
             case n.NamedType(name=name) | n.Every(kind=name) | n.OneOf(words=(n.Word(name=name),)):
-                yield "words", name.key
+                yield f"words-{name.key}"
 
 
 class Hints:
@@ -66,13 +64,9 @@ class Hints:
         self.source_lines = {name: file.text.split("\n") for name, file in book.files.items()}
         self._written = {} if ignored else _read(book)
 
-    def file_of(self, definition: d.Definition) -> str:
-        """The file that holds a definition's comment."""
-        return self._place(definition).file
-
     def at(self, node: Any, within: d.Definition) -> str | None:
         """The comment on a line of a definition, or on the definition itself."""
-        span = self._place(node) if node is within else node.span
+        span = self.place(node) if node is within else node.span
         hint = self._written.get(span[:2])
         # What `prose only` leaves out is judged a line at a time.
         if hint is None or hint == PROSE_ONLY or self.holds(span.file, node, within, hint):
@@ -82,10 +76,10 @@ class Hints:
 
     def has_comment(self, definition: d.Definition) -> bool:
         """Whether or not it still counts."""
-        return self._place(definition)[:2] in self._written
+        return self.place(definition)[:2] in self._written
 
-    def _place(self, definition: d.Definition) -> Span:
-        """A comment over a later `set` or `amend` takes the place of the definition's own."""
+    def place(self, definition: d.Definition) -> Span:
+        """The line whose comment describes a definition: its own, unless a later `set` or `amend` has one."""
         sort = SORTS[type(definition)]
         for change in reversed(self.book.changes.get((sort, definition.name.key), [])):
             lines, head = self.source_lines[change.file], change.line
@@ -103,8 +97,8 @@ class Hints:
         """Whether a line is still as the author of that file knew it."""
         if not self.book.changes:
             return True
-        own = {(SORTS[type(line)], line.name.key): line for line in _named_lines(within)}
-        seen = {(sort, fold(name)) for name in SLOT.findall(hint) for sort in self.book.definitions}
+        own = _named_lines(within)
+        seen = {f"{sort}-{fold(name)}" for name in SLOT.findall(hint) for sort in self.book.definitions}
         described = [(node, within)]
         for line, holder in described:
             if any(self._order[source] > self._order[file] for source in self._changers(line, holder)):
@@ -144,22 +138,21 @@ class Hints:
         return {name: places.get(name, len(places)) for name in self.book.files}
 
     @cached_property
-    def _declared(self) -> dict[_Name, list[tuple[Any, d.Definition]]]:
-        """What each name may stand for, with the definition that holds it."""
-        found: dict[_Name, list[tuple[Any, d.Definition]]] = defaultdict(list)
-        for sort, definitions in self.book.definitions.items():
-            for key, each in definitions.items():
-                if isinstance(each, d.Sheet):
-                    for line in _named_lines(each):
-                        found["value", line.name.key].append((line, each))
-                elif not (isinstance(each, n.PickList | n.Ask) and self.has_comment(each)):
-                    found[sort, key].append((each, each))
+    def _declared(self) -> dict[str, list[tuple[Any, d.Definition]]]:
+        """What each name may stand for, with the definition that holds it. A worked-out field counts as a value."""
+        found: dict[str, list[tuple[Any, d.Definition]]] = defaultdict(list)
+        for each in (each for sort in self.book.definitions.values() for each in sort.values()):
+            if isinstance(each, d.Sheet):
+                for name, line in _named_lines(each).items():
+                    found[name].append((line, each))
+            elif not (isinstance(each, n.PickList | n.Ask) and self.has_comment(each)):
+                found[card_id(each)].append((each, each))
         return found
 
 
-def _named_lines(definition: d.Definition) -> list[n.Let | n.Ask | n.PickList]:
+def _named_lines(definition: d.Definition) -> dict[str, n.Let | n.Ask | n.PickList]:
     inner = (line for line in n.lines_in(definition) if line is not definition)
-    return [line for line in inner if isinstance(line, n.Let | n.Ask | n.PickList)]
+    return {card_id(line): line for line in inner if isinstance(line, n.Let | n.Ask | n.PickList)}
 
 
 def _is_code(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
+from itertools import chain
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
@@ -19,12 +20,9 @@ class Index:
         self.book = book
         self.hints = Hints(book, ignored=full)
         self.definitions = {card_id(each): each for sort in book.definitions.values() for each in sort.values()}
-        # How many times each card's definition is used by the others.
-        self.uses = Counter(
-            f"{sort}-{key}"
-            for each in self.definitions.values()
-            for sort, key in names_used(book, each[2:])  # past its span and its own name
-        )
+        # A definition's first two parts are its span and its own name.
+        self.used_by = {key: list(names_used(book, each[2:])) for key, each in self.definitions.items()}
+        self.uses = Counter(chain.from_iterable(self.used_by.values()))
         lines = [line for each in self.definitions.values() for line in n.lines_in(each)]
         self.fields = {line.name.key for sheet in book.all(d.Sheet) for line in sheet.lines}
         self.lists = {line.name.key for line in lines if isinstance(getattr(line, "type", None), n.Many)}
@@ -68,11 +66,8 @@ class Index:
 
     def roll_made_by(self, node: n.Roll) -> tuple[d.RollDefinition | None, tuple[n.Expression, ...]]:
         """The named roll with its arguments, or None for plain dice."""
-        if isinstance(node.what, n.Call | n.Name):
-            name, arguments = (
-                (node.what.name, node.what.arguments) if isinstance(node.what, n.Call) else (node.what, ())
-            )
-            if roll := self.book.find(d.RollDefinition, name.key):
-                return roll, arguments
+        name, arguments = (node.what.name, node.what.arguments) if isinstance(node.what, n.Call) else (node.what, ())
+        if isinstance(name, n.Name) and (roll := self.book.find(d.RollDefinition, name.key)):
+            return roll, arguments
         defaults = (roll for roll in self.book.all(d.RollDefinition) if roll.default and node.is_default)
         return next(defaults, None), (node.what,) if node.what else ()

@@ -7,6 +7,7 @@ from typing import Literal
 from movebook.grammar import declarations as d
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model.book import SORTS
+from movebook.interpreter.views.wording import capitalised
 
 Kind = Literal[
     "trigger",  # when a move or a rule applies
@@ -23,6 +24,7 @@ Kind = Literal[
     "entry",  # a field, a word, or a band of a roll
     "reference",  # the rules that bear on this one
 ]
+Style = Literal["", "strong", "slot", "rule", "note", "house"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Piece:
     """A stretch of text. A `slot` is filled in during play, and `rule` is rule text. `link` is the id of a card."""
 
     text: str
-    style: Literal["", "strong", "slot", "rule", "note", "house"] = ""
+    style: Style = ""
     link: str = ""
 
 
@@ -87,24 +89,29 @@ def joined(parts: Iterable[Text], between: str = ", ", last: str = "") -> Text:
     return text(*pieces[:-1], last or between, tail) if head else tail
 
 
-def note(remarks: list[Text]) -> Text:
+def styled(pieces: Text, style: Style) -> Text:
+    """A piece that has a style keeps it."""
+    return tuple(replace(piece, style=piece.style or style) for piece in pieces)
+
+
+def note(remarks: list[Text], space: str = " ") -> Text:
     """Small print in brackets, to follow a sentence."""
-    pieces = text(" (", joined(remarks, "; "), ")") if any(remarks) else ()
-    return tuple(piece if piece.style else replace(piece, style="note") for piece in pieces)
+    return styled(text(f"{space}(", joined(remarks, "; "), ")"), "note") if any(remarks) else ()
+
+
+def entry(label: str, about: Text, span: Span) -> Item:
+    """A field, word or band, under its name in bold."""
+    return Item("entry", joined([text(Piece(capitalised(label), "strong")), about], " "), span)
 
 
 def plain(pieces: Text) -> str:
     return "".join(piece.text for piece in pieces)
 
 
-def capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
-def capitalised(pieces: Text) -> Text:
+def sentence_case(pieces: Text) -> Text:
     if not pieces or pieces[0].style == "rule":
         return pieces
-    return (replace(pieces[0], text=capital(pieces[0].text)), *pieces[1:])
+    return (replace(pieces[0], text=capitalised(pieces[0].text)), *pieces[1:])
 
 
 def items_in(items: Iterable[Item]) -> Iterator[Item]:

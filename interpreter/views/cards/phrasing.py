@@ -17,29 +17,21 @@ from movebook.interpreter.model.book import Book
 from movebook.interpreter.views.cards.hints import SLOT, names_used
 from movebook.interpreter.views.cards.index import Index
 from movebook.interpreter.views.cards.model import Piece, Text, card_id, joined, plain, text
-from movebook.interpreter.views.wording import possessive, shown
+from movebook.interpreter.views.wording import in_a_sentence, possessive
 
 _ARITHMETIC = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 _COMPARISONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "is": "=", "is not": "≠"}
 _LINKED = ("value", "words", "list", "procedure", "roll", "die")
-_OF_A_LIST = {
-    "count": "the number of ",
-    "sum": "the sum of ",
-    "first": "the first of ",
-    "last": "the last of ",
-    "highest": "the highest of ",
-    "lowest": "the lowest of ",
-    "max": "the highest of ",
-    "min": "the lowest of ",
-}
+_OF_A_LIST = ("count", "sum", "first", "last", "highest", "lowest", "max", "min")
+_IN_WORDS = {"count": "number", "max": "highest", "min": "lowest"}
 
 
 class _NotPlain(Exception):
     pass
 
 
-def totals(low: int | None, high: int | None) -> str:
-    return typeset(range_text(low, high))
+def totals(numbers: n.Range) -> str:
+    return typeset(range_text(numbers.low, numbers.high))
 
 
 def typeset(written: str) -> str:
@@ -89,7 +81,7 @@ class Phrasing:
                     self._own.add(("list", name.key))
 
     def shown(self, name: n.Name) -> str:
-        return shown(self.book, name.text)
+        return self.book.shown(name.text)
 
     def link(self, sort: str, name: n.Name) -> Piece:
         """The name of another definition, which leads to its card."""
@@ -103,7 +95,7 @@ class Phrasing:
     def quoted(self, node: Any) -> Text:
         """The rule's own text for an expression, or for a line that has no block."""
         self.mentioned |= {each.key for each in n.walk(node) if isinstance(each, n.Name)}
-        used = (f"{sort}-{key}" for sort, key in names_used(self.book, node) if not self._is_own(sort, key))
+        used = (each for each in names_used(self.book, node) if not self._is_own(*each.split("-", 1)))
         self.refers_to |= dict.fromkeys(each for each in used if each in self.index.definitions)
         node = with_names(node, lambda name: name._replace(text=self.shown(name)))
         written = expression_text(node) if isinstance(node, n.Expression) else next(printed(node)).text
@@ -182,8 +174,7 @@ class Phrasing:
         if name.key == "you":
             return text("the ", self.shown(self.other_kind)) if self.other_kind else text("you")
         if name.key in self.book.roles and not self._is_own("value", name.key):
-            # A role of two letters is a pair of initials.
-            return text("the ", self.shown(name).upper() if len(self.shown(name)) <= 2 else self.shown(name))
+            return text(in_a_sentence(self.book, name.key))
         return text(self.link("value", name))
 
     def _value(self, node: n.Expression) -> Text:
@@ -207,10 +198,8 @@ class Phrasing:
             case n.Binary() | n.Unary():
                 return text("whether ", self._condition(node))
             case n.Conditional():
-                return text(
-                    self._value(node.then), " if ", self._condition(node.condition), ", otherwise ",
-                    self._value(node.otherwise),
-                )  # fmt: skip
+                then = text(self._value(node.then), " if ", self._condition(node.condition))
+                return text(then, ", otherwise ", self._value(node.otherwise))
             case n.Bracketed(inner=n.Name() | n.The() | n.Binary(operator="/")):
                 return self._value(node.inner)
             case n.Bracketed():
@@ -234,13 +223,12 @@ class Phrasing:
         return text("(", self._value(node), ")") if is_open else self._value(node)
 
     def _call(self, node: n.Call) -> Text:
-        if self.book.find(d.Procedure, node.name.key):
-            if node.arguments:
-                raise _NotPlain
-            return text(self.link("procedure", node.name))
         match node.name.key, node.arguments:
+            case (key, arguments) if self.book.find(d.Procedure, key):
+                if not arguments:
+                    return text(self.link("procedure", node.name))
             case (key, (n.Name() | n.Member() | n.Throw() | n.Call(arguments=()) as items,)) if key in _OF_A_LIST:
-                return text(_OF_A_LIST[key], self._value(items))
+                return text(f"the {_IN_WORDS.get(key, key)} of ", self._value(items))
             case ("highest" | "lowest" as end, (n.Name() | n.Throw() as items, n.Literal(value=amount))):
                 return text(f"the {end} {amount} of ", self._value(items))
             case ("max" | "min" as end, (_, _, *more)):
@@ -279,10 +267,8 @@ class Phrasing:
 
     def _option(self, label: n.Name) -> Text:
         """Players know an option by its words, never by its label."""
-        own = [
-            line for line in self._lines if isinstance(line, n.Option) and line.label and line.label.key == label.key
-        ]
-        options = own or self.index.options[label.key]
+        anywhere = self.index.options[label.key]
+        options = [option for option in anywhere if option in self._lines] or anywhere
         if len(options) != 1 or not all(isinstance(part, str) for part in options[0].text.parts):
             raise _NotPlain
         return text(f"“{plain(self.prose(options[0].text)).rstrip('.')}”")

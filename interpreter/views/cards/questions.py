@@ -1,11 +1,13 @@
 """Questions and fields, with the answers that each allows."""
 
 import re
+from dataclasses import replace
 
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
-from movebook.interpreter.views.cards.model import Item, Piece, Text, capital, card_id, joined, note, plain, text
+from movebook.interpreter.views.cards.model import Item, Piece, Text, card_id, entry, joined, note, plain, text
 from movebook.interpreter.views.cards.phrasing import Phrasing, typeset
+from movebook.interpreter.views.wording import capitalised
 
 
 def question(words: Phrasing, node: n.Ask, is_named: bool) -> Item:
@@ -31,7 +33,7 @@ def _prompt(words: Phrasing, node: n.Ask) -> str:
     name = words.shown(node.name)
     match node.type:
         case n.NamedType(name=n.Name(key="yes/no")):
-            return f"{capital(name)}?"
+            return f"{capitalised(name)}?"
         case n.NamedType(name=kind) if kind.key in words.book.definitions["sheet"] and kind.key != node.name.key:
             return f"Which {words.shown(kind)} is the {name}?"
         case n.NamedType(name=n.Name(key="number" | "text")):
@@ -63,18 +65,11 @@ def answers(words: Phrasing, declared: n.TypeNode) -> tuple[Text, tuple[Item, ..
 
 
 def listed_words(words: Phrasing, listed: tuple[n.Word, ...], within: Span) -> tuple[Text, tuple[Item, ...]]:
-    def worth(word: n.Word) -> str:
-        return "" if word.number is None or word.name.text == str(word.number) else f" ({typeset(str(word.number))})"
-
-    if not any(word.about for word in listed):
-        pieces = (
-            Piece(words.shown(word.name) + worth(word), "house" if words.index.added_to(word.span, within) else "")
-            for word in listed
-        )
-        return joined(map(text, pieces), last=" or "), ()
-    entries = []
+    """In a few words, or as a list if any of them is described."""
+    pieces, entries = [], []
     for word in listed:
-        label = Piece(capital(words.shown(word.name)) + worth(word), "strong")
-        entry = joined([text(label), text(word.about)], " ")
-        entries.append(Item("entry", entry, word.span, house_rule=words.index.added_to(word.span, within)))
-    return (), tuple(entries)
+        label, house_rule = words.shown(word.name), words.index.added_to(word.span, within)
+        label += "" if word.number is None or word.name.text == str(word.number) else f" ({typeset(str(word.number))})"
+        pieces.append(text(Piece(label, "house" if house_rule else "")))
+        entries.append(replace(entry(label, text(word.about), word.span), house_rule=house_rule))
+    return ((), tuple(entries)) if any(word.about for word in listed) else (joined(pieces, last=" or "), ())

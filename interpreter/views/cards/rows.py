@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from movebook.interpreter.views.cards.model import Item, Kind, capitalised, joined, plain, text
+from movebook.interpreter.views.cards.model import Item, Kind, joined, plain, sentence_case, text
 
 HOUSE_MARK = "◆"
 _SIGNS = {"rule": "`{}`", "slot": "‹{}›", "house": HOUSE_MARK + " {}"}
@@ -40,19 +40,15 @@ def rows(items: Iterable[Item]) -> list[Row]:
     return found
 
 
-def as_lines(items: Iterable[Item]) -> list[tuple[int, str]]:
+def as_lines(listed: list[Row], depth: int = 0) -> Iterator[tuple[int, str]]:
     """For a medium with no styles: each row's depth and text."""
-    return list(_lines(rows(items), 0))
-
-
-def _lines(listed: list[Row], depth: int) -> Iterator[tuple[int, str]]:
     for row in listed:
         words = ["•" * (row.kind == "option"), row.house_rule and HOUSE_MARK]
         for part in row.parts:
             line = "".join(_SIGNS.get(piece.style, "{}").format(piece.text) for piece in part.text).strip()
             words += [part.house_rule and HOUSE_MARK, f"[{line}]" if part.kind == "effect" else line]
         yield depth, " ".join(filter(None, words))
-        yield from _lines(row.children, depth + 1)
+        yield from as_lines(row.children, depth + 1)
 
 
 def _row(item: Item) -> Row:
@@ -76,7 +72,7 @@ def _run_on(row: Row, item: Item) -> None:
         end = last.text[-1]
         row.parts[-1] = replace(last, text=(*last.text[:-1], replace(end, text=f"{end.text[:-1]},")))
     elif item.kind in _CLAUSES:
-        item = replace(item, text=capitalised(item.text))
+        item = replace(item, text=sentence_case(item.text))
     row.parts.append(item)
 
 
@@ -88,6 +84,5 @@ def _folded(item: Item) -> Item:
     # The reach of an inner condition would be unclear beside other marks.
     if len(marks) > 1 and any(child.kind == "condition" for child in item.children):
         return item
-    return replace(
-        item, kind="effect", text=text(item.text, " ", joined((mark.text for mark in marks), "; ")), children=()
-    )
+    effects = joined((mark.text for mark in marks), "; ")
+    return replace(item, kind="effect", text=text(item.text, " ", effects), children=())

@@ -12,10 +12,10 @@ from movebook.grammar import nodes as n
 from movebook.grammar.names import title_key
 from movebook.interpreter.views.cards.hints import HIDE, PROSE_ONLY
 from movebook.interpreter.views.cards.index import Index
-from movebook.interpreter.views.cards.model import Item, Kind, Piece, Text, capital, joined, note, plain, text
+from movebook.interpreter.views.cards.model import Item, Kind, Piece, Text, entry, joined, note, plain, text
 from movebook.interpreter.views.cards.phrasing import Phrasing, totals, with_names
 from movebook.interpreter.views.cards.questions import question
-from movebook.interpreter.views.wording import signed
+from movebook.interpreter.views.wording import capitalised, signed
 
 _Change = n.Set | n.Add | n.Subtract | n.Pay | n.Remove | n.Clear | n.Shift
 # What `# handout: prose only` keeps: the author's words, and the structure that they stand in.
@@ -30,7 +30,7 @@ class Statements:
         self.words = Phrasing(index, definition)
         is_prose_only = index.hints.at(definition, definition) == PROSE_ONLY
         # The file whose `prose only` is in force.
-        self._prose_only = index.hints.file_of(definition) if is_prose_only else ""
+        self._prose_only = index.hints.place(definition).file if is_prose_only else ""
 
     def block(self, lines: tuple[Any, ...], parent: Any) -> tuple[Item, ...]:
         items: list[Item] = []
@@ -64,8 +64,7 @@ class Statements:
         if isinstance(node, n.Option):
             return Item("option", hint, node.span, is_hint=True)
         if isinstance(node, d.Band):
-            label = Piece(capital(self.words.shown(node.name)), "strong")
-            return Item("entry", text(label, " ", hint), node.span, is_hint=True)
+            return replace(entry(self.words.shown(node.name), hint, node.span), is_hint=True)
         is_sentence = plain(hint).rstrip("\"'”’)").endswith((".", "!", "?", ":", "…"))
         item = Item("prose" if is_sentence else "effect", hint, node.span, is_hint=True)
         return Item("band", self._band(node), node.span, (item,)) if isinstance(node, n.On) else item
@@ -88,7 +87,7 @@ class Statements:
             case n.Choose():
                 return Item("picks", self._picks(node, just_asked), span, self.block(node.options, node))
             case n.PickList():
-                heading = Piece(f"{capital(words.shown(node.name))}:", "strong")
+                heading = Piece(f"{capitalised(words.shown(node.name))}:", "strong")
                 return Item("condition", text(heading), span, self.block(node.options, node))
             case n.Option():
                 return Item("option", self._option(node), span, self.block(node.body, node))
@@ -100,10 +99,10 @@ class Statements:
                 test = text(" if ", words.condition(node.condition)) if node.condition else ()
                 lead = text("not allowed", test, ":" if node.reasons else ".")
                 return Item("refusal", lead, span, self.block(node.reasons, node))
-            case n.Let(value=None):
+            case n.Let(value=value) if value:
+                return self._mark(node, words.shown(node.name), " = ", words.value(value))
+            case n.Let():
                 return Item("condition", text(f"to find {words.shown(node.name)}:"), span, self.block(node.body, node))
-            case n.Let(value=value):
-                return self._mark(node, words.shown(node.name), " = ", words.value(value) if value else ())
             case n.Set() | n.Add() | n.Subtract() | n.Pay() | n.Remove() | n.Clear() | n.Shift():
                 return self._mark(node, self._change(node))
             case n.Reroll():
@@ -117,11 +116,11 @@ class Statements:
                 return self._mark(node, "go to ", words.link("move", node.title), actor, given)
             case n.Give():
                 return self._mark(node, self._gift(node))
-            case n.Return(value=None):
-                return self._mark(node, "go no further")
-            case n.Return(value=value):
+            case n.Return(value=value) if value:
                 stop = "" if node is n.children(self.definition)[-1] else "; go no further"
-                return self._mark(node, "it is ", words.value(value) if value else (), stop)
+                return self._mark(node, "it is ", words.value(value), stop)
+            case n.Return():
+                return self._mark(node, "go no further")
             case n.Keep():
                 kept = words.value(node.value) if node.value else "this roll"
                 return self._mark(node, kept, " is the one that counts")
@@ -180,7 +179,7 @@ class Statements:
         names = []
         for selector in node.selectors:
             article = re.search(r"\ban? +$", line[: selector.span.column - 1], re.IGNORECASE)
-            name = self._band_name(selector) if isinstance(selector, n.Name) else totals(selector.low, selector.high)
+            name = self._band_name(selector) if isinstance(selector, n.Name) else totals(selector)
             names.append(text(f"{article[0].strip().lower()} {name}" if article else name))
         heading = Piece(f"On {plain(joined(names, last=' or '))}{' only' * node.only}", "strong")
         if isinstance(self.definition, d.RollDefinition) and not node.added:
@@ -190,7 +189,7 @@ class Statements:
     def _band_name(self, name: n.Name) -> str:
         """With its totals, if they are the same in every roll that has it and nothing else decides it."""
         ranges = {
-            totals(band.range.low, band.range.high) if band.range and not (band.condition or _is_judged(roll)) else ""
+            totals(band.range) if band.range and not (band.condition or _is_judged(roll)) else ""
             for roll, band in self.index.bands[name.key]
         }
         numbers = ranges.pop() if len(ranges) == 1 else ""
@@ -258,7 +257,8 @@ class Statements:
             notes = [text(words.condition(node.condition), " only")]
         for cost in node.costs:
             currency = words.value(cost.currency) if cost.currency else ()
-            notes.append(text("costs ", joined([words.operand(cost.amount), currency], " ")))
+            between = " from " if _is_one_of_many(words.number(cost.amount), currency) else " "
+            notes.append(text("costs ", joined([words.operand(cost.amount), currency], between)))
         notes += [text("repeatable")] if node.repeat or node.together else []
         return text(words.prose(node.text), note(notes))
 
@@ -286,25 +286,32 @@ class Statements:
         name = target.name if isinstance(target, n.Member) else target
         part = text(words.shown(target.name)) if isinstance(target, n.Member) else words.value(target)
         match node:
-            case n.Set():
+            case n.Set() if self._is_constant(node.value):
                 return text(whose, part, " → ", words.value(node.value))
+            case n.Set():
+                # "Lesser harm → moderate harm" would be read the wrong way round.
+                return text(whose, "set ", part, " to ", words.value(node.value))
             case n.Clear():
                 return text(whose, "reset ", part)
             case n.Shift():
                 return text(whose, f"{node.direction} ", part, " by ", words.value(node.amount) if node.amount else "1")
             case n.Pay() if (price := words.number(node.amount)) is not None:
-                return text(whose, f"spend {price} ", part)
+                return text(whose, f"spend {price} ", "from " * _is_one_of_many(price, part), part)
             case n.Pay():
                 return text("spend ", words.operand(node.amount), " from ", words.value(target))
         is_list = not isinstance(name, n.Name) or name.key in self.index.lists
         if (amount := words.number(node.value)) is not None and not is_list:
             number = replace(words.value(node.value)[0], text=signed(amount if isinstance(node, n.Add) else -amount))
-            return text(whose, part, " ", number) if whose else text(number, " ", part)
+            return text(whose, part, " ", number) if whose or _is_one_of_many(amount, part) else text(number, " ", part)
         if isinstance(node, n.Subtract):
             return text("subtract ", words.operand(node.value), " from ", words.value(target))
         given = self._bindings(node)
         called = f", as {words.shown(node.name)}" if node.name else ""
         return text("add ", words.operand(node.value), " to ", words.value(target), given, called)
+
+    def _is_constant(self, node: n.Expression) -> bool:
+        is_word = isinstance(node, n.Name) and node.text in self.index.book.words and node.key not in self.index.fields
+        return is_word or isinstance(node, n.Literal) or self.words.number(node) is not None
 
     def _call(self, node: n.Do) -> Item | None:
         """In the procedure's own words if it has some, or as its effect if it has only one, or else by name."""
@@ -336,6 +343,11 @@ class Statements:
                 if is_simple and not parameters & changed and self.index.hints.at(line, procedure) is None:
                     return line
         return None
+
+
+def _is_one_of_many(amount: int | None, name: Text) -> bool:
+    """Whether the two would read like "1 clues". They are then set in a way that needs no singular."""
+    return amount in (1, -1) and bool(re.search("[^su]s$", plain(name)))
 
 
 def _is_judged(roll: d.RollDefinition) -> bool:

@@ -16,9 +16,8 @@ from movebook.interpreter.odds.sweeps import Sweep
 from movebook.interpreter.odds.typical import typical_odds, with_answers
 from movebook.interpreter.resolve.units import resolve
 from movebook.interpreter.views.cards.index import Index
-from movebook.interpreter.views.cards.model import capital
 from movebook.interpreter.views.cards.phrasing import typeset
-from movebook.interpreter.views.wording import shown, signed
+from movebook.interpreter.views.wording import capitalised, signed
 
 _DICE = range(6)
 _BONUSES = range(-1, 5)
@@ -65,15 +64,13 @@ def _of_roll(program: Program, index: Index, roll: d.RollDefinition) -> Chart | 
     (move,) = parser().parse(text, roll.span.file).declarations
     assert isinstance(move, d.Move)
     book = copy(program.book)
-    book.definitions, book.examples = (
-        {**book.definitions, "move": {**book.definitions["move"], move.name.key: move}},
-        [],
-    )
+    book.definitions = book.definitions | {"move": book.definitions["move"] | {move.name.key: move}}
+    book.examples = []
     with room_to_nest():
         resolver = resolve(book)
     if any(found.severity == "error" for found in resolver.diagnostics):
         return None
-    others = [f"{shown(index.book, name.text)} {value}" for name, value in zip(roll.parameters[1:], rest, strict=True)]
+    others = [f"{index.book.shown(name.text)} {value}" for name, value in zip(roll.parameters[1:], rest, strict=True)]
     varies += f" (with {', '.join(others)})" if others else ""
     sweep = [("handout_value", Sweep(list(values.values())))]
     odds = with_answers(resolver.program, _TRIAL, sweep, [], limits.ODDS_WORK // 10).odds
@@ -91,11 +88,11 @@ def _sweep(index: Index, roll: d.RollDefinition) -> tuple[str, dict[str, int]]:
     for key in sorted(passed):
         words = index.book.find(d.Words, key)
         if words and len(words.words) <= _ROWS and all(word.number is not None for word in words.words):
-            return shown(index.book, key), {shown(index.book, word.name.text): word.number or 0 for word in words.words}
+            return index.book.shown(key), {index.book.shown(word.name.text): word.number or 0 for word in words.words}
     sums = tuple(node for node in n.walk(roll) if isinstance(node, n.Binary) and node.operator in "+-")
     if any(isinstance(node, n.Name) and node.key == first.key for node in n.walk(sums)):
-        return shown(index.book, first.text), {signed(bonus): bonus for bonus in _BONUSES}
-    return shown(index.book, first.text), {str(score): score for score in _SCORES}
+        return index.book.shown(first.text), {signed(bonus): bonus for bonus in _BONUSES}
+    return index.book.shown(first.text), {str(score): score for score in _SCORES}
 
 
 def _of_move(program: Program, index: Index, move: d.Move) -> Chart | None:
@@ -106,13 +103,11 @@ def _of_move(program: Program, index: Index, move: d.Move) -> Chart | None:
     odds = typical_odds(program, move.name.text).odds
     swept = [[(row.inputs | row.sheet)[name] for name in odds.swept] for row in odds.rows]
     is_signed = any(isinstance(each, int) and each < 0 for values in swept for each in values)
-    labels = [
-        ", ".join(
-            signed(each) if is_signed and isinstance(each, int) else shown(index.book, str(each)) for each in values
-        )
-        for values in swept
+    words = [
+        [signed(v) if is_signed and isinstance(v, int) else index.book.shown(str(v)) for v in row] for row in swept
     ]
-    return _chart(index, ", ".join(shown(index.book, name) for name in odds.swept), labels, odds)
+    labels = list(map(", ".join, words))
+    return _chart(index, ", ".join(index.book.shown(name) for name in odds.swept), labels, odds)
 
 
 def _chart(index: Index, varies: str, labels: list[str], odds: Odds) -> Chart | None:
@@ -123,12 +118,9 @@ def _chart(index: Index, varies: str, labels: list[str], odds: Odds) -> Chart | 
         for label, row in zip(labels, odds.rows, strict=True)
         if not row.refused
     }
-    return Chart(capital(varies), [_outcome_name(index, outcome) for outcome in odds.outcomes], rows)
+    return Chart(capitalised(varies), [_outcome_name(index, outcome) for outcome in odds.outcomes], rows)
 
 
 def _outcome_name(index: Index, outcome: str) -> str:
-    if outcome == "none":
-        return "Other"
-    if outcome[0].isalpha():
-        return capital(shown(index.book, outcome))
-    return typeset(outcome)
+    name = "other" if outcome == "none" else outcome
+    return capitalised(index.book.shown(name)) if name[0].isalpha() else typeset(name)

@@ -23,7 +23,7 @@ _OPENS_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+=]))")
 
 
 def as_html(page: Page) -> str:
-    cards = [card for section in page.sections for card in section.cards]
+    cards = [card for section in page.sections.values() for card in section]
     characters = sum(map(_length, cards))
     folder = files("movebook.interpreter") / "views" / "handout"
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -44,9 +44,9 @@ def as_markdown(page: Page) -> str:
     blocks = [f"# {_escaped(page.title)}", _paragraph(_escaped(page.about))]
     if page.house_rules:
         blocks.append(f"{HOUSE_MARK} marks a house rule, from: {_escaped('; '.join(page.house_rules))}.")
-    for section in page.sections:
-        blocks.append(f"## {_escaped(section.title)}")
-        for card in section.cards:
+    for title, cards in page.sections.items():
+        blocks.append(f"## {_escaped(title)}")
+        for card in cards:
             blocks += _card(card)
             blocks += [_table(page.charts[card.id])] if card.id in page.charts else []
     blocks += ["## Credits", *(_paragraph(_escaped(credit)) for credit in page.credits)] if page.credits else []

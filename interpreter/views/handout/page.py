@@ -27,19 +27,13 @@ _SHARED = 4
 
 
 @dataclass
-class Section:
-    title: str
-    cards: list[Card]
-
-
-@dataclass
 class Page:
     """`charts` is by card. `quoted` lines are set as rule text, and `outdated` ones have lost their comment."""
 
     title: str
     about: str
     house_rules: list[str]
-    sections: list[Section]
+    sections: dict[str, list[Card]]
     charts: dict[str, Chart]
     credits: list[str]
     quoted: list[Span]
@@ -67,7 +61,7 @@ def lay_out(program: Program, full: bool = False) -> Page:
         title=book.name,
         about=_about(index),
         house_rules=list(dict.fromkeys(file.ruleset for file in book.files.values() if file.ruleset in sources)),
-        sections=[Section(title, cards) for title, cards in sections.items() if cards],
+        sections={title: cards for title, cards in sections.items() if cards},
         charts=charts(program, index, [each.id for each in placed]),
         credits=book.credits,
         quoted=sorted({item.span for each in placed for item in items_in(each.items) if item.is_quoted}),

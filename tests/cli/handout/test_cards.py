@@ -26,7 +26,7 @@ def test_a_whole_page(handout, snapshot):
 def test_a_page_is_plain_data(handout):
     handout()
     data = json.loads(json.dumps(asdict(lay_out(load_program("game.rules")))))
-    (move,) = data["sections"][1]["cards"]
+    (move,) = data["sections"]["Moves"]
     assert [item["kind"] for item in move["items"]] == ["trigger", "question", "roll", "band"]
     (picks,) = move["items"][-1]["children"]
     (mark,) = picks["children"][1]["children"]
@@ -47,9 +47,12 @@ def test_a_page_is_plain_data(handout):
         ("ask foe: character\nsubtract 2 from foe.strain", "Which character is the foe? [foe: strain −2]"),
         ("add (nerve + 1) * 2 to strain", "[add (nerve + 1) × 2 to strain]"),
         ("add coins / 2 to strain", "[add (coins ÷ 2, rounded down) to strain]"),
-        ("set strain to max(nerve - 1, 1)", "[strain → the higher of (nerve − 1) and 1]"),
+        ("set strain to max(nerve - 1, 1)", "[set strain to the higher of (nerve − 1) and 1]"),
         ("set armed to no\nclear coins\nlower nerve", "[armed → no] [reset coins] [lower nerve by 1]"),
+        ("set strain to coins", "[set strain to coins]"),
         ("spend 2 from coins", "[spend 2 coins]"),
+        ("add 1 to coins\nsubtract 1 from coins\nspend 1 from coins", "[coins +1] [coins −1] [spend 1 from coins]"),
+        ("choose 1:\n  - [a, cost 1 coins, cost 1 strain] A", "Choose 1: - A (costs 1 from coins; costs 1 strain)"),
         ('add "cut" to wounds with depth = 2', "[add “cut” to wounds (depth: 2)]"),
         ("if not armed and coins < 1: add 1 to strain", "[if not armed and coins < 1: +1 strain]"),
         ("if armed or coins is 0 and nerve >= 1: stop", "[if armed or (coins = 0 and nerve ≥ 1): the move ends]"),
@@ -120,14 +123,14 @@ def test_a_line_after_a_list_is_not_one_of_its_options(handout):
 
 def test_in_a_rule_about_another_sheet_you_is_that_sheet(handout):
     page = handout('rule "Deep" whenever wound.depth reaches 3: > {you} festers.\n')
-    assert "When a wound's depth reaches 3: *the wound* festers." in page
+    assert "When any wound's depth reaches 3: *the wound* festers." in page
 
 
 def test_procedures_that_call_each_other_are_each_told(handout):
     rest = "procedure ping:\n  add 1 to coins\n  if coins < 3: do pong()\n"
     rest += "procedure pong:\n  add 1 to strain\n  do ping()\n"
     page = handout(f'{rest}move "Trial":\n  do ping()\n')
-    assert "[+1 coins]" in page
+    assert "[coins +1]" in page
     assert "[+1 strain]" in page
 
 
@@ -236,7 +239,7 @@ def test_a_refusal_that_opens_many_moves_is_told_once(handout):
 def test_prose_only_never_speaks_for_a_line_that_a_house_rule_adds(handout):
     game = '# handout: prose only\nmove "Trial":\n  play "Stand Firm" with foe = you\n'
     page = handout(game, 'amend move "Trial":\n  play "Stand Firm" with foe = you\n  add 1 to coins')
-    assert "[go to Stand Firm] ◆ [go to Stand Firm (foe: you)] ◆ [+1 coins]" in page
+    assert "[go to Stand Firm] ◆ [go to Stand Firm (foe: you)] ◆ [coins +1]" in page
 
 
 def test_prose_only_shows_just_the_lines_that_were_changed(handout):
@@ -247,7 +250,7 @@ def test_prose_only_shows_just_the_lines_that_were_changed(handout):
 @pytest.mark.parametrize(
     ("house", "marked"),
     [
-        ("set toll to 1", "Pay ◆ 1 coins. (strong hit only) [◆ −1 coins]"),
+        ("set toll to 1", "Pay ◆ 1 coins. (strong hit only) [coins ◆ −1]"),
         ('amend move "Stand Firm":\n  add option:\n    - Run.', "- ◆ Run."),
         ('amend move "Stand Firm":\n  remove option bribe', "### Stand Firm\n\n◆ *changed by Ours*"),
         ("amend roll basic:\n  band triumph 12+", "- ◆ **Triumph** on 12+."),

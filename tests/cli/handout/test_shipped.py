@@ -54,7 +54,7 @@ def definitions_named(book, line, within):
 
 def unaccounted(book, page, comments_count=True):
     """The lines that are not on the page, and that no comment of the author's stands for."""
-    cards = {card.id: card for section in page.sections for card in section.cards}
+    cards = {card.id: card for section in page.sections.values() for card in section}
     items = {item.span: item for card in cards.values() for item in items_in(card.items)}
     definitions = [each for sort in book.definitions.values() for each in sort.values()]
     refusals = {item.span for item in cards["refusals"].items} if "refusals" in cards else ()
@@ -76,9 +76,9 @@ def unaccounted(book, page, comments_count=True):
             is_told = bool(n.children(line)) or card_id(line) in cards
         elif isinstance(definition, d.Sheet) and line in definition.lines:
             names = ", ".join(item.text[0].text.lower() for item in cards[card_id(definition)].items).split(", ")
-            is_told = line.name.text.replace("_", " ").lower() in names
+            is_told = book.shown(line.name.text).lower() in names
         elif isinstance(line, n.Word) and not line.about:
-            is_told = any(line.name.text.replace("_", " ") in plain(item.text).lower() for item in items.values())
+            is_told = any(book.shown(line.name.text).lower() in plain(item.text).lower() for item in items.values())
         elif isinstance(line, n.Do) and line.span not in items:
             is_told = prose_only or comment_on(book, book.find(d.Procedure, line.name.key)) == "hide"
         else:
@@ -113,7 +113,7 @@ def test_the_full_page_has_every_line(rules):
     program = load_program(rules)
     page = lay_out(program, full=True)
     assert unaccounted(program.book, page, comments_count=False) == []
-    cards = {card.id for section in page.sections for card in section.cards}
+    cards = {card.id for section in page.sections.values() for card in section}
     assert cards - {"refusals"} == {
         card_id(each) for sort in program.book.definitions.values() for each in sort.values()
     }
@@ -122,7 +122,7 @@ def test_the_full_page_has_every_line(rules):
 def test_the_account_notices_a_line_that_is_dropped():
     program = load_program("plain-2d6")
     page = lay_out(program)
-    rest = next(card for section in page.sections for card in section.cards if card.title == "Rest")
+    rest = next(card for section in page.sections.values() for card in section if card.title == "Rest")
     dropped = rest.items.pop()
     assert unaccounted(program.book, page) == [str(dropped.span)]
 
