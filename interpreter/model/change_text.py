@@ -88,7 +88,8 @@ class ChangeText:
     def removed(self, root: str, path: Path) -> str:
         if len(path) == 1:
             return f"{path[0]} is gone"
-        return f"{does(self._holder(path[:-2], always=True), 'lose')} the {self._kind_name(root, path)} {path[-1]}"
+        who = self._holder(path[:-2], always=True)
+        return f"{does(who, 'lose')} the {self._kind_name(root, path)} {self._entry(path)}"
 
     def lasting(self, title: str, uses: int | None = None, until: str | None = None) -> str:
         limits = [f"for {uses} use{'s' * (uses != 1)}"] if uses else []
@@ -135,7 +136,12 @@ class ChangeText:
                 parts.append(f"{'' if value else 'not '}{self.name(name)}")
             else:
                 parts.append(f"{self.name(name)} {self.value(value)}")
-        return f"{path[-1]} ({', '.join(parts)})" if parts else path[-1]
+        return f"{self._entry(path)} ({', '.join(parts)})" if parts else self._entry(path)
+
+    def _entry(self, path: Path) -> str:
+        """A name that is a phrase would run into its sentence: "You gain the modifier against the ogre"."""
+        name = path[-1]
+        return f"“{name}”" if len(path) > 1 and " " in name and name[0].islower() and not self.exact else name
 
     def _holder(self, path: Path, always: bool = False) -> str:
         """A sheet or an entry, by its owner and its own name."""
@@ -166,7 +172,10 @@ class ChangeText:
     def _is_main_number(self, root: str, path: Path) -> bool:
         kinds = self._kinds(root, path)
         field = main_number(self.program, kinds[-1]) if len(kinds) == len(path) // 2 and not self.exact else None
-        return field is not None and field.key == fold(path[-1]) and (len(path) > 2 or bool(size_of(kinds[-1], field)))
+        if field is None or field.key != fold(path[-1]):
+            return False
+        # Players may go by a value that is worked out from it, as they count a track's boxes and not its ticks.
+        return bool(size_of(kinds[-1], field)) or (len(path) > 2 and not kinds[-1].derived)
 
 
 def _gained_and_lost(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:

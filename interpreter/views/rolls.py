@@ -46,6 +46,8 @@ class Roll:
         for place, (source, value, form, _) in enumerate(self.modifiers):
             leads = not place and bool(source) and bool(self.begun and self.begun.name)
             if form == "dice" and not place and not source:
+                # The dice thrown already count the other modifiers, so "2d6, advantage +1d" would count one twice.
+                dice = f"{value}d" if any(each.value and each.form == "dice" for each in self.modifiers[1:]) else dice
                 continue
             if value or leads:
                 is_amount = form == "plain" or (form == "dice" and leads)
@@ -125,19 +127,16 @@ def _line(book: Book, roll: Roll, fact: e.Rolled) -> RollLine:
     is_a_die = faces == str(fact.total) or bool(begun and begun.keeps_one and fact.total in fact.dice)
     is_evident = is_a_die and outcome is not None
     result = result_text(book.shown, None if is_evident else fact.total, outcome, fact.flags)
+    is_repeated = faces in ("", result)
     if begun and not begun.name and fact.outcome not in (None, str(fact.total)):
         result += f" ({fact.outcome})"
     if begun and begun.name and fact.outcome is None and bands is None:
         result += ", which is in none of this roll's results"
+    body = result if is_repeated else f"{faces} → {result}"
+    dice = " and ".join(each.dice for each in throws if not each.again)
+    if fact.revised and faces:
+        return RollLine(None, f"thrown again: {body}" if throws[0].again else f"{dice}: {faces} → now {result}")
     if fact.revised:
-        return RollLine(
-            None,
-            f"thrown again: {faces} → {result}"
-            if faces and throws[0].again
-            else f"{faces} → now {result}"
-            if faces
-            else f"now {result}",
-        )
-    heading = roll.heading(" and ".join(each.dice for each in throws if not each.again))
-    body = faces if faces == result else f"{faces} → {result}" if faces else result
+        return RollLine(None, f"now {body}")
+    heading = roll.heading(dice)
     return RollLine(begun and begun.who, f"{heading}: {body}" if heading else body)

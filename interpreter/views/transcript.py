@@ -7,14 +7,15 @@ make plain anyway.
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any, Literal, NamedTuple, assert_never
 
-from movebook.grammar.names import fold, possessive
+from movebook.grammar.names import fold, possessive, title_key
 from movebook.interpreter.model import events as e
 from movebook.interpreter.model.change_text import ChangeText, does
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.views.rolls import RollLine, faces_text, result_text, roll_lines
-from movebook.interpreter.views.wording import Line, capitalised
+from movebook.interpreter.views.wording import Line, capitalised, in_a_sentence
 
 Sort = Literal["title", "answer", "roll", "prose", "pick", "change"]
 _STYLES: dict[Sort, str] = {
@@ -43,8 +44,15 @@ def transcript(program: Program, events: Iterable[e.Event], paused: bool = False
         # A rule is named once, and the rest of what it does hangs under that.
         goes_on, rule = event.rule is not None and event.rule == rule, event.rule
         style = "rule" if rule and sort in ("prose", "pick", "change") else _STYLES[sort]
-        lines.append(Line(f"{rule}: {text}" if rule and not goes_on else text, style, 2 * (level + goes_on)))
+        lines.append(Line(_under(rule, text) if rule and not goes_on else text, style, 2 * (level + goes_on)))
     return lines
+
+
+def _under(rule: str, text: str) -> str:
+    """A rule that is named after its field says so once: "Luck 7 → 6"."""
+    rest = text[len(rule) :]
+    is_repeated = fold(text[: len(rule)]) == fold(rule) and re.fullmatch(r" \S+ → \S+", rest)
+    return rule + rest if is_repeated else f"{rule}: {text}"
 
 
 def trace(program: Program, events: Iterable[e.Event]) -> list[Line]:
@@ -74,7 +82,24 @@ def beats(program: Program, events: Sequence[e.Event], paused: bool = False) -> 
             found.append(Beat("change", words.created(_root(fact), fact.path, values), event, level))
         else:
             found.append(Beat(*_sentence(words, fact), event, level))
-    return _with_answers_joined(words, found, events, paused)
+    return _without_inner_workings(words, _with_answers_joined(words, found, events, paused))
+
+
+def _without_inner_workings(words: ChangeText, found: list[Beat]) -> list[Beat]:
+    """A change to something that players have no name for is told only if its rule would otherwise go unheard."""
+    kept: list[Beat] = []
+    for rule, group in groupby(found, lambda beat: beat.event.rule):
+        run = list(group)
+        kept += [beat for beat in run if not (rule and _is_nameless(words, beat.event.fact))] or run[:1]
+    return kept
+
+
+def _is_nameless(words: ChangeText, fact: e.Fact) -> bool:
+    """Whether it is about a procedure or a name inside a rule, which no `show` line has given words to."""
+    program = words.program
+    is_inner = isinstance(fact, e.Adjusted) and fact.inner
+    is_inner |= isinstance(fact, e.Cancelled) and title_key(fact.name) not in program.moves
+    return is_inner and not words.exact and fold(getattr(fact, "name", "")) not in program.book.shown_names
 
 
 def _with_actors(events: Iterable[e.Event]) -> Iterable[tuple[e.Event, int, str | None]]:
@@ -177,7 +202,7 @@ def _root(fact: e.Created) -> str:
 
 def _sentence(words: ChangeText, fact: e.Fact) -> tuple[Sort, str]:
     def by(who: str, verb: str) -> str:
-        return does(capitalised(words.program.book.spoken(who)) if who != "you" else who, verb)
+        return does(capitalised(in_a_sentence(words.program.book, who)) if who != "you" else who, verb)
 
     match fact:
         case e.MoveBegun():
@@ -217,7 +242,7 @@ def _sentence(words: ChangeText, fact: e.Fact) -> tuple[Sort, str]:
         case e.Changed():
             return "change", words.field(fact.root, fact.path, fact.old, fact.new)
         case e.Adjusted():
-            is_named = words.exact or not fact.inner or fold(fact.name) in words.program.book.shown_names
+            is_named = not _is_nameless(words, fact)
             if isinstance(fact.new, list) or fact.old is None:
                 return "change", f"{words.name(fact.name) + ' becomes' if is_named else 'now'} {words.value(fact.new)}"
             if isinstance(fact.new, bool) and not is_named:
@@ -233,6 +258,8 @@ def _sentence(words: ChangeText, fact: e.Fact) -> tuple[Sort, str]:
             whose = "" if fact.sheet == words.actor else f"{capitalised(possessive(fact.sheet))} "
             return "change", whose + words.lasting(fact.title) + (f" has {fact.left} left" if fact.left else " is over")
         case e.Cancelled():
-            return "change", f"{fact.name} is cancelled" if words.exact else "It does not happen."
+            if _is_nameless(words, fact):
+                return "change", "it applies"
+            return "change", f"{words.name(fact.name)} {'is cancelled' if words.exact else 'does not happen.'}"
         case _:
             assert_never(fact)

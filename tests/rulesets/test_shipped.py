@@ -1,5 +1,6 @@
-"""Every shipped game and house rule is clean, passes its examples, and has an example for all that it declares."""
+"""Every shipped game and house rule is clean, has an example for all that it declares, and can be read aloud."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,22 @@ from movebook.cli.terminal.output import as_text
 from movebook.interpreter.load.locations import rule_files, shipped_games, shipped_house_rules, summary_of
 from movebook.interpreter.load.program import load_program
 from movebook.interpreter.run.examples import run_example
-from movebook.interpreter.views.transcript import transcript
+from movebook.interpreter.views.transcript import beats, trace, transcript
 from support.command import movebook
 
 SHIPPED = shipped_games() | shipped_house_rules()
+# An underscore, a call or a dotted name.
+RULE_TEXT = re.compile(r"_|\w\(|[^\W\d]\.[^\W\d]")
+
+
+def plays_of(program):
+    return [events for example in program.examples for events in run_example(program, example).plays]
+
+
+def bookkeeping_in(book, text):
+    names = (key.strip('"').rpartition(".")[2] for key in book.bookkeeping)
+    spellings = {spelling for name in names for spelling in (name, book.shown(name))}
+    return [each for each in spellings if re.search(rf"\b{re.escape(each)}\b", text, re.IGNORECASE)]
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -24,7 +37,26 @@ def test_clean_and_covered(name):
     assert not any("# allow" in Path(file).read_text("utf-8") for file in rule_files(SHIPPED[name]))
 
 
-@pytest.mark.parametrize("game", ["blades-in-the-dark", "city-of-mist"])
+@pytest.mark.parametrize("name", SHIPPED)
+def test_no_transcript_has_rule_text_or_bookkeeping(name):
+    program = load_program(name)
+    plays = plays_of(program)
+    lines = [line.text for events in plays for line in transcript(program, events)]
+    assert lines
+    assert [line for line in lines if RULE_TEXT.search(line)] == []
+    # An author's prose may speak of anything, such as the pips of a status.
+    ours = [beat.text for events in plays for beat in beats(program, events) if beat.sort not in ("prose", "pick")]
+    assert [text for text in ours if bookkeeping_in(program.book, text)] == []
+
+
+def test_the_trace_still_has_both():
+    program = load_program("city-of-mist")
+    traced = "\n".join(line.text for events in plays_of(program) for line in trace(program, events))
+    assert RULE_TEXT.search(traced)
+    assert {"pips", "used_up"} <= set(bookkeeping_in(program.book, traced))
+
+
+@pytest.mark.parametrize("game", ["blades-in-the-dark", "blades-srd", "city-of-mist", "dungeon-world", "ironsworn"])
 def test_transcripts(game, snapshot):
     """With coverage complete, the examples play every move on every band."""
     program = load_program(game)

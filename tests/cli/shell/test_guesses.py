@@ -88,7 +88,7 @@ def test_a_name_that_only_starts_like_a_command(write, name):
 
 def test_a_full_sheet_shows_a_value_that_is_at_its_start(write):
     write(MIST, "t.yaml")
-    assert "logos" in movebook("sheet t.yaml Ida").out and "mythos" in movebook("sheet t.yaml Bram").out.split("Fog")[1]
+    assert "Logos" in movebook("sheet t.yaml Ida").out and "Mythos" in movebook("sheet t.yaml Bram").out.split("Fog")[1]
 
 
 def test_a_bare_word_goes_to_the_moves_own_option_or_question(write):
