@@ -89,11 +89,8 @@ def _main_number(program: Program, move: Unit, sheet: Pairs) -> _Candidate | Non
         by_roll: dict[Hashable, Raw] = {}
         for value in each.values:
             pair = [(each.name, value)]
-            roll = (
-                _trial_roll(program, move, [], sheet + pair)
-                if each.is_field
-                else _trial_roll(program, move, pair, sheet)
-            )
+            given, settings = ([], sheet + pair) if each.is_field else (pair, sheet)
+            roll = _trial_roll(program, move, given, settings)
             # Of values that play alike, the one nearest to 0 reads best.
             if roll and (roll not in by_roll or (isinstance(value, int) and value <= 0)):
                 by_roll[roll] = value
