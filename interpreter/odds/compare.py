@@ -1,6 +1,6 @@
 """What one ruleset changes in another: its text, and the odds of each move that it reaches. Not part of the API."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Advice, MovebookError, fault
@@ -115,16 +115,16 @@ def _check_names(programs: Sequence[Program], asked: Asked) -> None:
     units = [unit for program in programs for unit in program.units]
     kinds = [kind for program in programs for kind in program.kinds.values()]
     fields = [key for kind in kinds for key in (*kind.fields, *kind.derived)]
-    labels = pick_keys(units)
-    checks: list[tuple[list[str], Callable[[str], str], list[str], str]] = [
-        ([name.strip() for name, _ in asked.inputs], fold, [each.key for each in inputs(units)], "No move asks for"),
-        ([name for name, _ in asked.sheet], field_key, fields, "No sheet has a field called"),
-        (asked.show, field_key, [*fields, "total"], "No sheet has a field called"),
-        (asked.picks, fold, labels, "No list has an option"),
-    ]
-    for names, key_of, known, message in checks:
-        for name in names:
-            if key_of(name) not in known:
-                is_field = key_of is fold and known is not labels and fold(name) in fields
-                help = Advice("It is a field of a sheet.", "field", name) if is_field else suggest(name, known)
-                raise fault("unknown-name", f"{message} `{name}`.", help=help)
+    wanted, labels = [each.key for each in inputs(units)], pick_keys(units)
+    for name in (name.strip() for name, _ in asked.inputs):
+        if fold(name) not in wanted:
+            is_field = fold(name) in fields
+            help = Advice("It is a field of a sheet.", "field", name) if is_field else suggest(name, wanted)
+            raise fault("unknown-name", f"No move asks for `{name}`.", help=help)
+    for paths, known in (([path for path, _ in asked.sheet], fields), (asked.show, [*fields, "total"])):
+        for path in paths:
+            if field_key(path) not in known:
+                raise fault("unknown-name", f"No sheet has a field called `{path}`.", help=suggest(path, known))
+    for label in asked.picks:
+        if fold(label) not in labels:
+            raise fault("unknown-name", f"No list has an option `{label}`.", help=suggest(label, labels))

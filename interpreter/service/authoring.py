@@ -35,7 +35,7 @@ class Tests(NamedTuple):
     gaps: list[Diagnostic]
 
 
-def tested(program: Program) -> Tests:
+def run_tests(program: Program) -> Tests:
     verdicts = [run_example(program, example) for example in program.examples]
     examples = [
         Example(title, span, failure, [line for events in plays for line in transcript(program, events)])
@@ -67,11 +67,12 @@ def import_package(file: str, output: str, extends: str | None) -> "Imported":
 
 
 def format_files(paths: Iterable[str], check: bool) -> tuple[list[str], list[str]]:
-    """All the rule files at these paths, and those that formatting changes. If one is broken or read-only, or with
-    `check`, none is changed.
+    """Gives all the rule files at these paths, and those that formatting changes.
+
+    None is saved with `check`, or if any is broken or read-only.
     """
     found = list({os.path.realpath(file): file for path in paths for file in _files_at(path)}.values())
-    changes = _changes(found)
+    changes = _reformatted(found)
     if not check:
         with explaining_failure():
             for path in changes:
@@ -102,7 +103,7 @@ def _search(top: str) -> Iterator[str]:
         yield from filter(locations.is_rule_file, paths)
 
 
-def _changes(paths: list[str]) -> dict[str, bytes]:
+def _reformatted(paths: list[str]) -> dict[str, bytes]:
     changes = {}
     findings: list[Diagnostic] = []
     for file in paths:

@@ -115,9 +115,9 @@ class Ruleset:
 
     def test(self) -> "Tests":
         """Runs its examples."""
-        from movebook.interpreter.service.authoring import tested
+        from movebook.interpreter.service.authoring import run_tests
 
-        return tested(self._program)
+        return run_tests(self._program)
 
     def odds(
         self,

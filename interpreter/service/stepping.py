@@ -15,7 +15,6 @@ from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.state import Sheet, World
 from movebook.interpreter.model.values import Outcome, Ref, Value
 from movebook.interpreter.run import editing
-from movebook.interpreter.run.editing import roll_loose
 from movebook.interpreter.run.machine import Machine
 from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.request import Command, Request
@@ -63,8 +62,9 @@ def _command(command: Command, machine: Machine) -> None:
     elif kind == "add":
         editing.change_fields(machine, editing.add_sheet(machine, detail or "", name), values)
     elif kind == "roll":
-        roll_loose(machine, name)
+        editing.roll_loose(machine, name)
     else:
+        assert kind == "end", kind
         known = dict.fromkeys([*machine.program.book.periods, "evening"])
         if fold(name) not in known:
             raise fault("unknown-name", f"These rules have no period called `{name}`.", help=suggest(name, known))

@@ -29,7 +29,6 @@ from movebook.interpreter.store import history
 from movebook.interpreter.store.commit import EditedMeanwhile, locked
 from movebook.interpreter.store.diff import Change, renaming
 from movebook.interpreter.store.journal import Record, Story
-from movebook.interpreter.store.places import places_of
 from movebook.interpreter.store.table_file import Reading, TableFile, Version
 
 if TYPE_CHECKING:
@@ -57,8 +56,8 @@ class Table:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Table":
-        file = TableFile(places_of(os.fspath(path)))
-        table = cls(file, program_for(file.document(), file.places))
+        file = TableFile(os.fspath(path))
+        table = cls(file, program_for(file))
         table._read()
         return table
 
@@ -86,7 +85,7 @@ class Table:
 
     def reload(self) -> bool:
         """Takes up any edits to the rules, and says whether there were some. If they are broken, the old ones stay."""
-        program = program_for(self._file.document(), self._file.places)
+        program = program_for(self._file)
         texts = [[(file.path, file.text) for file in each.book.files.values()] for each in (program, self._program)]
         if texts[0] == texts[1]:
             return False

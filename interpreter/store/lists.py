@@ -33,6 +33,7 @@ def typed_list(document: Document, node: Node, at_commas: bool = True) -> TypedL
     has_bullets = any(mark.match(line.text) for line in lines)
     separators = DOTS if has_bullets else _COMMAS * at_commas
     has_commas = not has_bullets and any(comma in node.text for comma in separators)
+    # The lines of each item. `margin` is the column at which the last item began, and `above` is the line before.
     joined: list[list[Node]] = []
     unsure, margin, above = None, 0, ","
     for line in lines:
@@ -42,7 +43,7 @@ def typed_list(document: Document, node: Node, at_commas: bool = True) -> TypedL
         elif not joined or (not has_bullets and (above[-1] in _COMMAS or line.text[0] in _COMMAS)):
             joined.append([line])
         elif column > margin or not (is_below_key or column == margin):
-            # A line that hangs under a bullet is the rest of its item. Any other might be.
+            # An indented line under a bullet is surely the rest of its item. With no bullet, that is a guess.
             joined[-1].append(line)
             unsure = unsure or (None if has_bullets and column > margin else line)
             above = line.text

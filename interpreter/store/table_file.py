@@ -19,7 +19,7 @@ from movebook.interpreter.store.header import named_rules, read_table_bytes
 from movebook.interpreter.store.journal import Journal, Record, Tail
 from movebook.interpreter.store.lost_steps import REMINDERS, Loss, find_loss, recorded_loss, warning_for
 from movebook.interpreter.store.patch import differ_elsewhere, edits_for
-from movebook.interpreter.store.places import Places
+from movebook.interpreter.store.places import places_of
 
 
 class Version(NamedTuple):
@@ -83,9 +83,9 @@ class Reading(NamedTuple):
 class TableFile:
     """Keeps the latest document and version, so that an unchanged file is not parsed again."""
 
-    def __init__(self, places: Places) -> None:
-        self.places = places
-        self.journal = Journal(places)
+    def __init__(self, path: str) -> None:
+        self.places = places_of(path)
+        self.journal = Journal(self.places)
         self._document: Document | None = None
         self._version: Version | None = None
 
