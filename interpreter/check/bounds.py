@@ -12,15 +12,12 @@ negative. Each question has a budget of steps, which keeps linting linear in the
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import reduce
-from itertools import combinations_with_replacement
-from math import comb
 from typing import assert_never
 
-from movebook.grammar.nodes import walk
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check import pools
-from movebook.interpreter.check.numbers import Numbers
-from movebook.interpreter.check.outline import Guard, Place, Write
+from movebook.interpreter.check.numbers import COMPARISONS, Numbers, range_of
+from movebook.interpreter.check.outline import Guard, Place, Write, whole_number
 from movebook.interpreter.check.pools import IMPOSSIBLE, UNKNOWN, Pool, single
 from movebook.interpreter.check.survey import Slot, Survey
 from movebook.interpreter.model import code as c
@@ -28,22 +25,13 @@ from movebook.interpreter.model.program import Band, Unit
 from movebook.interpreter.model.reach import is_question
 from movebook.interpreter.model.types import Type
 
+# The names whose values are settled for the case being tried. What is passed for a parameter is under `#NAME`.
 Known = Mapping[Slot, Pool]
 
 _ARITHMETIC = {"+": ns.plus, "-": ns.minus, "*": ns.times, "/": ns.divided}
-# For each comparison, the values of `left - right` at which it holds.
-COMPARISONS = {
-    "is": ns.exactly(0),
-    "<": ns.between(None, -1),
-    "<=": ns.between(None, 0),
-    ">": ns.between(1, None),
-    ">=": ns.between(0, None),
-}
-_ZERO = ns.exactly(0)
 _MOST_STEPS = 2_000
 _MOST_RULES = 50
 _MOST_WRITES = 200
-_MOST_THROWS = 130
 _MOST_FACES = 100
 
 
@@ -59,14 +47,22 @@ class Bounds:
         self.overestimate = overestimate
         self._applies = applies or (lambda rule: rule.within is None)
         # The result for a value that cannot be worked out: anything when overestimating, and otherwise nothing.
-        self._unfollowed = UNKNOWN if overestimate else IMPOSSIBLE
+        self._fallback = UNKNOWN if overestimate else IMPOSSIBLE
         self._steps = 0
         self._open: set[object] = set()
         self._throws_read: Counter[tuple[Slot, c.Throw]] = Counter()
         self._scores: dict[tuple[int, tuple[Pool, ...], str], Numbers] = {}
 
-    def of(self, node: c.Expression, place: Place) -> Numbers:
-        return self._by_cases(lambda known: self._pool(node, place, known).sum, {})
+    def of(self, node: c.Expression, place: Place, known: Known | None = None) -> Numbers:
+        try:
+            rough = self._start(node, place, known or {})
+            for (slot, throw), reads in self._throws_read.items():
+                faces, amount = pools.faces_of(throw.die, throw.again), whole_number(throw.amount) or 0
+                if reads > 1 and (ways := pools.possible_throws(faces, amount)):
+                    return ns.union(*(self._start(node, place, {**(known or {}), slot: way}).sum for way in ways))
+            return rough.sum
+        except _OutOfSteps:
+            return self._fallback.sum
 
     def scores(self, roll: c.Roll, place: Place, band: Band | None = None) -> Numbers:
         """The numbers that this roll's bands may be asked to judge. With a band, those at which its `if` may hold."""
@@ -85,42 +81,27 @@ class Bounds:
             if band and band.condition:
                 score = c.Conditional(roll.span, band.condition, score, c.Const(roll.span, None))
             given = {Slot(roll.id, f"#{name}"): pool for name, pool in zip(roll.parameters, arguments, strict=False)}
-            self._scores[key] = self._by_cases(lambda known: self._pool(score, end, known).sum, given)
+            self._scores[key] = self.of(score, end, given)
         return self._scores[key]
 
     def may_hold(self, condition: c.Expression, roll: Unit, totals: Numbers) -> bool:
         """Whether a condition in a roll's definition can be true when its total is one of these."""
         test = c.Conditional(roll.span, condition, c.Const(roll.span, 1), c.Const(roll.span, None))
-        end, given = self.survey.outline(roll.id).end, {Slot(roll.id, "total"): single(totals)}
-        return bool(self._by_cases(lambda known: self._pool(test, end, known).sum, given))
+        return bool(self.of(test, self.survey.outline(roll.id).end, {Slot(roll.id, "total"): single(totals)}))
 
     def rough(self, node: c.Expression, place: Place) -> Pool:
         """Quicker than `of`, since no throw is tried one result at a time."""
-        self._start()
         try:
-            return self._pool(node, place, {})
+            return self._start(node, place, {})
         except _OutOfSteps:
-            return self._unfollowed
+            return self._fallback
 
-    def _start(self) -> None:
+    def _start(self, node: c.Expression, place: Place, known: Known) -> Pool:
+        """Starts a question, with a full budget of steps."""
         self._steps = 0
         self._open.clear()
         self._throws_read.clear()
-
-    def _by_cases(self, work: Callable[[Known], Numbers], known: Known) -> Numbers:
-        try:
-            self._start()
-            rough = work(known)
-            for (slot, throw), reads in self._throws_read.items():
-                if reads > 1 and (ways := _possible_throws(throw)):
-                    found = []
-                    for way in ways:
-                        self._start()
-                        found.append(work({**known, slot: way}))
-                    return ns.union(*found)
-            return rough
-        except _OutOfSteps:
-            return self._unfollowed.sum
+        return self._pool(node, place, known)
 
     # ------------------------------------------------------------ expressions
 
@@ -132,12 +113,12 @@ class Bounds:
     def _pool(self, node: c.Expression, place: Place, known: Known) -> Pool:
         self._step()
         match node:
+            case c.Const(value=None):
+                return self._fallback
             case c.Const(value=value):
-                return (
-                    single(((value, value),)) if type(value) is int else self._unfollowed if value is None else UNKNOWN
-                )
+                return single(((value, value),)) if type(value) is int else UNKNOWN
             case c.Terms():
-                total = _ZERO
+                total = ns.ZERO
                 for sign, _, term in node.terms:
                     total = (ns.plus if sign > 0 else ns.minus)(total, self._pool(term, place, known).sum)
                 return single(total)
@@ -146,14 +127,12 @@ class Bounds:
             case c.Field():
                 return self._field(node, place)
             case c.Convert():
-                if node.source.form == "words":
-                    return single(
-                        _word_values(node.source) if node.to == "number" else ns.between(0, len(node.source.words))
-                    )
+                if (source := node.source).form == "words":
+                    return single(_word_values(source) if node.to == "number" else ns.between(0, len(source.words)))
                 pool = self._pool(node.value, place, known)
                 return single(pool.sum) if node.to == "number" else pool
             case c.Throw():
-                count = ns.larger(self._pool(node.amount, place, known).sum, _ZERO)
+                count = ns.larger(self._pool(node.amount, place, known).sum, ns.ZERO)
                 return pools.thrown(pools.faces_of(node.die, node.again), count)
             case c.Once():
                 return self._pool(node.value, place, known)
@@ -165,9 +144,8 @@ class Bounds:
             case c.Where():
                 return self._where(node, place, known)
             case c.Each():
-                return pools.thrown(
-                    self._pool(node.value, place, known).sum, self._pool(node.items, place, known).amount
-                )
+                values = self._pool(node.value, place, known).sum
+                return pools.thrown(values, self._pool(node.items, place, known).amount)
             case c.Shared():
                 return self._local(Slot(node.unit, ""), place, known)
             case c.Call():
@@ -176,12 +154,11 @@ class Bounds:
                 return self._result(unit, {Slot(unit.id, f"#{n}"): self._pool(a, place, known) for n, a in passed})
             case c.Picked():
                 return single(ns.COUNTS if self.overestimate else ns.between(0, 1))
-            case c.Total(roll=c.LatestRoll()) if (
-                host := self.survey.hosts.get(place.unit.id)
-            ) and not self.overestimate:
-                return self._local(Slot(host.id, "total"), place, known) if host.scoring else self._unfollowed
             case c.Total():
-                return self._unfollowed
+                host = self.survey.hosts.get(place.unit.id)
+                if isinstance(node.roll, c.LatestRoll) and host and host.scoring and not self.overestimate:
+                    return self._local(Slot(host.id, "total"), place, known)
+                return self._fallback
             case c.Gather() | c.You() | c.The() | c.Every() | c.SheetNamed():
                 return UNKNOWN
             case c.LatestRoll() | c.InBand() | c.Roll() | c.Play():
@@ -198,7 +175,7 @@ class Bounds:
         if name == "join":
             return pools.joined([self._pool(each, place, known) for each in operands])
         if name in ("highest", "lowest") and isinstance(items := operands[0], c.Operation) and items.name == "list":
-            values = [self._pool(each, place, known).sum for each in items.operands] or [_ZERO]
+            values = [self._pool(each, place, known).sum for each in items.operands] or [ns.ZERO]
             return single(reduce(ns.larger if name == "highest" else ns.smaller, values))
         if name not in ("count", "highest", "lowest", "first", "last", "highest few", "lowest few"):
             return UNKNOWN
@@ -208,9 +185,9 @@ class Bounds:
         if name.endswith("few"):
             return pools.few(pool, name.split()[0], self._pool(operands[2], place, known).sum)
         if pool.shown is not None and name in ("highest", "lowest"):
-            return single(pools.few(pool, name, ns.exactly(1)).sum)
-        may_be_empty = self.overestimate and ns.overlap(pool.amount, _ZERO)
-        return single(ns.union(pool.faces, _ZERO) if may_be_empty else pool.faces)
+            return single(pools.few(pool, name, ns.ONE).sum)
+        may_be_empty = self.overestimate and ns.overlap(pool.amount, ns.ZERO)
+        return single(ns.union(pool.faces, ns.ZERO) if may_be_empty else pool.faces)
 
     def _where(self, node: c.Where, place: Place, known: Known) -> Pool:
         pool, it = self._pool(node.items, place, known), Slot(place.unit.id, "it")
@@ -225,7 +202,7 @@ class Bounds:
             return pools.showing(face for face in pool.shown if True in truths[face])
         kept = ns.exactly(*(face for face, each in truths.items() if True in each))
         loses = any(False in each for each in truths.values())
-        return pools.thrown(kept, _ZERO if not kept else fewer if loses else pool.amount)
+        return pools.thrown(kept, ns.ZERO if not kept else fewer if loses else pool.amount)
 
     def _truths(self, node: c.Expression, place: Place, known: Known) -> set[bool]:
         self._step()
@@ -237,10 +214,9 @@ class Bounds:
             left, right = (self._truths(each, place, known) for each in node.operands)
             return {(a and b) if node.name == "and" else (a or b) for a in left for b in right}
         if isinstance(node, c.Operation) and node.name in COMPARISONS:
-            difference = ns.minus(*(self._pool(each, place, known).sum for each in node.operands))
-            holding = ns.overlap(difference, COMPARISONS[node.name])
-            if difference and holding in (difference, ns.NOTHING):
-                return {bool(holding)}
+            first, second = (self._pool(each, place, known).sum for each in node.operands)
+            if (holds := ns.compared(first, node.name, second)) is not None:
+                return {holds}
         return {True, False}
 
     # ------------------------------------------------------------ names
@@ -253,18 +229,18 @@ class Bounds:
         outside = self.survey.changed_from_outside.get(slot, ())
         if self.overestimate and outside:
             return UNKNOWN
-        outline = self.survey.outline(slot.unit)
-        if len(outside) > _MOST_RULES or len(outline.writes.get(slot.name, ())) > _MOST_WRITES:
+        outline, writes = self.survey.outline(slot.unit), self.survey.writes(slot)
+        if len(outside) > _MOST_RULES or len(writes) > _MOST_WRITES:
             raise _OutOfSteps
         # A rule may read a move's name at any point in the move, so no line is sure to have run by then.
         is_in_order = slot.unit == place.unit.id or not self.overestimate
         if slot.unit != place.unit.id:
             place = outline.end
         if (slot, place.order) in self._open:
-            return self._unfollowed
+            return self._fallback
         self._open.add((slot, place.order))
         value = self._at_start(slot, outline.unit, known)
-        for node, written in outline.writes.get(slot.name, ()):
+        for node, written in writes:
             self._step()
             if written.order < place.order:
                 value = self._after(node, written, slot, value, known, is_in_order and written.always_precedes(place))
@@ -292,7 +268,7 @@ class Bounds:
         if not slot.name:
             return UNKNOWN if self.overestimate and not is_question(unit) else self._result(unit, {})
         if slot.name not in unit.parameters:
-            return IMPOSSIBLE if slot.name in self.survey.outline(unit.id).writes else UNKNOWN
+            return IMPOSSIBLE if self.survey.writes(slot) else UNKNOWN
         if (passed := known.get(Slot(unit.id, f"#{slot.name}"))) is not None:
             return passed
         calls = self.survey.callers.get(unit.id)
@@ -308,7 +284,7 @@ class Bounds:
         elif isinstance(node, c.Reroll):
             new = UNKNOWN if self.overestimate else old
         elif not isinstance(node, c.Change) or node.how not in ("set", "add", "subtract", "pay"):
-            new = self._unfollowed
+            new = self._fallback
         elif place.repeats and self.overestimate:
             new = UNKNOWN
         else:
@@ -327,8 +303,8 @@ class Bounds:
     def _total_after(self, node: c.Change, place: Place, slot: Slot, old: Pool, known: Known) -> Pool:
         """A roll's total once a rule may have changed it. Each range that the rule tells apart is tried by itself."""
         guards, scoring = list(place.guards()), self.survey.units[slot.unit].scoring
-        parts = [part for guard in guards if not hasattr(guard.test, "body") for part in walk(guard.test)]
-        cuts = [ns.exactly(part.value) for part in parts if isinstance(part, c.Const) and type(part.value) is int]
+        parts = [part for guard in guards for part in guard.nodes()]
+        cuts = [ns.exactly(number) for number in map(whole_number, parts) if number is not None]
         ranged = [*(scoring.bands.values() if scoring else ()), *(p for p in parts if isinstance(p, c.Selector))]
         cases = []
         for piece in ns.cut(old.sum, [*cuts, *map(range_of, ranged)]):
@@ -369,19 +345,18 @@ class Bounds:
         if not isinstance(node, c.Let):
             return single(self._pool(node.items, place, known).faces)
         value = node.value.value if isinstance(node.value, c.Once) else node.value
-        stays = len(self.survey.outline(slot.unit).writes[slot.name]) == 1
-        if isinstance(value, c.Throw) and isinstance(value.amount, c.Const) and stays:
+        if isinstance(value, c.Throw) and isinstance(value.amount, c.Const) and self.survey.only_write(slot):
             self._throws_read[slot, value] += slot not in self.survey.changed_from_outside
-        return self._pool(value, place, known) if value else self._unfollowed
+        return self._pool(value, place, known) if value else self._fallback
 
     def _result(self, unit: Unit, known: Known) -> Pool:
         if unit.id in self._open or (self.overestimate and unit.sort == "procedure" and unit.before):
-            return self._unfollowed
+            return self._fallback
         self._open.add(unit.id)
         exits = self.survey.outline(unit.id).exits
         values = [self._pool(n.value, place, known) for n, place in exits if isinstance(n, c.Leave) and n.value]
         self._open.remove(unit.id)
-        return pools.either(*values) if values else self._unfollowed
+        return pools.either(*values) if values else self._fallback
 
     def _declared_range(self, shape: c.Shape, place: Place, known: Known) -> Pool:
         if shape.type.form != "number" or (shape.optional and self.overestimate):
@@ -393,10 +368,9 @@ class Bounds:
         return single(ns.between(low[0][0], high[-1][1]))
 
     def _field(self, node: c.Field, place: Place) -> Pool:
-        kinds = self.survey.program.kinds
-        keys = [node.key] if isinstance(node.key, str) else words_of(self.survey, node.key, place)
+        keys = [node.key] if isinstance(node.key, str) else self.survey.words_of(node.key, place)
         found = []
-        for kind in [kinds[place.unit.kind]] if isinstance(node.owner, c.You) else kinds.values():
+        for kind in self.survey.owners(node, place):
             inside = place._replace(unit=Unit(-1, "derived", "", "", node.span, kind.key))
             for key in keys:
                 self._step()
@@ -406,20 +380,7 @@ class Bounds:
                     self._open.add((kind.key, key))
                     found.append(self._declared_range(kind.fields[key].shape, inside, {}))
                     self._open.remove((kind.key, key))
-        return pools.either(*found) if found else self._unfollowed
-
-
-def range_of(band: Band | c.Selector) -> Numbers:
-    return ns.between(band.low, band.high)
-
-
-def words_of(survey: Survey, node: c.Expression, place: Place) -> list[str]:
-    """The keys of the words that a question or a field may hold, or none if that is not plain."""
-    if isinstance(node, c.Shared):
-        types = [survey.units[node.unit].result]
-    else:
-        types = [each.shape.type for each in survey.declarations(node, place)]
-    return [word.key for type in types if type.form == "words" for word in type.words]
+        return pools.either(*found) if found else self._fallback
 
 
 def _word_values(words: Type) -> Numbers:
@@ -428,7 +389,7 @@ def _word_values(words: Type) -> Numbers:
 
 def _reads(guard: Guard, target: c.Target) -> bool:
     """Whether this guard tests the target, or the roll."""
-    for node in () if hasattr(guard.test, "body") else walk(guard.test):
+    for node in guard.nodes():
         match node, target:
             case (c.Reader() | c.LatestRoll(), _) | (c.Local(home="host"), c.Total()):
                 return True
@@ -437,13 +398,3 @@ def _reads(guard: Guard, target: c.Target) -> bool:
             case (c.Shared(unit=one), c.Shared(unit=other)) if one == other:
                 return True
     return False
-
-
-def _possible_throws(throw: c.Throw) -> list[Pool]:
-    faces = pools.faces_of(throw.die, throw.again)
-    amount = throw.amount.value if isinstance(throw.amount, c.Const) else None
-    if type(amount) is not int or not 0 < amount < _MOST_THROWS or not 0 < ns.size(faces) < _MOST_THROWS:
-        return []
-    if comb(int(ns.size(faces)) + amount - 1, amount) > _MOST_THROWS:
-        return []
-    return [pools.showing(way) for way in combinations_with_replacement(ns.members(faces), amount)]

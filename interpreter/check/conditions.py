@@ -11,15 +11,15 @@ from itertools import islice
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.bounds import COMPARISONS, Bounds, range_of, words_of
+from movebook.interpreter.check.bounds import Bounds
 from movebook.interpreter.check.logic import Claim, Within, all_of, any_of, negated
-from movebook.interpreter.check.numbers import Numbers
+from movebook.interpreter.check.numbers import COMPARISONS, Numbers, range_of
 from movebook.interpreter.check.outline import Guard, LastRoll, Place
-from movebook.interpreter.check.survey import Survey
+from movebook.interpreter.check.survey import Slot, Survey
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Band
+from movebook.interpreter.model.program import Band, Scoring
 
-_YES, _YES_OR_NO = ns.exactly(1), ns.between(0, 1)
+_YES_OR_NO = ns.between(0, 1)
 _MIRRORED = {"is": "is", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -44,17 +44,17 @@ class Conditions:
                 self._scores[latest] = ns.union(*(self.bounds.scores(*each) for each in latest.rolls))
             else:
                 bands = self.bands(place).values()
-                self._scores[latest] = ns.union(*(range_of(band) for band in bands if not band.flag)) or ns.EVERYTHING
+                self._scores[latest] = range_of(*(band for band in bands if not band.flag)) or ns.EVERYTHING
         return self._scores[latest]
 
-    def bands(self, place: Place) -> dict[str, Band]:
-        """The latest roll's bands, or none if it may be one of several kinds."""
+    def _scoring(self, place: Place) -> Scoring | None:
+        """How the latest roll is judged, unless it may be one of several kinds."""
         units = [None if roll.unit is None else self.survey.units[roll.unit] for roll, _ in place.roll.rolls]
-        if not units:
-            units = [place.unit if place.unit.scoring else self.survey.hosts.get(place.unit.id)]
-        first = units[0]
-        is_one_kind = first and all(unit and unit.key == first.key for unit in units)
-        return first.scoring.bands if is_one_kind and first and first.scoring else {}
+        first, *others = units or [place.unit if place.unit.scoring else self.survey.hosts.get(place.unit.id)]
+        return first.scoring if first and all(unit and unit.key == first.key for unit in others) else None
+
+    def bands(self, place: Place) -> dict[str, Band]:
+        return scoring.bands if (scoring := self._scoring(place)) else {}
 
     def may_be_outcome(self, band: Band, place: Place) -> bool:
         """False if narrower bands cover the whole of this one, as `7-9` and `10+` do `7+`."""
@@ -63,8 +63,7 @@ class Conditions:
         units = (place.unit.id, host.id if host else None, *(roll.unit for roll in rolls))
         if any(roll.without for roll in rolls) or self.survey.outcome_may_change(*units):
             return True
-        narrower = [other for other in self.bands(place).values() if not other.condition and _outranks(other, band)]
-        return bool(ns.without(range_of(band), ns.union(*map(range_of, narrower))))
+        return band.flag or not (scoring := self._scoring(place)) or band.key in scoring.ladder
 
     @cached_property
     def _bands_with(self) -> dict[str, dict[str, Band]]:
@@ -153,7 +152,7 @@ class Conditions:
         self, left: c.Expression, operator: str, right: c.Expression, place: Place, whole: c.Expression
     ) -> Claim | None:
         value = right.value if isinstance(right, c.Const) else None
-        if isinstance(value, str) and fold(value) in (words := sorted(set(words_of(self.survey, left, place)))):
+        if isinstance(value, str) and fold(value) in (words := sorted(set(self.survey.words_of(left, place)))):
             # A word may also be none.
             domain = ns.between(-self.overestimate, len(words) - 1)
             return Within(self._subject(left, whole), ns.exactly(words.index(fold(value))), domain)
@@ -170,8 +169,7 @@ class Conditions:
 
     def _is_declared(self, node: c.Expression, place: Place) -> bool:
         if isinstance(node, c.Local) and node.home == "own":
-            writes = self.survey.outline(place.unit.id).writes.get(node.slot, ())
-            return len(writes) == 1 and isinstance(writes[0][0], c.Ask)
+            return isinstance(self.survey.only_write(Slot(place.unit.id, node.slot)), c.Ask)
         return isinstance(node, c.Field | c.Shared)
 
     def _total_is_score(self, place: Place) -> bool:
@@ -185,7 +183,8 @@ class Conditions:
 
 
 def _unknown(subject: Hashable) -> Claim:
-    return Within(subject, _YES, _YES_OR_NO)
+    """A claim that may go either way, but goes the same way wherever its subject comes up."""
+    return Within(subject, ns.ONE, _YES_OR_NO)
 
 
 def _outranks(other: Band, band: Band) -> bool:

@@ -9,7 +9,6 @@ from math import inf
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.outline import Outline, Place
 from movebook.interpreter.check.survey import Finding, Lints, Survey
@@ -20,7 +19,7 @@ from movebook.interpreter.model.program import Band, Unit
 
 
 class _Range(NamedTuple):
-    """`holder` is the line that it is on."""
+    """`span` is the range as written, and `holder` is the `band` or `on` line that it is in."""
 
     low: float
     high: float
@@ -29,7 +28,7 @@ class _Range(NamedTuple):
     name: str = ""
 
     def __str__(self) -> str:
-        text = range_text(*ns.as_range((self.low, self.high)))
+        text = ns.as_code(((self.low, self.high),))
         return f"`{self.name}` ({text})" if self.name else f"`{text}`"
 
 
@@ -86,7 +85,7 @@ def _overlap_finding(survey: Survey, lower: _Range, upper: _Range) -> Finding:
     earlier, later = sorted((lower, upper), key=lambda each: (survey.is_own(each.span), each.span))
     message = f"{later} crosses {earlier}: a total of {ns.spelled(ns.between(upper.low, lower.high))} is in both."
     apart = (lower.low, upper.low - 1) if later is lower else (lower.high + 1, upper.high)
-    help = f"Did you mean `{range_text(*ns.as_range(apart))}`? Ranges may be apart, or one wholly inside the other."
+    help = f"Did you mean `{ns.as_code((apart,))}`? Ranges may be apart, or one wholly inside the other."
     return Finding(message, later.span, help, [("The other is here.", earlier.span)])
 
 

@@ -26,9 +26,9 @@ def findings(analysis: Analysis, errors_only: bool = False) -> list[Diagnostic]:
             if not errors_only:
                 found += _warnings(survey)
     if survey.errors:
-        from movebook.interpreter.check.warnings.prose import with_causes
+        from movebook.interpreter.check.warnings.prose import as_wrapped_option
 
-        found = with_causes(survey, found)
+        found = [as_wrapped_option(survey, each) or each for each in found]
     return survey.book.with_sources(in_reading_order(_without_allowed(survey.book, found)))
 
 

@@ -1,4 +1,7 @@
-"""Claims about numbers, joined by `and` and `or`, and a small search for a way to make one true."""
+"""Claims about numbers, joined by `and` and `or`, and a small search for a way to make them true.
+
+The search is depth-first. It narrows each subject by all that must hold, then tries each side of one `or` in turn.
+"""
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -49,12 +52,17 @@ def negated(claim: Claim) -> Claim:
     return Joined(not claim.needs_all, list(map(negated, claim.parts))) if isinstance(claim, Joined) else not claim
 
 
-def tests_in(claim: Claim) -> Iterator[Within]:
-    if isinstance(claim, Within):
-        yield claim
-    elif isinstance(claim, Joined):
-        for part in claim.parts:
-            yield from tests_in(part)
+def ranges_tested(subject: Hashable, *claims: Claim) -> Iterator[Numbers]:
+    for claim in claims:
+        if isinstance(claim, Joined):
+            yield from ranges_tested(subject, *claim.parts)
+        elif isinstance(claim, Within) and claim.subject is subject:
+            yield claim.numbers
+
+
+def rules_out(way: Claim, claim: Claim) -> bool:
+    """Whether `way` can hold, but never together with `claim`."""
+    return can_hold(way, claim) is False and can_hold(way) is True
 
 
 def can_hold(*claims: Claim) -> bool | None:

@@ -10,12 +10,19 @@ from typing import TypeAlias
 
 from movebook.grammar import limits
 from movebook.grammar.names import listed
+from movebook.grammar.printer import range_text
+from movebook.interpreter.model.code import Selector
+from movebook.interpreter.model.program import Band
 
 Numbers: TypeAlias = tuple[tuple[float, float], ...]
 
 NOTHING: Numbers = ()
 EVERYTHING: Numbers = ((-inf, inf),)
 COUNTS: Numbers = ((0, inf),)
+ZERO: Numbers = ((0, 0),)
+ONE: Numbers = ((1, 1),)
+# For each comparison, the values of `left - right` at which it holds.
+COMPARISONS: dict[str, Numbers] = {"is": ZERO, "<": ((-inf, -1),), "<=": ((-inf, 0),), ">": ((1, inf),), ">=": COUNTS}
 _MOST_PAIRS = 2_500
 _MOST_EXACT_DICE = 30
 _MOST_NAMED = 8
@@ -24,6 +31,12 @@ _MOST_NAMED = 8
 def between(low: float | None, high: float | None) -> Numbers:
     low, high = -inf if low is None else low, inf if high is None else high
     return ((low, high),) if low <= high else NOTHING
+
+
+def range_of(*bands: Band | Selector) -> Numbers:
+    if len(bands) == 1:
+        return between(bands[0].low, bands[0].high)
+    return union(*map(range_of, bands))
 
 
 def exactly(*numbers: float) -> Numbers:
@@ -103,6 +116,13 @@ def minus(first: Numbers, second: Numbers) -> Numbers:
     return plus(first, tuple((-high, -low) for low, high in reversed(second)))
 
 
+def compared(first: Numbers, operator: str, second: Numbers) -> bool | None:
+    """Whether a comparison holds, if that is the same for every pair of their numbers."""
+    difference = minus(first, second)
+    holding = overlap(difference, COMPARISONS[operator])
+    return bool(holding) if difference and holding in (difference, NOTHING) else None
+
+
 def larger(first: Numbers, second: Numbers) -> Numbers:
     return _by_ends(first, second, max)
 
@@ -121,7 +141,7 @@ def times(first: Numbers, second: Numbers) -> Numbers:
 
 
 def divided(first: Numbers, second: Numbers) -> Numbers:
-    second = without(second, exactly(0))
+    second = without(second, ZERO)
     if not first or not second:
         return NOTHING
     if size(first) * size(second) <= _MOST_PAIRS:
@@ -136,7 +156,7 @@ def sums(faces: Numbers, counts: Numbers) -> Numbers:
     few = overlap(counts, between(0, _MOST_EXACT_DICE))
     many = overlap(counts, between(_MOST_EXACT_DICE + 1, None))
     found = [hull(times(hull(faces), hull(many)))]
-    total, thrown = exactly(0), 0
+    total, thrown = ZERO, 0
     for count in members(few):
         for _ in range(count - thrown):
             total = plus(total, faces)
@@ -159,6 +179,6 @@ def _stretch_text(low: float, high: float) -> str:
     return str(low) if low == high else f"{low}-{high}" if low >= 0 else f"{low} to {high}"
 
 
-def as_range(stretch: tuple[float, float]) -> tuple[int | None, int | None]:
-    low, high = (None if abs(end) == inf else int(end) for end in stretch)
-    return low, high
+def as_code(numbers: Numbers) -> str:
+    """Its lowest stretch as a rule file would write it: `7-9`, `10+` or `6-`."""
+    return range_text(*(None if abs(end) == inf else int(end) for end in numbers[0]))

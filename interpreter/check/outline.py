@@ -6,36 +6,38 @@ that an `on` there would read. Every kind of expression and statement has an ent
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from movebook.grammar.diagnostic import Span
+from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Unit
 
 Write: TypeAlias = c.Let | c.Ask | c.Change | c.AddEntry | c.Choose | c.ForEach | c.Each | c.Reroll
 
 
+@dataclass(eq=False, slots=True)
 class LastRoll:
     """The roll that `on` reads at some point: one of `rolls`. Unless `certain`, it may also be another, or none."""
 
-    __slots__ = ("certain", "rolls")
-
-    def __init__(self, rolls: "tuple[tuple[c.Roll, Place], ...]" = (), certain: bool = False) -> None:
-        self.rolls = rolls
-        self.certain = certain
+    rolls: "tuple[tuple[c.Roll, Place], ...]" = ()
+    certain: bool = False
 
 
+@dataclass(eq=False, slots=True)
 class Guard:
     """One step on the way to a place: a condition that `holds` or not, an `on`, an option, a loop or a `let` block."""
 
-    __slots__ = ("holds", "outer", "repeats", "roll", "test")
+    outer: "Guard | None"
+    test: Any
+    roll: LastRoll
+    holds: bool
+    repeats: bool
 
-    def __init__(self, outer: "Guard | None", test: Any, roll: LastRoll, holds: bool, repeats: bool) -> None:
-        self.outer = outer
-        self.test = test
-        self.roll = roll
-        self.holds = holds
-        self.repeats: bool = repeats or (outer is not None and outer.repeats)
+    def nodes(self) -> list[object]:
+        """Every node of its test. A whole block, such as an option or a loop, has no test and so has none."""
+        return [] if hasattr(self.test, "body") else list(walk(self.test))
 
 
 class Place(NamedTuple):
@@ -101,6 +103,7 @@ class Outline:
         self.writes: dict[str, list[tuple[Write, Place]]] = defaultdict(list)
         self.changes: list[tuple[c.Change | c.Reroll, Place]] = []
         self.fields_read: set[str] = set()
+        # The latest roll as the unit begins and as far as the walk has come, and the first one that it makes.
         self.start = self.latest = LastRoll()
         self.first: LastRoll | None = None
         self._roll_left_by = roll_left_by
@@ -114,6 +117,7 @@ class Outline:
             self._parts(unit.scoring.ons)
         self._visit(unit.threshold)
         self.end = self._here()
+        # It points back at the survey, and that circle would keep both in memory.
         del self._roll_left_by
 
     def _here(self) -> Place:
@@ -121,6 +125,7 @@ class Outline:
         return Place(self.unit, self._order, self._guard, self.latest)
 
     def _enter(self, test: Any, holds: bool = True, repeats: bool = False) -> None:
+        repeats = repeats or (self._guard is not None and self._guard.repeats)
         self._guard = Guard(self._guard, test, self.latest, holds, repeats)
 
     def _visit(self, node: Any) -> None:
@@ -191,7 +196,7 @@ class Outline:
 
     def _rolled(self, latest: LastRoll) -> None:
         self.latest = latest
-        self.first = self.first or LastRoll(latest.rolls, False) if self._guard else self.first or latest
+        self.first = self.first or (LastRoll(latest.rolls) if self._guard else latest)
 
     # ------------------------------------------------------------ statements
 
@@ -286,8 +291,7 @@ class Outline:
     def _choose(self, node: c.Choose) -> None:
         outer, before = self._guard, self.latest
         self._parts((node.who, node.amount, node.among))
-        place = self._here()
-        self.lists.append((node, place))
+        self.lists.append((node, self._here()))
         for option in node.options:
             self._test(option)
             if option.condition:
@@ -335,3 +339,8 @@ WALKS: dict[type, Callable[[Outline, Any], None]] = {
     c.Choose: Outline._choose,
     c.Reveal: lambda outline, node: outline._local(node.secret),
 }
+
+
+def whole_number(node: object) -> int | None:
+    """The number, if this is one written out."""
+    return node.value if isinstance(node, c.Const) and type(node.value) is int else None

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from functools import lru_cache, reduce
+from itertools import combinations_with_replacement
+from math import comb
 from typing import NamedTuple
 
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.numbers import Numbers
 from movebook.interpreter.model.values import Die
 
-_ONE = ns.exactly(1)
 _EXACT_THROWS_AGAIN = 4
+_MOST_THROWS = 130
 
 
 class Pool(NamedTuple):
@@ -26,7 +28,7 @@ IMPOSSIBLE = Pool(ns.NOTHING, ns.NOTHING, ns.NOTHING)
 
 
 def single(numbers: Numbers) -> Pool:
-    return Pool(numbers, numbers, _ONE)
+    return Pool(numbers, numbers, ns.ONE)
 
 
 def showing(faces: Iterable[int]) -> Pool:
@@ -42,7 +44,8 @@ def thrown(faces: Numbers, count: Numbers) -> Pool:
 def either(*pools: Pool) -> Pool:
     if len(pools) == 1:
         return pools[0]
-    return Pool(*(ns.union(*(pool[part] for pool in pools)) for part in (0, 1, 2)))  # type: ignore[arg-type]
+    sums, faces, amounts, _ = zip(IMPOSSIBLE, *pools, strict=True)
+    return Pool(ns.union(*sums), ns.union(*faces), ns.union(*amounts))
 
 
 def joined(pools: list[Pool]) -> Pool:
@@ -57,7 +60,7 @@ def joined(pools: list[Pool]) -> Pool:
 
 def few(pool: Pool, how: str, amount: Numbers) -> Pool:
     """The highest or lowest few."""
-    amount = ns.larger(amount, ns.exactly(0))
+    amount = ns.larger(amount, ns.ZERO)
     if pool.shown is not None and ns.size(amount) == 1:
         return showing(sorted(pool.shown, reverse=how == "highest")[: int(amount[0][0])])
     return thrown(pool.faces, ns.smaller(pool.amount, amount))
@@ -77,3 +80,11 @@ def faces_of(die: Die, again: frozenset[int]) -> Numbers:
     for _ in range(_EXACT_THROWS_AGAIN):
         found.append(ns.plus(found[-1], onward))
     return ns.union(*found, ns.plus(found[-1], ns.between(min(again), None)))
+
+
+def possible_throws(faces: Numbers, amount: int) -> list[Pool]:
+    """Every way for these dice to land, or none if there are too many to try."""
+    size = ns.size(faces)
+    if 0 < amount < _MOST_THROWS and 0 < size < _MOST_THROWS and comb(int(size) + amount - 1, amount) <= _MOST_THROWS:
+        return [showing(way) for way in combinations_with_replacement(ns.members(faces), amount)]
+    return []

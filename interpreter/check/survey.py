@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeAlias
 from movebook.grammar.diagnostic import Span, errors_in
 from movebook.grammar.lexer import Token, indent_of, scan_line
 from movebook.grammar.names import title_key
-from movebook.interpreter.check.outline import LastRoll, Outline, Place
+from movebook.grammar.nodes import lines_in
+from movebook.interpreter.check.outline import LastRoll, Outline, Place, Write
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Field, Unit
+from movebook.interpreter.model.program import Field, Kind, Unit
 from movebook.interpreter.model.reach import is_question
 
 
@@ -26,6 +27,8 @@ class Finding(NamedTuple):
 
 
 Lints: TypeAlias = "dict[str, Callable[[Survey], Iterable[Finding]]]"
+# Each place that a lint has looked at, with what it found there.
+Verdicts: TypeAlias = Iterator[tuple[Span, Finding | None]]
 
 
 class Slot(NamedTuple):
@@ -102,11 +105,21 @@ class Survey:
             return Slot(self.program.moves[unit.within], name.slot)
         return Slot(unit.id, name.slot)
 
+    def writes(self, slot: Slot) -> Sequence[tuple[Write, Place]]:
+        return self.outline(slot.unit).writes.get(slot.name, ())
+
+    def only_write(self, slot: Slot) -> Write | None:
+        return writes[0][0] if len(writes := self.writes(slot)) == 1 else None
+
+    def owners(self, field: c.Field, place: Place) -> list[Kind]:
+        """The kinds of sheet that it may be read from."""
+        kinds = self.program.kinds
+        return [kinds[place.unit.kind]] if isinstance(field.owner, c.You) else list(kinds.values())
+
     def declarations(self, node: c.Expression, place: Place) -> list[Field | c.Ask]:
         """The fields or questions that a name may stand for. Empty if it may be anything else."""
         if isinstance(node, c.Field) and isinstance(node.key, str):
-            kinds = self.program.kinds
-            owners = [kinds[place.unit.kind]] if isinstance(node.owner, c.You) else kinds.values()
+            owners = self.owners(node, place)
             if not any(node.key in kind.derived for kind in owners):
                 return [kind.fields[node.key] for kind in owners if node.key in kind.fields]
         elif isinstance(node, c.Shared) and is_question(self.units[node.unit]):
@@ -114,6 +127,14 @@ class Survey:
         elif isinstance(node, c.Local):
             return self._questions.get(self.slot_of(node, place.unit), [])
         return []
+
+    def words_of(self, node: c.Expression, place: Place) -> list[str]:
+        """The keys of the words that a question or a field may hold, or none if that is not known."""
+        if isinstance(node, c.Shared):
+            types = [self.units[node.unit].result]
+        else:
+            types = [each.shape.type for each in self.declarations(node, place)]
+        return [word.key for type in types if type.form == "words" for word in type.words]
 
     @cached_property
     def _questions(self) -> dict[Slot, list[Field | c.Ask]]:
@@ -168,6 +189,11 @@ class Survey:
 
     # ------------------------------------------------------------ text
 
+    @cached_property
+    def syntax_lines(self) -> list[object]:
+        """Every line of the book as parsed, even those of a list or procedure that nothing uses."""
+        return [line for sort in self.book.definitions.values() for each in sort.values() for line in lines_in(each)]
+
     def lines(self, file: str) -> list[str]:
         if file not in self._lines:
             self._lines[file] = self.book.files[file].text.split("\n")
@@ -192,9 +218,10 @@ class Survey:
         """Whether it is in the ruleset being linted, not in one of its bases."""
         return self.book.files[span.file].is_root
 
-    def at_amendment(self, finding: Finding, *definitions: tuple[str, str]) -> Finding:
+    def at_amendment(self, finding: Finding, *definitions: Unit | tuple[str, str]) -> Finding:
         """Warnings in a base are not shown, so this moves one to the line that amended one of these definitions."""
-        changes = [span for each in definitions for span in self.book.changes.get(each, ()) if self.is_own(span)]
+        keys = ((each.sort, each.key) if isinstance(each, Unit) else each for each in definitions)
+        changes = [span for key in keys for span in self.book.changes.get(key, ()) if self.is_own(span)]
         if self.is_own(finding.span) or not changes:
             return finding
         there = ("After that change, it shows here.", finding.span)
@@ -229,6 +256,18 @@ class Survey:
     def error_free(self) -> list[Outline]:
         return [outline for outline in self.outlines if self.is_error_free(outline.unit)]
 
+    @cached_property
+    def lists(self) -> list[tuple[c.Choose, Place]]:
+        return [each for outline in self.error_free for each in outline.lists]
+
+    def true_of_every_use(self, judge: Callable[[Outline], Verdicts]) -> Iterator[Finding]:
+        """A list or procedure is checked once for each use. This keeps a finding only if it holds in them all."""
+        found: dict[Span, Finding | None] = {}
+        for outline in self.error_free:
+            for span, verdict in judge(outline):
+                found[span] = verdict and found.get(span, verdict)
+        return filter(None, found.values())
+
 
 def _headings_over(lines: list[str], numbers: set[int]) -> set[str]:
     found, heading = set(), None
@@ -239,11 +278,3 @@ def _headings_over(lines: list[str], numbers: set[int]) -> set[str]:
         if number in numbers and heading:
             found.add(heading)
     return found
-
-
-def true_of_every_use(verdicts: Iterable[tuple[Span, Finding | None]]) -> Iterator[Finding]:
-    """Keeps a finding only if it holds each time its span comes up, as a list or procedure does once for each use."""
-    found: dict[Span, Finding | None] = {}
-    for span, verdict in verdicts:
-        found[span] = verdict and found.get(span, verdict)
-    return filter(None, found.values())

@@ -1,7 +1,7 @@
 """The lints that give warnings, by code. To add one, list its function here and give it a section in views/codes.md."""
 
 from movebook.interpreter.check.survey import Lints
-from movebook.interpreter.check.warnings import bands, conditions, options, prose, unused, values
+from movebook.interpreter.check.warnings import bands, constant_tests, options, prose, unused, values
 
 ALWAYS: Lints = {
     "band-gap": bands.band_gap,
@@ -18,13 +18,13 @@ WITHOUT_ERRORS: Lints = {
     "maybe-no-value": values.maybe_no_value,
     "unused": unused.unused,
     "unused-gain": unused.unused_gain,
-    "unreachable-threshold": conditions.unreachable_threshold,
+    "unreachable-threshold": constant_tests.unreachable_threshold,
     "repeat-as-label": options.repeat_as_label,
-    "untested-answer": conditions.untested_answer,
+    "untested-answer": constant_tests.untested_answer,
     "unfilled-braces": prose.unfilled_braces,
     "two-outcomes": bands.two_outcomes,
-    "constant-test": conditions.constant_test,
-    "unknown-title": conditions.unknown_title,
+    "constant-test": constant_tests.constant_test,
+    "unknown-title": constant_tests.unknown_title,
     "rule-in-prose": prose.rule_in_prose,
     "never-runs": unused.never_runs,
 }

@@ -1,7 +1,7 @@
 """Warnings about the totals of a roll: those that nothing covers, that cannot come up, or that mean two things."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Span
@@ -9,12 +9,12 @@ from movebook.grammar.names import listed
 from movebook.grammar.nodes import walk
 from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.bounds import Bounds, range_of
+from movebook.interpreter.check.bounds import Bounds
 from movebook.interpreter.check.conditions import Conditions
-from movebook.interpreter.check.logic import can_hold, negated, tests_in
-from movebook.interpreter.check.numbers import Numbers
+from movebook.interpreter.check.logic import can_hold, negated, ranges_tested, rules_out
+from movebook.interpreter.check.numbers import Numbers, range_of
 from movebook.interpreter.check.outline import Outline, Place
-from movebook.interpreter.check.survey import Finding, Survey, true_of_every_use
+from movebook.interpreter.check.survey import Finding, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Scoring, Unit
 
@@ -44,8 +44,8 @@ def band_gap(survey: Survey) -> Iterator[Finding]:
 
 
 def _banded(scoring: Scoring, without: frozenset[str] = frozenset()) -> Numbers:
-    bands = (band for band in scoring.bands.values() if not band.condition and band.key not in without)
-    return ns.union(*map(range_of, bands))
+    """The totals that are sure to be in some band."""
+    return range_of(*(band for band in scoring.bands.values() if not band.condition and band.key not in without))
 
 
 def _gaps_in_bands(survey: Survey, roll: Unit, scoring: Scoring) -> Iterator[Finding]:
@@ -68,27 +68,25 @@ def _gaps_in_bands(survey: Survey, roll: Unit, scoring: Scoring) -> Iterator[Fin
         return ns.without(ns.union(ns.overlap(bounds.scores_of(roll), ns.hull(banded)), *scores), banded)
 
     if gap := ns.overlap(gap_with(0), gap_with(len(causes))):
-        help = f"Widen a band, or add one: `band NAME {range_text(*ns.as_range(gap[0]))}`."
+        help = f"Widen a band, or add one: `band NAME {ns.as_code(gap)}`."
         if any(band.condition and ns.overlap(range_of(band), gap) for band in scoring.bands.values() if not band.flag):
             help += " A band with `if` is not enough, since its condition may fail."
         finding = Finding(f"`{roll.name}` has no band for {_totals(gap, scoring)}.", roll.span, help)
         settings = [("value", survey.units[link].key) for link in sorted(roll.links)]
-        finding = survey.at_amendment(finding, *settings, ("roll", roll.key))
+        finding = survey.at_amendment(finding, *settings, roll)
         if not survey.is_own(finding.span) and (new := ns.without(gap, gap_with(0, own_uses=False))):
             bounds = Bounds(survey, False)
             spans = (use[0].span for use in uses if survey.is_own(use[0].span) and ns.overlap(bounds.scores(*use), new))
-            help = (
-                f"Keep what it is given within bounds, with `min` or `max`, or add a band in `amend roll {roll.name}:`."
-            )
+            widen = f"add a band in `amend roll {roll.name}:`"
+            help = f"Keep what it is given within bounds, with `min` or `max`, or {widen}."
             finding = finding._replace(span=next(spans, roll.span), help=help)
         yield finding
     for number, (rule, span) in enumerate(causes.items()):
         move = survey.units[rule].within
         gap = ns.overlap(ns.without(gap_with(number + 1, move), gap_with(number, move)), gap_with(len(causes), move))
         if gap:
-            message = (
-                f"After this, `{roll.name}` can have {_totals(gap, scoring)}, which is in no band and has no outcome."
-            )
+            totals = _totals(gap, scoring)
+            message = f"After this, `{roll.name}` can have {totals}, which is in no band and has no outcome."
             yield Finding(message, span, _clamp_advice(roll, rule, gap, scoring))
 
 
@@ -139,7 +137,7 @@ def _gaps_in_blocks(conditions: Conditions, roll: c.Roll, place: Place) -> Itera
         if gap := gap and _without_early_exits(conditions, gap, roll, place):
             message = f"No `on` block runs for {_totals(gap, scoring)}."
             finding = Finding(message, use.span, _block_advice(gap, scoring))
-            yield survey.at_amendment(finding, (use.unit.sort, use.unit.key), ("roll", unit.key if unit else ""))
+            yield survey.at_amendment(finding, use.unit, ("roll", unit.key if unit else ""))
 
 
 def _uses(survey: Survey, roll: c.Roll, place: Place) -> Iterator[_Use]:
@@ -180,15 +178,11 @@ def _reads_another_roll(use: _Use, roll: c.Roll, place: Place) -> bool:
 
 
 def _covered(readers: list[c.Reader], scoring: Scoring | None, roll: c.Roll) -> Numbers:
+    """The totals at which one of these blocks is sure to run."""
     bands = scoring.bands if scoring else {}
-    ranges = [
-        range_of(bands[selector.band] if selector.band else selector)
-        for reader in readers
-        for selector in reader.selectors
-        if not selector.band
-        or (selector.band in bands and not bands[selector.band].condition and selector.band not in roll.without)
-    ]
-    return ns.union(*ranges)
+    sure = {key: band for key, band in bands.items() if not band.condition and key not in roll.without}
+    ranges = (sure.get(each.band) if each.band else each for reader in readers for each in reader.selectors)
+    return range_of(*filter(None, ranges))
 
 
 def _without_early_exits(conditions: Conditions, gap: Numbers, roll: c.Roll, place: Place) -> Numbers:
@@ -196,7 +190,7 @@ def _without_early_exits(conditions: Conditions, gap: Numbers, roll: c.Roll, pla
     for _, end in conditions.survey.outline(place.unit.id).exits:
         if gap and any(made is roll for made, _ in end.roll.rolls):
             way, ends = conditions.reached(place), conditions.reached(end)
-            pieces = ns.cut(gap, [test.numbers for test in tests_in(ends) if test.subject is end.roll])
+            pieces = ns.cut(gap, ranges_tested(end.roll, ends))
             gap = ns.union(*(each for each in pieces if can_hold(way, negated(ends), conditions.scored(each, end))))
     return gap
 
@@ -208,7 +202,7 @@ def _totals(gap: Numbers, scoring: Scoring | None) -> str:
 def _block_advice(gap: Numbers, scoring: Scoring | None) -> str:
     bands = [band for band in scoring.bands.values() if not band.condition] if scoring else []
     holding = [band for band in bands if not ns.without(gap[:1], range_of(band))]
-    missing = range_text(*ns.as_range(gap[0]))
+    missing = ns.as_code(gap)
     if holding and ns.size(gap[:1]) * 2 >= min(ns.size(range_of(band)) for band in holding):
         missing = min(holding, key=lambda band: len(ns.without(range_of(band), gap)) + (band.high is None)).name
     return f"Widen a range, or add `on {missing}:`. If nothing should happen, write `# allow band-gap` above this line."
@@ -222,12 +216,10 @@ def unreachable_band(survey: Survey) -> Iterator[Finding]:
     conditions = Conditions(survey, overestimate=True)
     # A rule with an error in it may be the one that changes the total.
     if not any(unit.sort == "rule" and not survey.is_error_free(unit) for unit in survey.units):
-        yield from true_of_every_use(
-            verdict for outline in survey.error_free for verdict in _unreachable_in(conditions, outline)
-        )
+        yield from survey.true_of_every_use(partial(_unreachable_in, conditions))
 
 
-def _unreachable_in(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Finding | None]]:
+def _unreachable_in(conditions: Conditions, outline: Outline) -> Verdicts:
     survey, unit = conditions.survey, outline.unit
     if unit.scoring:
         makers = (place.unit.id for _, place in survey.callers.get(unit.id, ()))
@@ -235,12 +227,12 @@ def _unreachable_in(conditions: Conditions, outline: Outline) -> Iterator[tuple[
         for band in unit.scoring.bands.values():
             missed = scores and not ns.overlap(scores, range_of(band))
             finding = _out_of_range(f"`{band.name}`", band.span, scores) if missed else None
-            yield band.span, finding and survey.at_amendment(finding, ("roll", unit.key))
+            yield band.span, finding and survey.at_amendment(finding, unit)
     for on, place in outline.ons:
         for selector in on.reader.selectors:
             finding = _unreachable_block(conditions, selector, place) if place.roll.certain else None
             finding = finding or (_never_the_outcome(conditions, selector, place) if on.reader.only else None)
-            yield selector.span, finding and survey.at_amendment(finding, (unit.sort, unit.key))
+            yield selector.span, finding and survey.at_amendment(finding, unit)
 
 
 def _unreachable_block(conditions: Conditions, selector: c.Selector, place: Place) -> Finding | None:
@@ -260,7 +252,7 @@ def _unreachable_block(conditions: Conditions, selector: c.Selector, place: Plac
         return _out_of_range(name, selector.span, scores)
     if any(guard.roll is place.roll for guard in place.guards()):
         way, matched = conditions.reached(place), conditions.matched(c.Reader(selector.span, (selector,)), place)
-        if can_hold(way, matched) is False and can_hold(way):
+        if rules_out(way, matched):
             message = f"The block around this one rules out {name}, so it never runs."
             help = "If it should stand by itself, move it left, to line up with the block above."
             return Finding(message, selector.span, help)
@@ -293,13 +285,12 @@ def two_outcomes(survey: Survey) -> Iterator[Finding]:
         bands = unit.scoring.bands.values() if unit.scoring else ()
         for band in [band for band in bands if band.condition and not band.flag][-_MOST_BANDS:]:
             if finding := _second_outcome(conditions, unit, band):
-                yield survey.at_amendment(finding, ("roll", unit.key))
+                yield survey.at_amendment(finding, unit)
 
 
 def _second_outcome(conditions: Conditions, roll: Unit, band: Band) -> Finding | None:
     survey = conditions.survey
-    if not band.condition or not roll.scoring:
-        return None
+    assert band.condition and roll.scoring
     crossed = _crossed(conditions, roll, roll.scoring, band, band.condition)
     if not crossed or any(_tests_band(survey.units[r].body, band) and survey.outcome_may_change(r) for r in roll.after):
         return None
@@ -329,7 +320,7 @@ def _crossed(conditions: Conditions, roll: Unit, scoring: Scoring, band: Band, t
         shared = ns.overlap(scores, range_of(other))
         if shared and (scoring.judge or bounds.may_hold(test, roll, shared)):
             crossed.append(other)
-    ranges = ns.union(*map(range_of, crossed))
+    ranges = range_of(*crossed)
     return crossed if all(ns.without(ns.hull(ranges), range_of(other)) for other in plain) else []
 
 

@@ -1,17 +1,17 @@
 """Warnings about lists: too few options, and options or labels that can never be picked."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from movebook.grammar.names import suggest
 from movebook.grammar.nodes import PickList, walk
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.bounds import range_of
 from movebook.interpreter.check.conditions import Conditions
-from movebook.interpreter.check.logic import Claim, all_of, can_hold, negated, tests_in
-from movebook.interpreter.check.outline import Outline, Place
-from movebook.interpreter.check.survey import Finding, Survey, true_of_every_use
+from movebook.interpreter.check.logic import Claim, all_of, can_hold, negated, ranges_tested, rules_out
+from movebook.interpreter.check.numbers import range_of
+from movebook.interpreter.check.outline import Outline, Place, whole_number
+from movebook.interpreter.check.survey import Finding, Slot, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.reach import options, reach
@@ -21,14 +21,13 @@ from movebook.interpreter.model.reach import options, reach
 
 def impossible_choice(survey: Survey) -> Iterator[Finding]:
     """Finds lists that ask for more picks than they can have on offer."""
-    conditions, widest = Conditions(survey, overestimate=False), Conditions(survey, overestimate=True)
+    conditions, overestimating = Conditions(survey, overestimate=False), Conditions(survey, overestimate=True)
     changed = [key for sort, key in survey.book.changes if sort == "list"]
-    for outline in survey.error_free:
-        for choice, place in outline.lists:
-            must_pick = choice.manner != "spend" and choice.quota != "up to" and choice.options
-            if must_pick and (found := _shortfall(conditions, widest, choice, place)):
-                lists = [("list", key) for key in changed if _is_in(survey, key, choice)]
-                yield survey.at_amendment(found, (outline.unit.sort, outline.unit.key), *lists)
+    for choice, place in survey.lists:
+        must_pick = choice.manner != "spend" and choice.quota != "up to" and choice.options
+        if must_pick and (found := _shortfall(conditions, overestimating, choice, place)):
+            lists = [("list", key) for key in changed if _is_in(survey, key, choice)]
+            yield survey.at_amendment(found, place.unit, *lists)
 
 
 def _is_in(survey: Survey, key: str, choice: c.Choose) -> bool:
@@ -36,19 +35,18 @@ def _is_in(survey: Survey, key: str, choice: c.Choose) -> bool:
     return shared is not None and any(option.span == choice.options[0].span for option in shared.options)
 
 
-def _shortfall(conditions: Conditions, widest: Conditions, choice: c.Choose, place: Place) -> Finding | None:
+def _shortfall(conditions: Conditions, overestimating: Conditions, choice: c.Choose, place: Place) -> Finding | None:
     most = _offered_by(conditions.survey, choice, place)
     sure = sum(option.condition is None for option in choice.options)
-    if isinstance(choice.amount, c.Const) and _number(choice.amount) <= min(sure, most):
+    if (asked := whole_number(choice.amount)) is not None and asked <= min(sure, most):
         return None
     way, counts = conditions.reached(place), _counts(conditions, choice.amount, place)
     # The roll's totals are tried range by range. An option with any other condition counts as on offer if it can be.
     tests = [
-        (conditions if _reads_only_the_roll(test) else widest).holds(test, place) if test else True
+        (conditions if _reads_only_the_roll(test) else overestimating).holds(test, place) if test else True
         for test in (option.condition for option in choice.options)
     ]
-    claims = [way, *tests, *(claim for claim, _ in counts)]
-    cuts = [test.numbers for claim in claims for test in tests_in(claim) if test.subject is place.roll]
+    cuts = list(ranges_tested(place.roll, way, *tests, *(claim for claim, _ in counts)))
     pieces = list(ns.cut(conditions.scores(place), cuts)) if cuts else [ns.EVERYTHING]
     for piece in pieces:
         for when, wanted in counts:
@@ -70,10 +68,6 @@ def _reads_only_the_roll(condition: c.Expression) -> bool:
     return not any(isinstance(node, c.Field | c.Local | c.Shared | c.Picked) for node in walk(condition))
 
 
-def _number(node: c.Expression) -> int:
-    return node.value if isinstance(node, c.Const) and isinstance(node.value, int) else 0
-
-
 def _counts(conditions: Conditions, amount: c.Expression, place: Place) -> list[tuple[Claim, int]]:
     """The fewest picks that may be asked for, under each condition."""
     if not isinstance(amount, c.Conditional):
@@ -86,9 +80,9 @@ def _counts(conditions: Conditions, amount: c.Expression, place: Place) -> list[
 
 def _offered_by(survey: Survey, choice: c.Choose, place: Place) -> int:
     """The most options that an earlier `offers` can have left."""
-    writes = survey.outline(place.unit.id).writes.get(choice.among.slot, ()) if choice.among else ()
+    writes = survey.writes(Slot(place.unit.id, choice.among.slot)) if choice.among else ()
     offers = [write for write, _ in writes if isinstance(write, c.Choose)]
-    counts = [_number(offer.amount) if offer.quota != "or more" else 0 for offer in offers]
+    counts = [0 if offer.quota == "or more" else whole_number(offer.amount) or 0 for offer in offers]
     return max(counts) if counts and all(counts) else len(choice.options)
 
 
@@ -106,19 +100,19 @@ def _band_of(conditions: Conditions, piece: ns.Numbers, place: Place) -> str:
 def option_never_offered(survey: Survey) -> Iterator[Finding]:
     """Finds options whose condition can never hold, or whose price can never be paid."""
     conditions = Conditions(survey, overestimate=True)
-    return true_of_every_use(
-        (option.span, _never_offered(conditions, option, place))
-        for outline in survey.error_free
-        for choice, place in outline.lists
-        for option in choice.options
-        if option.condition or option.costs
+    return survey.true_of_every_use(
+        lambda outline: (
+            (option.span, _never_offered(conditions, option, place))
+            for choice, place in outline.lists
+            for option in choice.options
+        )
     )
 
 
 def _never_offered(conditions: Conditions, option: c.Option, place: Place) -> Finding | None:
     if option.condition:
         way, test = conditions.reached(place), conditions.holds(option.condition, place)
-        if can_hold(way, test) is False and can_hold(way):
+        if rules_out(way, test):
             where = "where this list is used" if can_hold(test) else "whatever happens"
             message = f"This option is never on offer: its condition is false {where}."
             return Finding(message, option.condition.span, "Change it, or remove the option.")
@@ -133,51 +127,41 @@ def _never_offered(conditions: Conditions, option: c.Option, place: Place) -> Fi
 # ------------------------------------------------------------ label-never-offered
 
 
-class _Offers:
-    def __init__(self, survey: Survey) -> None:
-        self.program = survey.program
-        self.reach = cache(lambda move: reach(self.program, self.program.units[move], through_plays=False))
-        self.moves_reaching = cache(self._moves_reaching)
-        self.labels = cache(lambda move: {option.key: option.label for option in options(self.reach(move))})
+def label_never_offered(survey: Survey) -> Iterator[Finding]:
+    """Finds `picked(label)` where that option cannot have been picked."""
+    program = survey.program
+    reached_by = cache(lambda move: reach(program, program.units[move], through_plays=False))
+    labels_of = cache(lambda move: {option.key: option.label for option in options(reached_by(move))})
 
-    def _moves_reaching(self) -> dict[int, list[int]]:
+    @cache
+    def moves_reaching() -> dict[int, list[int]]:
         found = defaultdict(list)
-        for move in self.program.moves.values():
-            for unit in self.reach(move):
+        for move in program.moves.values():
+            for unit in reached_by(move):
                 found[unit.id].append(move)
         return found
 
-    def moves_of(self, unit: Unit) -> list[int]:
-        return [unit.id] if unit.sort == "move" else self.moves_reaching().get(unit.id, [])
+    def not_offered(outline: Outline) -> Verdicts:
+        unit = outline.unit
+        own = {option.key for option in options([unit])}
+        for test, _ in outline.labels:
+            moves = [unit.id] if unit.sort == "move" else moves_reaching().get(unit.id, [])
+            if moves and (test.label in own or any(test.label in labels_of(move) for move in moves)):
+                yield test.span, None
+            elif moves:
+                title = program.units[moves[0]].name
+                where = f'"{title}" has no' if len(moves) == 1 else "No move that comes here has an"
+                known = [label for label in labels_of(moves[0]).values() if not label.isdecimal()]
+                help = f"`picked` counts only the picks made in the same move. {suggest(test.label, known)}".strip()
+                yield test.span, Finding(f"{where} option `{test.label}`, so it is never picked.", test.span, help)
 
-
-def label_never_offered(survey: Survey) -> Iterator[Finding]:
-    """Finds `picked(label)` where that option cannot have been picked."""
-    offers = _Offers(survey)
     for outline in survey.error_free:
         if outline.labels and outline.unit.sort == "move":
-            yield from _too_early(offers, outline)
-    yield from true_of_every_use(
-        (test.span, None if test.label in own else _elsewhere(offers, test, outline.unit))
-        for outline in survey.error_free
-        if outline.labels
-        for own in [{option.key for option in options([outline.unit])}]
-        for test, _ in outline.labels
-        if outline.unit.sort == "move" or offers.moves_of(outline.unit)
-    )
+            yield from _too_early(outline, reached_by)
+    yield from survey.true_of_every_use(not_offered)
 
 
-def _elsewhere(offers: _Offers, test: c.Picked, unit: Unit) -> Finding | None:
-    moves = offers.moves_of(unit)
-    if any(test.label in offers.labels(move) for move in moves):
-        return None
-    where = f'"{offers.program.units[moves[0]].name}" has no' if len(moves) == 1 else "No move that comes here has an"
-    known = [label for label in offers.labels(moves[0]).values() if not label.isdecimal()]
-    help = f"`picked` counts only the picks made in the same move. {suggest(test.label, known)}".strip()
-    return Finding(f"{where} option `{test.label}`, so it is never picked.", test.span, help)
-
-
-def _too_early(offers: _Offers, outline: Outline) -> Iterator[Finding]:
+def _too_early(outline: Outline, reached_by: Callable[[int], list[Unit]]) -> Iterator[Finding]:
     first: dict[str, tuple[c.Choose, Place]] = {}
     for choice, place in reversed(outline.lists):
         first.update({option.key: (choice, place) for option in choice.options})
@@ -185,7 +169,7 @@ def _too_early(offers: _Offers, outline: Outline) -> Iterator[Finding]:
         if test.label not in first or place.order > first[test.label][1].order or place.repeats:
             continue
         is_in_list = any(isinstance(guard.test, c.Option) for guard in place.guards())
-        if not is_in_list and all(option.key != test.label for option in options(offers.reach(outline.unit.id)[1:])):
+        if not is_in_list and all(option.key != test.label for option in options(reached_by(outline.unit.id)[1:])):
             message = f"`{test.label}` is not offered until further down, so here it is never picked."
             there = [("It is offered here.", first[test.label][0].span)]
             yield Finding(message, test.span, "Move this test below the list.", there)
@@ -198,8 +182,7 @@ def repeat_as_label(survey: Survey) -> Iterator[Finding]:
     """Finds `[repeat]` by itself, where it is the option's label and not a mark."""
     if any(test.label == "repeat" for outline in survey.error_free for test, _ in outline.labels):
         return
-    for choice in (choice for outline in survey.error_free for choice, _ in outline.lists if choice.manner == "spend"):
-        for option in choice.options:
-            if option.key == "repeat" and not option.repeat:
-                message = "Here `repeat` is the option's label, so it can be picked only once."
-                yield Finding(message, option.span, "Put a label first: `[NAME, repeat]`.")
+    for option in (option for choice, _ in survey.lists if choice.manner == "spend" for option in choice.options):
+        if option.key == "repeat" and not option.repeat:
+            message = "Here `repeat` is the option's label, so it can be picked only once."
+            yield Finding(message, option.span, "Put a label first: `[NAME, repeat]`.")

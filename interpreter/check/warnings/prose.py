@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from movebook.grammar import declarations as d
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span
@@ -12,8 +13,9 @@ from movebook.grammar.printer import range_text
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold, negated
 from movebook.interpreter.check.outline import Outline, Place
-from movebook.interpreter.check.survey import Finding, Survey, true_of_every_use
+from movebook.interpreter.check.survey import Finding, Survey, Verdicts
 from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Unit
 
 # ------------------------------------------------------------ rule-in-prose
 
@@ -61,11 +63,10 @@ _Ends = tuple[int | None, int | None]
 
 def rule_in_prose(survey: Survey) -> Iterator[Finding]:
     """Finds a roll, a result, a list or a change that is written in prose, where it is shown and never carried out."""
-    conditions = Conditions(survey, overestimate=False)
-    return true_of_every_use(each for outline in survey.error_free for each in _rules_in_text(conditions, outline))
+    return survey.true_of_every_use(partial(_rules_in_text, Conditions(survey, overestimate=False)))
 
 
-def _rules_in_text(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Finding | None]]:
+def _rules_in_text(conditions: Conditions, outline: Outline) -> Verdicts:
     survey, unit = conditions.survey, outline.unit
     with_blocks = {_ends(conditions, each, place) for on, place in outline.ons for each in on.reader.selectors}
     move = survey.book.find(d.Move, unit.key) if unit.sort == "move" else None
@@ -101,21 +102,19 @@ def _at_match(message: str, line: Span, match: re.Match[str], help: str) -> Find
 def _roll(survey: Survey, outline: Outline, line: Span, in_trigger: bool) -> Finding | None:
     if outline.unit.sort != "move" or outline.rolls or outline.first:
         return None
-    kind, book = survey.program.kinds[outline.unit.kind], survey.book
     for match in _ROLL.finditer(survey.text(line)):
         key = fold(match["name"] or match["added"] or "")
-        is_known = any(key in names for names in (kind.fields, kind.derived, book.definitions["value"], outline.writes))
+        is_known = _in_view(survey, outline.unit, key)
         is_trigger = in_trigger or match.string.lstrip(" *_").lower().startswith("when you ")
         # "Roll with the punches" is no roll. Outside a trigger, nor is "roll 1d6", which the table can do for itself.
         if (is_known or match["plus"] or match["dice"]) if is_trigger else (is_known and not match["joined"]):
-            has_default = any(each.default for each in book.all(d.RollDefinition))
+            has_default = any(each.default for each in survey.book.all(d.RollDefinition))
             dice = "" if has_default and key and fold(match["dice"] or "2d6") == "2d6" else match["dice"] or "2d6"
             code = " ".join(filter(None, ["roll", dice, key and f"+ {key}"]))
-            help = (
-                f"Take it out of the text, and give it a line of its own: `{code}`. Put each result in an `on` block."
-            )
+            advice = f"Take it out of the text, and give it a line of its own: `{code}`."
             where = "the `when` line" if in_trigger else "a `>` line"
-            return _at_match(f"This move makes no roll: the one in {where} is only text.", line, match, help)
+            message = f"This move makes no roll: the one in {where} is only text."
+            return _at_match(message, line, match, f"{advice} Put each result in an `on` block.")
     return None
 
 
@@ -136,14 +135,12 @@ def _result(conditions: Conditions, line: Span, place: Place, with_blocks: set[_
         is_inside = word and word.start() < start
         if is_inside and (with_blocks is None or _ends(conditions, selector, place) in with_blocks):
             continue
-        if can_hold(
-            conditions.reached(place, _MOST_GUARDS), negated(conditions.matched(c.Reader(line, (selector,)), place))
-        ):
+        matched = conditions.matched(c.Reader(line, (selector,)), place)
+        if can_hold(conditions.reached(place, _MOST_GUARDS), negated(matched)):
             head = selector.band or range_text(selector.low, selector.high)
             help = f"Give it a block of its own, in line with the `roll`: `on {head}: > ...`."
-            return _at_match(
-                f"This is only text, so it is shown whether or not the roll is `{head}`.", line, match, help
-            )
+            message = f"This is only text, so it is shown whether or not the roll is `{head}`."
+            return _at_match(message, line, match, help)
     return None
 
 
@@ -174,14 +171,10 @@ def _list(survey: Survey, line: Span, following: Span | None) -> Finding | None:
 
 def _change(survey: Survey, outline: Outline, line: Span) -> Finding | None:
     match = _CHANGE.search(survey.text(line))
-    key = fold(match["field"]) if match else ""
+    if not match or (key := fold(match["field"])) not in survey.program.kinds[outline.unit.kind].fields:
+        return None
     # The text may describe what another line does, here or in a procedure.
-    if (
-        not match
-        or key not in survey.program.kinds[outline.unit.kind].fields
-        or key in outline.unit.writes
-        or outline.calls
-    ):
+    if key in outline.unit.writes or outline.calls:
         return None
     help = f"Give it a line of its own, with no `>`: `{match['verb'].lower()} {key}`."
     return _at_match(f"`{key}` does not change: this is only text.", line, match, help)
@@ -235,27 +228,26 @@ def unfilled_braces(survey: Survey) -> Iterator[Finding]:
     """Finds `{name}` in quoted text, where nothing is filled in."""
     if not any(file.is_root and _QUOTED_BRACE.search(file.text) for file in survey.book.files.values()):
         return
-    for outline in survey.error_free:
-        for node in walk(outline.unit.body):
-            if isinstance(node, c.Const) and isinstance(text := node.value, str):
-                fillings = (match for match in _FILLING.finditer(text) if _in_view(survey, outline, fold(match[2])))
-                if match := next(fillings, None):
+    for unit in (outline.unit for outline in survey.error_free):
+        for node in (node for node in walk(unit.body) if isinstance(node, c.Const) and isinstance(node.value, str)):
+            for match in _FILLING.finditer(str(node.value)):
+                if (key := fold(match[2])) in ("you", "name") or _in_view(survey, unit, key):
                     message = f"`{match[0]}` is not filled in here: quoted text is kept as it is written."
                     help = (
                         f'Join texts with `+`, as in `"Some words " + {match[1]}`. For a sheet, join its `.name`. '
                         "A number can be filled in only in prose, after `>`."
                     )
                     yield Finding(message, node.span, help)
+                    break
 
 
-def _in_view(survey: Survey, outline: Outline, key: str) -> bool:
-    unit = outline.unit
+def _in_view(survey: Survey, unit: Unit, key: str) -> bool:
+    """Whether this is a field, a top-level value, or a name of the unit or of one that it runs within."""
     kind = survey.program.kinds[unit.kind]
-    names = (outline.writes, unit.parameters, kind.fields, kind.derived, survey.book.definitions["value"])
-    if key in ("you", "name") or any(key in each for each in names):
+    if key in kind.fields or key in kind.derived or key in survey.book.definitions["value"]:
         return True
     around = [survey.hosts.get(unit.id), survey.units[survey.program.moves[unit.within]] if unit.within else None]
-    return any(key in other.parameters or key in survey.outline(other.id).writes for other in around if other)
+    return any(key in other.parameters or key in survey.outline(other.id).writes for other in (unit, *around) if other)
 
 
 # ------------------------------------------------------------ wrapped-option
@@ -269,7 +261,7 @@ _WRAPPED = "This looks like more of the option above, and an option's text must 
 
 def wrapped_option(survey: Survey) -> Iterator[Finding]:
     """Finds an option whose text runs on to the next line, where that line happens to be a statement or an option."""
-    for choice in (choice for outline in survey.error_free for choice, _ in outline.lists):
+    for choice, _ in survey.lists:
         for option, following in zip(choice.options, (*choice.options[1:], None), strict=True):
             end = option.text.parts[-1] if option.text.parts else None
             if not isinstance(end, str) or not end[-1].isalpha() or not _UNFINISHED.search(end[-20:]):
@@ -288,23 +280,16 @@ def _runs_on(end: str, rest: c.Statement | c.Option, line: str) -> bool:
     return not isinstance(rest, c.Say) and (not end.endswith(" to") or line.lower() == "stop")
 
 
-def with_causes(survey: Survey, found: list[Diagnostic]) -> list[Diagnostic]:
-    """The rest of a sentence may parse, and then be full of unknown names. This puts the cause in their place."""
-    return [_cause(survey, each) or each for each in found]
-
-
-def _cause(survey: Survey, error: Diagnostic) -> Diagnostic | None:
+def as_wrapped_option(survey: Survey, error: Diagnostic) -> Diagnostic | None:
+    """The rest of an option's sentence may parse, and be full of unknown names. This gives the cause instead."""
     span = error.span
     if error.code != "unknown-name" or error.help.startswith("Did") or not span or span.line < 2:
         return None
     above, line = survey.lines(span.file)[span.line - 2 : span.line]
     if not _UNFINISHED.search(above.rstrip()[-20:]) or len(indent_of(line)) <= len(indent_of(above)):
         return None
-    if _is_option(above) and _PLAIN_WORDS.fullmatch(line.strip()):
+    is_option = any(token.type == "BULLET" for token in scan_line(above, "", 1, "move").tokens)
+    if is_option and _PLAIN_WORDS.fullmatch(line.strip()):
         whole = Span(span.file, span.line, len(line) - len(line.lstrip()) + 1, len(line.rstrip()) + 1)
         return Diagnostic("wrapped-option", _WRAPPED, whole, _JOIN_THEM)
     return None
-
-
-def _is_option(line: str) -> bool:
-    return any(token.type == "BULLET" for token in scan_line(line, "", 1, "move").tokens)

@@ -2,18 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import pairwise
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_words
-from movebook.interpreter.check.outline import Outline, Place, Write
-from movebook.interpreter.check.survey import Finding, Survey, true_of_every_use
+from movebook.interpreter.check.outline import Outline, Place, Write, whole_number
+from movebook.interpreter.check.survey import Finding, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.reach import inputs
 
 # ------------------------------------------------------------ unused
 
@@ -23,17 +24,13 @@ _NAMES_ITSELF = re.compile(r"^[^\S\n]*ruleset\b", re.IGNORECASE | re.MULTILINE)
 def unused(survey: Survey) -> Iterator[Finding]:
     """Finds questions, lists and procedures that nothing uses."""
     book, used = survey.book, set(survey.analysis.references.values())
-    lines = (each for sort in book.definitions.values() for line in sort.values() for each in n.lines_in(line))
-    lists = [each for each in lines if type(each) is n.PickList]
-    idle = [each for each in lists if each.name.span not in used]
-    # A list is checked only where it is used, so what an idle one names has not been counted.
-    named = {name.key for each in idle for name in n.walk(each.options) if isinstance(name, n.Name)}
-    shares = _is_for_others(survey)
+    idle, named = _idle_lists(survey, survey.syntax_lines)
+    is_library = _is_for_others(survey)
     for each in idle:
-        if not (shares and book.find(n.PickList, each.name.key) is each):
+        if not (is_library and book.find(n.PickList, each.name.key) is each):
             name = each.name.text
             yield _unused_finding(each.name, f"Nothing chooses from the list `{name}`.", f"Add `choose 1 from {name}`")
-    for line in () if shares else (*book.all(d.Procedure), *book.all(n.Ask)):
+    for line in () if is_library else (*book.all(d.Procedure), *book.all(n.Ask)):
         assert isinstance(line, d.Procedure | n.Ask)
         name = line.name.text
         if line.name.span in used or line.name.key in named:
@@ -45,11 +42,19 @@ def unused(survey: Survey) -> Iterator[Finding]:
     yield from _questions(survey, named)
 
 
+def _idle_lists(survey: Survey, lines: Iterable[object]) -> tuple[list[n.PickList], set[str]]:
+    """The lists that nothing uses, and the names in them. No checked code holds those names."""
+    used = set(survey.analysis.references.values())
+    idle = [each for each in lines if type(each) is n.PickList and each.name.span not in used]
+    return idle, {name.key for each in idle for name in n.walk(each.options) if isinstance(name, n.Name)}
+
+
 def _unused_finding(name: n.Name, message: str, use: str) -> Finding:
     return Finding(message, name.span, f"{use}, or remove it.")
 
 
 def _is_for_others(survey: Survey) -> bool:
+    """Whether other files are meant to build on it: it is a named game, or it has no moves or rules of its own."""
     book = survey.book
     own = [file for file in book.files.values() if file.is_root]
     if any(not file.builds_on and _NAMES_ITSELF.search(file.text) for file in own):
@@ -61,15 +66,13 @@ def _is_for_others(survey: Survey) -> bool:
 
 def _questions(survey: Survey, named: set[str]) -> Iterator[Finding]:
     asks, needed = {}, set()
-    for outline in survey.error_free:
-        unit = outline.unit
-        for ask in unit.asks if unit.sort != "value" else ():
+    for each in inputs([outline.unit for outline in survey.error_free if outline.unit.sort != "value"]):
+        if ask := each.ask:
             asks[ask.span] = ask
             is_shown = "text" in (ask.shape.type.form, ask.shape.type.element.form)
-            if not ask.slot or is_shown or ask.key in named or (unit.id, ask.slot) in survey.slots_read:
+            is_read = ask.key in named or (each.unit.id, ask.slot) in survey.slots_read
+            if not ask.slot or each.secret or is_shown or is_read:
                 needed.add(ask.span)
-        secrets = (option for choice in unit.lists if choice.manner == "secretly" for option in choice.options)
-        needed.update(line.span for option in secrets for line in option.body[: option.asks])
     for span, ask in asks.items():
         if span not in needed:
             message = f"`{ask.name}` is asked for, but nothing uses the answer."
@@ -84,13 +87,9 @@ _SMALL_WORDS = frozenset(["a", "an", "the", "your", "some", "one"])
 
 def unused_gain(survey: Survey) -> Iterator[Finding]:
     """Finds numbers that a move hands out and that nothing ever reads or spends."""
-    lists = survey.book.all(n.PickList)
     # A list that nothing uses yet may be where the number is spent.
-    used = set(survey.analysis.references.values())
-    named = {name.key for each in lists if each.name.span not in used for name in n.walk(each) if type(name) is n.Name}
-    yield from true_of_every_use(
-        verdict for outline in survey.error_free for verdict in _counters(survey, outline, named)
-    )
+    _, named = _idle_lists(survey, survey.book.all(n.PickList))
+    yield from survey.true_of_every_use(partial(_counters, survey, named))
     yield from _currencies(survey, named)
 
 
@@ -99,10 +98,10 @@ def _is_gain(write: Write, place: Place) -> bool:
         return True
     value = write.value if isinstance(write, c.Let | c.Change) else None
     is_reward = any(isinstance(guard.test, c.Reader | c.Option) for guard in place.guards())
-    return is_reward and isinstance(value, c.Const) and type(value.value) is int
+    return is_reward and whole_number(value) is not None
 
 
-def _counters(survey: Survey, outline: Outline, named: set[str]) -> Iterator[tuple[Span, Finding | None]]:
+def _counters(survey: Survey, named: set[str], outline: Outline) -> Verdicts:
     # A roll's names are there for rules to read.
     for slot, writes in outline.writes.items() if outline.unit.sort != "roll" else ():
         first = writes[0][0]
@@ -117,6 +116,7 @@ def _counters(survey: Survey, outline: Outline, named: set[str]) -> Iterator[tup
 
 
 def _currencies(survey: Survey, named: set[str]) -> Iterator[Finding]:
+    """Fields that are only ever added to, though a move's title says to spend them."""
     spenders: dict[str, d.Move] = {}
     for move in survey.book.all(d.Move):
         if move.name.key.startswith("spend"):
@@ -125,9 +125,8 @@ def _currencies(survey: Survey, named: set[str]) -> Iterator[Finding]:
                 spenders.setdefault(words[1].removesuffix("s"), move)
     if not spenders:
         return
-    read = named.union(
-        survey.analysis.read_by_word, survey.program.watchers, *(o.fields_read for o in survey.error_free)
-    )
+    read = named.union(survey.analysis.read_by_word, survey.program.watchers)
+    read.update(*(outline.fields_read for outline in survey.error_free))
     gains: dict[str, Span] = {}
     for node, _ in (change for outline in survey.error_free for change in outline.changes):
         if isinstance(node, c.Change) and isinstance(node.target, c.Field) and isinstance(node.target.key, str):
@@ -146,8 +145,7 @@ def _currencies(survey: Survey, named: set[str]) -> Iterator[Finding]:
 
 def never_runs(survey: Survey) -> Iterator[Finding]:
     """Finds lines that come after the end of their block, and rules that wait in a move for what it never does."""
-    definitions = (each for sort in survey.book.definitions.values() for each in sort.values())
-    for node in (line for definition in definitions for line in n.lines_in(definition)):
+    for node in survey.syntax_lines:
         for end, following in pairwise(n.children(node)):
             is_end = isinstance(end, n.Stop | n.Return | n.Cancel) or (isinstance(end, n.Refuse) and not end.condition)
             if is_end and not isinstance(following, n.PickList | d.Band | d.Total):

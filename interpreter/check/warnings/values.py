@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from movebook.grammar.nodes import walk
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import Claim, all_of, any_of, can_hold, negated
 from movebook.interpreter.check.outline import Outline, Place, Write
@@ -26,7 +25,7 @@ def maybe_no_value(survey: Survey) -> Iterator[Finding]:
             slot = survey.slot_of(name, outline.unit)
             if slot not in reported and (finding := _missing_value(conditions, name, slot, place)):
                 reported.add(slot)
-                yield survey.at_amendment(finding, (outline.unit.sort, outline.unit.key))
+                yield survey.at_amendment(finding, outline.unit)
 
 
 def _gives_value(write: Write) -> bool:
@@ -92,7 +91,7 @@ def _depends_on_computed_value(home: Outline, given: list[Place], read: Place) -
         return False
     changed = {node.target.key for node, _ in home.changes if isinstance(node.target, c.Field)}
     for guard in set.union(*ways) - set.intersection(*ways):
-        for node in walk(guard.test):
+        for node in guard.nodes():
             writes = home.writes.get(node.slot, ()) if isinstance(node, c.Local) else ()
             if any(not isinstance(write, c.Ask) for write, _ in writes) or isinstance(node, c.Call):
                 return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 
 from movebook.grammar import declarations as d
@@ -9,11 +10,10 @@ from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, nearest, suggest, title_key
 from movebook.grammar.nodes import walk
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.bounds import COMPARISONS
 from movebook.interpreter.check.conditions import Conditions, expression_key
-from movebook.interpreter.check.logic import can_hold, negated
-from movebook.interpreter.check.outline import Outline, Place, Test
-from movebook.interpreter.check.survey import Finding, Slot, Survey, true_of_every_use
+from movebook.interpreter.check.logic import can_hold, negated, rules_out
+from movebook.interpreter.check.outline import Outline, Place, Test, whole_number
+from movebook.interpreter.check.survey import Finding, Slot, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Expect, Unit
 from movebook.interpreter.model.types import YES_NO
@@ -21,7 +21,7 @@ from movebook.interpreter.model.types import YES_NO
 # ------------------------------------------------------------ constant-test
 
 # Whether a comparison holds, why it cannot do otherwise, and what to write instead.
-_Verdict = tuple[bool, str, str]
+_Constant = tuple[bool, str, str]
 # Each `else if` is one more guard on those below it, so following them all would be quadratic.
 _MOST_GUARDS = 12
 _EMPTY = {"text": '""', "number": "0", "yes/no": "no"}
@@ -29,17 +29,16 @@ _EMPTY = {"text": '""', "number": "0", "yes/no": "no"}
 
 def constant_test(survey: Survey) -> Iterator[Finding]:
     """Finds tests that come out the same way whatever happens in play."""
-    conditions = Conditions(survey, overestimate=True)
-    return true_of_every_use(each for outline in survey.error_free for each in _constant_in(conditions, outline))
+    return survey.true_of_every_use(partial(_constant_in, Conditions(survey, overestimate=True)))
 
 
-def _constant_in(conditions: Conditions, outline: Outline) -> Iterator[tuple[Span, Finding | None]]:
+def _constant_in(conditions: Conditions, outline: Outline) -> Verdicts:
     survey = conditions.survey
     # `is not` is a `not` around an `is`, and the two share a span.
     negations = {node.span for node, _ in outline.operations if node.name == "not"}
     found: dict[Span, Finding | None] = {}
     for node, place in outline.operations:
-        if node.name in (*COMPARISONS, "is none") and survey.is_own(node.span):
+        if node.name in (*ns.COMPARISONS, "is none") and survey.is_own(node.span):
             found[node.span] = None
             if verdict := _comparison(conditions, node, place, "is not" if node.span in negations else "is"):
                 holds, reason, help = verdict
@@ -55,11 +54,11 @@ def _constant_in(conditions: Conditions, outline: Outline) -> Iterator[tuple[Spa
             # option-never-offered reports this one.
             found.update({node.span: None for node in walk(test.condition) if isinstance(node, c.Operation)})
         elif span.line not in lines:
-            found[span] = _whole(conditions, test, place) or _ignores_item(survey, test, place)
+            found[span] = _as_a_whole(conditions, test, place) or _ignores_item(survey, test, place)
     yield from found.items()
 
 
-def _comparison(conditions: Conditions, node: c.Operation, place: Place, verb: str) -> _Verdict | None:
+def _comparison(conditions: Conditions, node: c.Operation, place: Place, verb: str) -> _Constant | None:
     survey = conditions.survey
     if node.name == "is none":
         return _with_none(survey, node.operands[0], place, verb)
@@ -78,17 +77,14 @@ def _comparison(conditions: Conditions, node: c.Operation, place: Place, verb: s
         return _with_outcome(conditions, right.value, place)
     first, second = (conditions.bounds.rough(side, place).sum for side in node.operands)
     # A name with just one value is a switch that its author may turn.
-    if ns.size(first) == 1 == ns.size(second) or not (difference := ns.minus(first, second)):
-        return None
-    holding = ns.overlap(difference, COMPARISONS[node.name])
-    if holding not in (difference, ns.NOTHING):
+    if ns.size(first) == 1 == ns.size(second) or (holds := ns.compared(first, node.name, second)) is None:
         return None
     sides = [each for each in zip(node.operands, (first, second), strict=True) if not isinstance(each[0], c.Const)]
     reason = " and ".join(f"`{survey.text(side.span)}` can only be {ns.spelled(numbers)}" for side, numbers in sides)
-    return bool(holding), reason, "Check the number and the comparison, or widen the range."
+    return holds, reason, "Check the number and the comparison, or widen the range."
 
 
-def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _Verdict | None:
+def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _Constant | None:
     if isinstance(node, c.Operation) and node.name in ("count", "+", "-", "*", "/"):
         text = survey.text(node.span)
         return False, f"`{text}` is a number, and cannot be `none`", f"Write `{text} {verb} 0`."
@@ -100,9 +96,8 @@ def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _
             return None
     if isinstance(node, c.Local | c.Shared):
         slot = survey.slot_of(node, place.unit) if isinstance(node, c.Local) else Slot(node.unit, "")
-        writes = survey.outline(slot.unit).writes.get(slot.name, ())
         # `set` may give a question's name the value `none`.
-        if slot in survey.changed_from_outside or len(writes) > len(declared):
+        if slot in survey.changed_from_outside or len(survey.writes(slot)) > len(declared):
             return None
     name, type = survey.text(node.span), declared[0].shape.type
     allow = "ask it with `usually none`" if isinstance(declared[0], c.Ask) else "declare the field with `= none`"
@@ -112,7 +107,7 @@ def _with_none(survey: Survey, node: c.Expression, place: Place, verb: str) -> _
     return False, f"`{name}` cannot be `none`", help
 
 
-def _with_outcome(conditions: Conditions, text: str, place: Place) -> _Verdict | None:
+def _with_outcome(conditions: Conditions, text: str, place: Place) -> _Constant | None:
     bands = conditions.bands(place)
     band = bands.get(fold(text))
     is_known = bands and (place.roll.certain or not place.roll.rolls)
@@ -123,7 +118,7 @@ def _with_outcome(conditions: Conditions, text: str, place: Place) -> _Verdict |
     return False, f'this roll has no band "{text}"', suggest(text, [each.name for each in bands.values()], '"')
 
 
-def _whole(conditions: Conditions, test: Test, place: Place) -> Finding | None:
+def _as_a_whole(conditions: Conditions, test: Test, place: Place) -> Finding | None:
     """A condition whose parts can each go either way, but not all together."""
     condition = test.condition
     claim = conditions.holds(condition, place)
@@ -142,8 +137,7 @@ def _whole(conditions: Conditions, test: Test, place: Place) -> Finding | None:
             message = "This never holds: whenever it would, a test above it has been taken instead."
             help = "Put the narrower test first, or, if both blocks should run, start this line with a plain `if`."
             return Finding(message, condition.span, help, [("This one is taken.", earlier.span)])
-    way = conditions.reached(place, _MOST_GUARDS)
-    if can_hold(way, claim) is False and can_hold(way):
+    if rules_out(conditions.reached(place, _MOST_GUARDS), claim):
         message = "This never holds: the lines around it have ruled that out."
         return Finding(message, condition.span, "If it should stand by itself, move it left, out of their block.")
     return None
@@ -190,11 +184,8 @@ def untested_answer(survey: Survey) -> Iterator[Finding]:
 def _answer_finding(test: c.Const, asks: list[c.Ask]) -> Finding:
     ask = next((ask for ask in reversed(asks) if ask.shape.type == YES_NO), asks[-1])
     wanted = f"`if {ask.name}:`" if test.value else f"`if not {ask.name}:`"
-    help = (
-        f"Write {wanted} instead."
-        if ask.shape.type == YES_NO
-        else f"Ask it as `{ask.name}: yes/no`, and write {wanted}."
-    )
+    is_yes_no = ask.shape.type == YES_NO
+    help = f"Write {wanted} instead." if is_yes_no else f"Ask it as `{ask.name}: yes/no`, and write {wanted}."
     word, how_often = ("yes", "always") if test.value else ("no", "never")
     return Finding(f"`if {word}` {how_often} holds, whatever the answer was.", test.span, help)
 
@@ -249,11 +240,8 @@ def _followed(survey: Survey, node: c.Expression, unit: Unit) -> c.Expression:
     """What a `let` is given, if it is given just one thing; any other expression as it is."""
     if isinstance(node, c.Shared) and len(body := survey.units[node.unit].body) == 1:
         return (body[0].value if isinstance(body[0], c.Leave) else None) or node
-    if isinstance(node, c.Local):
-        slot = survey.slot_of(node, unit)
-        writes = survey.outline(slot.unit).writes.get(slot.name, ())
-        if len(writes) == 1 and isinstance(let := writes[0][0], c.Let):
-            return let.value or node
+    if isinstance(node, c.Local) and isinstance(let := survey.only_write(survey.slot_of(node, unit)), c.Let):
+        return let.value or node
     return node
 
 
@@ -270,12 +258,13 @@ def _sort_of_title(survey: Survey, node: c.Expression) -> str:
 def unreachable_threshold(survey: Survey) -> Iterator[Finding]:
     """Finds `whenever` rules that wait for a number that their field can never hold."""
     for key, watchers in survey.program.watchers.items():
-        for rule in map(survey.units.__getitem__, watchers):
+        for rule in (survey.units[number] for number in watchers):
             field = survey.program.kinds[rule.kind].fields[key]
             end, mark = field.shape.low if rule.falls else field.shape.high, rule.threshold
-            if not (isinstance(end, c.Const) and isinstance(mark, c.Const)):
+            last, wanted = whole_number(end), whole_number(mark)
+            if not end or not mark or last is None or wanted is None:
                 continue
-            if type(end.value) is int and type(mark.value) is int and (mark.value - end.value) * (-1) ** rule.falls > 0:
-                message = f'"{rule.name}" never runs: `{field.name}` stops at {end.value}, short of {mark.value}.'
+            if wanted < last if rule.falls else wanted > last:
+                message = f'"{rule.name}" never runs: `{field.name}` stops at {last}, short of {wanted}.'
                 finding = Finding(message, mark.span, "Change the number, or the range.")
                 yield survey.at_amendment(finding, ("sheet", rule.kind)) if survey.is_own(end.span) else finding
