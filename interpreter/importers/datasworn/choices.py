@@ -1,12 +1,14 @@
 """Finds the bullet lists that a move's text says to choose from."""
 
 import re
+from collections import deque
 from typing import NamedTuple
 
-from movebook.interpreter.importers.datasworn.markdown import Block, Bullets, Paragraph
+from movebook.grammar.names import NUMBER_WORDS
+from movebook.interpreter.importers.datasworn.markdown import Block
 from movebook.interpreter.importers.datasworn.text import Names, prose
 
-_NUMBERS = {word: number for number, word in enumerate(["one", "two", "three", "four", "five"], 1)}
+_NUMBERS = {word: number for number, word in enumerate(NUMBER_WORDS[1:6], 1)}
 _QUOTA = re.compile(
     rf"(?P<may>\b(?:may|can) (?:\w+ )?)?\b(?:choose|pick) "
     rf"(?:(?P<any>as many|any)\b|(?P<most>up to )?(?P<number>{'|'.join(_NUMBERS)}|[1-9])\b(?P<more> or more)?)",
@@ -37,53 +39,48 @@ def with_choices(blocks: list[Block]) -> list[Block | Choice]:
     One choice may gather several lists: those under headings, or each after a line such as "Or this:".
     """
     found: list[Block | Choice] = []
-    order: tuple[int, re.Match[str], Paragraph] | None = None
+    # The last order to choose that has no list yet, with its paragraph and that paragraph's place in `found`.
+    order: tuple[re.Match[str], Block, int] | None = None
     # What a match says after the order. Nothing else may come between the order and a list with no heading.
     match_text: list[str] = []
-    position = 0
-    while position < len(blocks):
-        block = blocks[position]
+    rest = deque(blocks)
+    while rest:
+        block = rest[0]
         if order:
-            place, quota, opener = order
-            is_next = isinstance(block, Bullets) and block.on_match == opener.on_match
-            if (is_next and len(found) == place + 1 + len(match_text)) or _heads_list(blocks, position):
-                items, position = _gathered(blocks, position)
+            quota, opener, place = order
+            is_next = block.form == "item" and block.on_match == opener.on_match
+            if (is_next and len(found) == place + 1 + len(match_text)) or _heads_list(rest):
                 if not match_text:
-                    found[place] = opener._replace(text=_ONLY_A_QUOTA.sub("", opener.text))
-                found.append(_choice(quota, items)._replace(on_match=opener.on_match, match_text=tuple(match_text)))
+                    found[place] = opener._replace(texts=(_ONLY_A_QUOTA.sub("", opener.text),))
+                choice = _choice(quota, _take_items(rest))
+                found.append(choice._replace(on_match=opener.on_match, match_text=tuple(match_text)))
                 order = None
                 continue
-        if isinstance(block, Paragraph) and block.on_match and order:
+        if block.is_paragraph and block.on_match and order:
             # In "Choose one. On a match, choose two", the list is for the first order.
             match_text.append(block.text)
-        elif isinstance(block, Paragraph) and (quotas := list(_QUOTA.finditer(block.text))):
-            order, match_text = (len(found), quotas[-1], block), []
-        found.append(block)
-        position += 1
+        elif block.is_paragraph and (quotas := list(_QUOTA.finditer(block.text))):
+            order, match_text = (quotas[-1], block, len(found)), []
+        found.append(rest.popleft())
     return found
 
 
-def _heads_list(blocks: list[Block], position: int, or_adds: bool = False) -> bool:
-    match blocks[position : position + 2]:
-        case [Paragraph(text, is_heading), Bullets()]:
-            return is_heading or (or_adds and bool(_MORE_OPTIONS.match(text)))
-    return False
+def _heads_list(rest: deque[Block], or_adds: bool = False) -> bool:
+    is_heading = rest[0].form == "heading" or (or_adds and bool(_MORE_OPTIONS.match(rest[0].text)))
+    return is_heading and len(rest) > 1 and rest[1].form == "item"
 
 
-def _gathered(blocks: list[Block], position: int) -> tuple[list[tuple[str, str]], int]:
-    """Each item with the heading over it, and the position after the last."""
+def _take_items(rest: deque[Block]) -> list[tuple[str, str]]:
+    """Takes the lists at the front of `rest`, and gives each item with the heading over it."""
     items: list[tuple[str, str]] = []
     heading = ""
-    while position < len(blocks):
-        block = blocks[position]
-        if isinstance(block, Bullets):
-            items += [(heading, item) for item in block.items]
-        elif isinstance(block, Paragraph) and _heads_list(blocks, position, or_adds=True):
-            heading = block.text.rstrip(":")
+    while rest and (rest[0].form == "item" or _heads_list(rest, or_adds=True)):
+        block = rest.popleft()
+        if block.form == "item":
+            items += [(heading, item) for item in block.texts]
         else:
-            break
-        position += 1
-    return items, position
+            heading = block.text.rstrip(":")
+    return items
 
 
 def _choice(order: re.Match[str], items: list[tuple[str, str]]) -> Choice:

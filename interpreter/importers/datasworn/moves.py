@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from movebook.grammar import limits
 from movebook.interpreter.importers.datasworn.choices import Choice, with_choices
-from movebook.interpreter.importers.datasworn.markdown import Block, Bullets, Paragraph, TablePlace, plain
+from movebook.interpreter.importers.datasworn.markdown import Block, plain
 from movebook.interpreter.importers.datasworn.package import BANDS, Move, Table
 from movebook.interpreter.importers.datasworn.results import Reason, mentions_match, place_sentences
-from movebook.interpreter.importers.datasworn.rolls import roll_lines
 from movebook.interpreter.importers.datasworn.sentences import Sentence, as_blocks, read_sentences, words
-from movebook.interpreter.importers.datasworn.sheet import Sheet
-from movebook.interpreter.importers.datasworn.tables import can_be_rolled, can_match, table_body
+from movebook.interpreter.importers.datasworn.sheet import Sheet, roll_lines
 from movebook.interpreter.importers.datasworn.text import capitalised, indented, paragraph, prose, quoted, tidied
 
 _ONE_MORE = re.compile(r"\bchoose one more\b", re.IGNORECASE)
+# The hundred is thrown as two ten-sided dice, and 100 is their double zero.
+_DOUBLES = [*range(11, 100, 11), 100]
 
 
 class MoveWriter:
@@ -60,7 +61,7 @@ class MoveWriter:
     def _unrolled_text(self) -> list[Sentence]:
         """In a move with no roll, "On a match" is about its tables, and moves to them."""
         kept = []
-        tables_match = self.tables and all(map(can_match, self.tables.values()))
+        tables_match = self.tables and all(map(_can_match, self.tables.values()))
         for each in read_sentences(self.move.text):
             if tables_match and each.on_match and each.form == "prose" and len(each.bands) == len(BANDS):
                 self._table_match.append(each.text)
@@ -75,9 +76,8 @@ class MoveWriter:
         trigger = plain(self.move.trigger).rstrip(".…, ")
         if not (trigger.lower().startswith("when ") and prose(trigger[5:])):
             return [] if self._is_in_text(trigger) else paragraph(plain(self.move.trigger)), opening
-        match opening:
-            case [Paragraph(text), *rest] if text[: len(trigger) + 1].lower() == f"{trigger.lower()},":
-                opening = [Paragraph(capitalised(text[len(trigger) + 1 :].strip())), *rest]
+        if opening and opening[0].is_paragraph and opening[0].text[: len(trigger) + 1].lower() == f"{trigger.lower()},":
+            opening = [Block("prose", (capitalised(opening[0].text[len(trigger) + 1 :].strip()),)), *opening[1:]]
         return [f"when {prose(trigger[5:])}"], opening
 
     def _is_in_text(self, text: str) -> bool:
@@ -92,14 +92,23 @@ class MoveWriter:
             self.notes.add("table")
 
     def _table(self, table: Table) -> list[str]:
+        """A roll with a line for each row. Rows that do not cover their dice exactly are only listed."""
         own = plain(table.match)
         on_match = " ".join([own, *(text for text in self._table_match if text not in own)]).strip()
-        if not can_be_rolled(table):
-            self.notes.add("uneven")
-        if on_match and not can_match(table):
+        if on_match and not _can_match(table):
             self.remarks.append((Reason.UNCHECKED, on_match))
         self.remarks += [(Reason.UNPLACED, text) for text in map(plain, table.other_text) if text]
-        return table_body(table, on_match)
+        rows = [
+            (f"{low}" if low == high else f"{low}-{high}", plain(text) or "Nothing.") for low, high, text in table.rows
+        ]
+        if not _can_be_rolled(table):
+            self.notes.add("uneven")
+            texts = [f"Roll {table.dice}.", *(f"{total}: {text}" for total, text in rows), on_match]
+            return tidied([line for text in texts for line in paragraph(text)])
+        lines = [f"roll {table.dice}", *(f"on {total}: > {prose(text)}" for total, text in rows)]
+        if match := paragraph(on_match):
+            lines += [f"if total in {_DOUBLES}:", *indented(match)] if _can_match(table) else ["", *match]
+        return tidied(lines)
 
     def _outcomes(self, outcomes: dict[str, list[Sentence]]) -> list[str]:
         found = {band: with_choices(as_blocks(sentences)) for band, sentences in outcomes.items()}
@@ -109,7 +118,7 @@ class MoveWriter:
         lines = []
         for band, parts in found.items():
             body = []
-            for on_match, group in groupby(parts, lambda part: not isinstance(part, TablePlace) and part.on_match):
+            for on_match, group in groupby(parts, lambda part: part.on_match):
                 inner = self._lines(list(group), band)
                 body += ["if match:", *indented(inner)] if on_match and inner else inner
             lines += [f"on {band}:", *indented(body or [f"> A {band.replace('_', ' ')}."])]
@@ -118,16 +127,14 @@ class MoveWriter:
     def _lines(self, parts: list[Block | Choice], band: str = "") -> list[str]:
         lines = []
         for part in parts:
-            if isinstance(part, Paragraph):
-                lines += paragraph(part.text)
-            elif isinstance(part, Choice):
+            if isinstance(part, Choice):
                 lines += self._choose(part, band)
-            elif isinstance(part, Bullets):
-                if not all(re.search(r"\broll \+", item, re.IGNORECASE) for item in part.items):
+            elif part.form == "item":
+                if not all(re.search(r"\broll \+", item, re.IGNORECASE) for item in part.texts):
                     self.notes.add("list")
-                lines += [line for item in part.items for line in paragraph(f"• {item}")]
+                lines += [line for item in part.texts for line in paragraph(f"• {item}")]
             else:
-                lines += self._table_place()
+                lines += paragraph(self._table_place() if part.form == "table" else part.text)
         return lines
 
     def _choose(self, choice: Choice, band: str) -> list[str]:
@@ -143,8 +150,21 @@ class MoveWriter:
             return [*asks, f"{choose} from {self._lists[choice.options]}"]
         return [*asks, f"{choose}:", *indented(choice.options)]
 
-    def _table_place(self) -> list[str]:
+    def _table_place(self) -> str:
         if not self.tables:
             self.notes.add("table")
-            return paragraph("(The table is in the book; the package does not hold it.)")
-        return paragraph(f"(To roll on the table, play {' or '.join(f'“{title}”' for title in self.tables)}.)")
+            return "(The table is in the book; the package does not hold it.)"
+        return f"(To roll on the table, play {' or '.join(f'“{title}”' for title in self.tables)}.)"
+
+
+def _can_be_rolled(table: Table) -> bool:
+    dice = re.fullmatch(r"([1-9][0-9]?)d([1-9][0-9]{0,4})", table.dice)
+    rows = table.rows
+    if not dice or not rows or int(dice[2]) > limits.SIDES_OF_A_DIE or any(row.low > row.high for row in rows):
+        return False
+    is_whole = (rows[0].low, rows[-1].high) == (int(dice[1]), int(dice[1]) * int(dice[2]))
+    return is_whole and all(above.high + 1 == below.low for above, below in pairwise(rows))
+
+
+def _can_match(table: Table) -> bool:
+    return table.dice == "1d100" and _can_be_rolled(table)

@@ -33,28 +33,23 @@ class Source(NamedTuple):
 
 
 class Track(NamedTuple):
-    """Anything on the sheet. `sort` is stat, condition_meter, special_track or impact."""
+    """A stat, condition_meter, special_track or impact on the sheet, or an asset or custom number to roll with.
+
+    `value` is where a meter starts, or the custom number.
+    """
 
     sort: str
     key: str
     about: str = ""
     low: int = 0
     high: int = 5
-    start: int = 0
+    value: int = 5
     shared: bool = False
-
-
-class Rated(NamedTuple):
-    """Something to roll with. `sort` is that of a track, or asset, or custom with its `number`."""
-
-    sort: str
-    key: str
-    number: int = 0
 
 
 class Condition(NamedTuple):
     method: str
-    options: tuple[Rated, ...]
+    options: tuple[Track, ...]
     text: str
 
 
@@ -65,7 +60,10 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """`other_text` holds its description, and any rows that have no numbers."""
+    """`rows` are in rising order. `other_text` holds its description, and any rows that have no numbers.
+
+    `id` keeps apart two tables that read alike.
+    """
 
     id: str
     name: str
@@ -156,7 +154,7 @@ def _tracks(rules: Value) -> Iterator[Track]:
         low, high, start = meter.key("min").number(), meter.key("max").required().number(), meter.key("value").number()
         if high <= low:
             raise meter.key("max").wrong("should be more than `min`")
-        yield track("condition_meter", key, meter)._replace(low=low, high=high, start=min(max(start, low), high))
+        yield track("condition_meter", key, meter)._replace(low=low, high=high, value=min(max(start, low), high))
     yield from (track("special_track", *special) for special in rules.key("special_tracks").members().items())
     yield from (
         track("impact", *impact)
@@ -172,7 +170,7 @@ def _move(node: Value, group: str, oracles: dict[str, Value], inherited: Source)
     conditions = tuple(
         Condition(
             _one_of(condition.key("method"), _METHODS),
-            tuple(_rated(option, roll_type) for option in condition.key("roll_options").items()),
+            tuple(_rolled_with(option, roll_type) for option in condition.key("roll_options").items()),
             condition.key("text").text(),
         )
         for condition in trigger.key("conditions").items()
@@ -195,16 +193,16 @@ def _move(node: Value, group: str, oracles: dict[str, Value], inherited: Source)
     return Move(name, group, roll_type, when, conditions, text, outcomes, unique, lacks_tables, source)
 
 
-def _rated(option: Value, roll_type: str) -> Rated:
+def _rolled_with(option: Value, roll_type: str) -> Track:
     using = option.key("using").required().text()
     if roll_type == "special_track":
-        return Rated(roll_type, using)
+        return Track(roll_type, using)
     if using in ("stat", "condition_meter"):
-        return Rated(using, option.key(using).required().text())
+        return Track(using, option.key(using).required().text())
     if using == "custom":
-        return Rated(using, option.key("label").required().text(), option.key("value").required().number())
+        return Track(using, option.key("label").required().text(), value=option.key("value").required().number())
     if using.removeprefix("attached_") in ("asset_control", "asset_option"):
-        return Rated("asset", option.key(using.rpartition("_")[2]).required().text())
+        return Track("asset", option.key(using.rpartition("_")[2]).required().text())
     raise option.key("using").wrong("is not something that a move can roll with")
 
 
@@ -222,7 +220,7 @@ def _table(node: Value, inherited: Source) -> Table:
         node.key("_id").text(),
         node.key("name").text(),
         node.key("dice").text() or "1d100",
-        tuple(rows),
+        tuple(sorted(rows)),
         node.key("match").key("text").text(),
         tuple(other_text),
         _source(node.key("_source"), inherited),

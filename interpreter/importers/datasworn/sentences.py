@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from movebook.interpreter.importers.datasworn.markdown import Block, Bullets, Paragraph, TablePlace, blocks
+from movebook.interpreter.importers.datasworn.markdown import Block, Form, blocks
 from movebook.interpreter.importers.datasworn.package import BANDS
 
 _RESULT = r"(?:(?:strong|weak)(?: hit|(?= or ))|hit|miss)\b"
@@ -37,7 +37,7 @@ class Sentence(NamedTuple):
 
     text: str
     block: int
-    form: Literal["prose", "heading", "item", "table"]
+    form: Form
     lead: Lead | None = None
     bands: frozenset[str] = frozenset()
     on_match: bool = False
@@ -64,28 +64,20 @@ def read_sentences(markdown: str) -> list[Sentence]:
     found: list[Sentence] = []
     above: list[Sentence] = []
     for number, block in enumerate(blocks(markdown, is_prose=lambda item: bool(lead_of(item)))):
-        if isinstance(block, Paragraph):
+        if block.is_paragraph:
             above = list(_in_paragraph(block, number))
             found += above
-        elif isinstance(block, Bullets):
+        elif block.form == "item":
             bands, on_match = _list_scope(above)
-            found += [Sentence(item, number, "item", None, bands, on_match) for item in block.items]
+            found += [Sentence(item, number, "item", None, bands, on_match) for item in block.texts]
         else:
             found.append(Sentence("", number, "table"))
     return found
 
 
 def as_blocks(sentences: Iterable[Sentence]) -> list[Block]:
-    found: list[Block] = []
-    for (_, form, on_match), group in groupby(sentences, lambda each: (each.block, each.form, each.on_match)):
-        texts = tuple(sentence.text for sentence in group)
-        if form == "table":
-            found.append(TablePlace())
-        elif form == "item":
-            found.append(Bullets(texts, on_match))
-        else:
-            found.append(Paragraph(" ".join(texts), form == "heading", on_match))
-    return found
+    groups = groupby(sentences, lambda each: (each.block, each.form, each.on_match))
+    return [Block(form, tuple(each.text for each in group), on_match) for (_, form, on_match), group in groups]
 
 
 def _bands(text: str) -> frozenset[str]:
@@ -93,7 +85,7 @@ def _bands(text: str) -> frozenset[str]:
     return frozenset(band for result in re.findall(rf"\b{_RESULT}", text.lower()) for band in named[result.split()[0]])
 
 
-def _in_paragraph(paragraph: Paragraph, number: int) -> Iterator[Sentence]:
+def _in_paragraph(paragraph: Block, number: int) -> Iterator[Sentence]:
     """A lead holds until the next. But what follows the last of several results may be for any of them."""
     texts = split(paragraph.text)
     leads = [lead_of(text) for text in texts]
@@ -105,7 +97,7 @@ def _in_paragraph(paragraph: Paragraph, number: int) -> Iterator[Sentence]:
             bands = frozenset()
         if lead:
             bands, on_match = lead.bands or bands or frozenset(BANDS), lead.on_match
-        yield Sentence(text, number, "heading" if paragraph.is_heading else "prose", lead, bands, on_match)
+        yield Sentence(text, number, paragraph.form, lead, bands, on_match)
 
 
 def _list_scope(above: list[Sentence]) -> tuple[frozenset[str], bool]:

@@ -1,11 +1,12 @@
-"""The character sheet, and the names by which moves roll with what is on it."""
+"""The character sheet, and how a move rolls with what is on it: its trigger conditions as a question and a `roll`."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from movebook.interpreter.importers.datasworn.markdown import plain
-from movebook.interpreter.importers.datasworn.package import Package, Rated, Track
+from movebook.interpreter.importers.datasworn.package import BANDS, Condition, Move, Package, Track
 from movebook.interpreter.importers.datasworn.sentences import split
-from movebook.interpreter.importers.datasworn.text import Names, quoted
+from movebook.interpreter.importers.datasworn.text import Names, indented, quoted
 
 # The names that rolls.rules and the moves use for themselves, and those that every sheet has.
 _IN_USE = """
@@ -29,16 +30,16 @@ class Sheet:
             self._field(track)
         self._field(_MOMENTUM)
 
-    def value(self, rated: Rated) -> str:
+    def value(self, track: Track) -> str:
         """The expression for something that is rolled with."""
-        if rated.sort == "custom":
-            return str(rated.number)
-        if rated.sort == "asset":
-            if rated.key not in self._assets:
-                self._assets[rated.key] = self._names.new(f"asset {rated.key}")
-            return self._assets[rated.key]
-        name = self._field(Track(rated.sort, rated.key, start=5))
-        return f"{name} / {_TICKS_IN_A_BOX}" if rated.sort == "special_track" else name
+        if track.sort == "custom":
+            return str(track.value)
+        if track.sort == "asset":
+            if track.key not in self._assets:
+                self._assets[track.key] = self._names.new(f"asset {track.key}")
+            return self._assets[track.key]
+        name = self._field(track)
+        return f"{name} / {_TICKS_IN_A_BOX}" if track.sort == "special_track" else name
 
     def has(self, name: str) -> bool:
         return any(name == field for field, _ in self._fields.values())
@@ -69,7 +70,7 @@ class Sheet:
 def _type(track: Track) -> str:
     return {
         "stat": "number 0..5 = 1",
-        "condition_meter": f"number {track.low}..{track.high} = {track.start}",
+        "condition_meter": f"number {track.low}..{track.high} = {track.value}",
         "special_track": f"number 0..{_BOXES * _TICKS_IN_A_BOX}",
         "impact": "yes/no",
     }[track.sort]
@@ -78,3 +79,60 @@ def _type(track: Track) -> str:
 def _about(track: Track) -> str:
     first = split(plain(track.about))[0]
     return f" {quoted(first)}" if first else ""
+
+
+class _Way(NamedTuple):
+    """One way to make the move. It has several `values` if it rolls once for each."""
+
+    word: str
+    values: tuple[str, ...]
+
+
+def roll_lines(move: Move, sheet: Sheet, outcomes: list[str]) -> list[str]:
+    """The roll, with the lines of its `outcomes` under it."""
+    roll = "action" if move.roll_type == "action_roll" else "progress"
+    ways = list({way.values: way for condition in move.conditions for way in _ways(condition, sheet)}.values())
+    several = any(len(way.values) > 1 for way in ways)
+    values = [f"[{', '.join(way.values)}]" if several else way.values[0] for way in ways]
+    if not ways:
+        prompt = "What do you add to the action die?" if roll == "action" else "How many progress boxes are full?"
+        asks, value = [f'ask score: number 0..10, usually 0 "{prompt}"'], "score"
+    elif len(ways) == 1:
+        asks, value = [], values[0]
+    else:
+        asks, value = _question(ways, values, sheet)
+    if several:
+        return [*asks, f"for each score in {value}:", *indented([f"roll {roll}(score)", *outcomes])]
+    return [*asks, f"roll {roll}({value})", *outcomes]
+
+
+def _ways(condition: Condition, sheet: Sheet) -> list[_Way]:
+    if condition.method in BANDS:
+        return []
+    ways = []
+    for option in condition.options:
+        value = sheet.value(option)
+        ways.append(_Way(option.key if option.sort == "custom" else value.split()[0], (value,)))
+    if len(ways) < 2 or condition.method not in ("highest", "lowest", "all"):
+        return ways
+    word = f"{condition.method} of {' and '.join(way.word for way in ways)}"
+    values = tuple(way.values[0] for way in ways)
+    if condition.method == "all":
+        return [_Way(word, values)]
+    return [_Way(word, (f"{'max' if condition.method == 'highest' else 'min'}({', '.join(values)})",))]
+
+
+def _question(ways: list[_Way], values: list[str], sheet: Sheet) -> tuple[list[str], str]:
+    names = Names()
+    words = [names.new(way.word) for way in ways]
+
+    def ask(choices: list[str]) -> str:
+        return f'ask stat: one of {", ".join(choices)}, usually {words[0]} "What do you roll with?"'
+
+    if all(map(sheet.has, values)):
+        return [ask(words)], "stat of you"
+    if all(value.lstrip("-").isdigit() for value in values):
+        return [ask([f"{word} = {value}" for word, value in zip(words, values, strict=True)])], "stat"
+    lines = [ask(words), "let bonus:"]
+    lines += [f"  if stat is {word}: return {value}" for word, value in zip(words[:-1], values, strict=False)]
+    return [*lines, f"  return {values[-1]}"], "bonus"
