@@ -91,14 +91,14 @@ def _names(workspace: Workspace, document: Document, cursor: Cursor) -> Iterator
 
 
 def _analysis(workspace: Workspace, document: Document, lines: list[str]) -> Analysis:
-    analysis = workspace.understand(document, lines)
+    analysis = workspace.mended_analysis(document, lines)
     # While a base is missing, no name is reported. The file's own are still worth having.
     missing = [each for each in analysis.diagnostics if each.code in ("missing-file", "unreadable-file", "cycle")]
     bases = {each.span.line for each in document.tree.declarations if isinstance(each, d.Extends)}
     lost = {each.line for each in missing if path_of(each.file or "") == document.real} & bases
     if not lost:
         return analysis
-    return workspace.understand(document, ["" if number in lost else text for number, text in enumerate(lines, 1)])
+    return workspace.mended_analysis(document, ["" if number in lost else text for number, text in enumerate(lines, 1)])
 
 
 def _described(

@@ -1,4 +1,8 @@
-"""From a name to its declaration, in whichever file that is."""
+"""From a name to its declaration, in whichever file that is.
+
+The resolver records where most names lead. It never sees the target of a house rule, which is applied before it runs,
+nor the words of a `one of`, so those are looked up here.
+"""
 
 import os
 from collections.abc import Iterator
@@ -43,7 +47,7 @@ def definition(workspace: Workspace, document: Document, line: int, column: int)
         return None
     if isinstance(mention.holder, d.Extends):
         return Span(base_file(document, mention.name), 1, 1, 1)
-    return declaration_of(workspace.understand(document), mention)
+    return declaration_of(workspace.mended_analysis(document), mention)
 
 
 def base_file(document: Document, base: n.Name) -> str:
@@ -82,6 +86,7 @@ def _changed_by(book: Book, mention: Mention) -> Declared | None:
             if isinstance(line, d.Definition) and line.name.key == target.key:
                 is_aimed_at = SORTS[type(line)] == sort or (sort == "words" and isinstance(line, n.Ask))
             else:
+                # An earlier `amend` or `replace` of the same thing may have added the part.
                 is_aimed_at = line.span != holder.span and name is not target and _keyed_aim(line) == (sort, target.key)
             found += [each for each in declared_in(line) if each.name.key == name.key] if is_aimed_at else []
     labels = [each for each in found if isinstance(each.node, n.Option) == _is_label(holder, name)]

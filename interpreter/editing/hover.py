@@ -46,7 +46,7 @@ def hover(workspace: Workspace, document: Document, line: int, column: int) -> H
 
 
 def _parts(workspace: Workspace, document: Document, mention: Mention) -> list[Part]:
-    analysis = workspace.understand(document)
+    analysis = workspace.mended_analysis(document)
     book = analysis.program.book
     if isinstance(mention.holder, d.Extends):
         return [Part(_base(book, base_file(document, mention.name)))]

@@ -91,7 +91,7 @@ def mend_declaration(lines: list[Line], until: int | None = None) -> None:
     for _ in range(_MOST_MENDS):
         if not lines or not (error := first_error(lines)):
             return
-        index, text = _mend_for(lines, error)
+        index, text = _repair(lines, error)
         if lines[index].number == until:
             return
         _put(lines, index, text)
@@ -111,7 +111,8 @@ def _drop_misreadings(lines: list[Line]) -> None:
     return lines.clear()
 
 
-def _mend_for(lines: list[Line], error: ParseError) -> tuple[int, str | None]:
+def _repair(lines: list[Line], error: ParseError) -> tuple[int, str | None]:
+    """The index of the line at fault, and its new text, or None if it has to go."""
     index, column = lines.index(error.line), error.token.span.column
     is_ahead = column == error.line.tokens[0].span.column
     if "INDENT" in error.expected:
@@ -125,6 +126,7 @@ def _mend_for(lines: list[Line], error: ParseError) -> tuple[int, str | None]:
 
 
 def _put(lines: list[Line], index: int, text: str | None) -> None:
+    """With no text, or none that is new, the line is removed with its block."""
     if text is not None and text != lines[index].text:
         lines[index] = scanned(lines[:index], lines[index].number, text)
         return

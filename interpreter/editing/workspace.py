@@ -1,4 +1,8 @@
-"""The files that an editor has open, and what is known of the rulesets that they belong to."""
+"""The files that an editor has open, and what is known of the rulesets that they belong to.
+
+Findings come from the text as it is typed, and are kept until a file that they rest on changes. Every other answer
+comes from the mended text, so that one broken line hides nothing else.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -56,7 +60,7 @@ class Workspace:
         self._checked[ruleset] = checked, unsaved
         return checked
 
-    def understand(self, document: Document, lines: Sequence[str] | None = None) -> Analysis:
+    def mended_analysis(self, document: Document, lines: Sequence[str] | None = None) -> Analysis:
         """The document's ruleset with every open file mended, or with `lines` in place of this one."""
         if lines is None:
             found, analysis = self.check(document)

@@ -65,6 +65,11 @@ async def test_the_outline_survives_broken_lines(editor):
     ]
 
 
+async def test_a_line_past_a_limit_hides_nothing_else(editor):
+    (move,) = await editor.type(f'move "M":\n  let deep = {"(" * 300}1{")" * 300}\n  let fine = 1').outline()
+    assert [part.name for part in move.children] == ["fine"]
+
+
 async def test_formatting_keeps_line_ends_and_the_mark(editor):
     (edit,) = await editor.type('\ufeffMOVE "M" :\r\n\tRoll 2D6+1\r\n\t> 🎲').formatting()
     assert edit.new_text == '\ufeffmove "M":\r\n  roll 2d6 + 1\r\n  > 🎲\r\n'
