@@ -346,7 +346,7 @@ class Statements:
 
 
 def _is_one_of_many(amount: int | None, name: Text) -> bool:
-    """Whether the two would read like "1 clues". They are then set in a way that needs no singular."""
+    """Whether the two would read like "1 coins". They are then set in a way that needs no singular."""
     return amount in (1, -1) and bool(re.search("[^su]s$", plain(name)))
 
 
