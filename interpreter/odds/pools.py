@@ -143,7 +143,7 @@ def _by_die(one: _Joint, amount: int, budget: Budget) -> _Joint:
 
 
 def _power(polynomial: dict[int, int], exponent: int) -> list[int]:
-    """The coefficients of the power. Each follows from those before it, because q = p**n satisfies p q' = n p' q."""
+    """The coefficients of the result. Each follows from those before it, because q = p**n satisfies p q' = n p' q."""
     first = polynomial.pop(0)
     terms = [first**exponent]
     for k in range(1, max(polynomial, default=0) * exponent + 1):

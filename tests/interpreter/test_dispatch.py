@@ -32,7 +32,7 @@ PASSED_OVER = {
         RemoveEntry Repeat Reveal SheetNamed Terms The Where You
     """,
     # Such a node rules out most shortcuts. Name one there if it throws, or reads a roll other than through its parts.
-    "odds/shapes.py": """
+    "odds/analysis.py": """
         AddEntry Ask Choose Each End Every Gather Give Keep Leave Lift On Picked Refuse RemoveEntry Repeat Reroll Reveal
         Shared SheetNamed The
     """,
