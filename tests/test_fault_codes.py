@@ -1,9 +1,11 @@
-"""A fault's code is defined once, by its page in interpreter/check/. Every other spelling of it is held to that."""
+"""A fault's code is defined once, by its section of interpreter/views/codes.md. Every other use is held to that."""
 
 import ast
 from pathlib import Path
 
-from movebook.interpreter.check.codes import all_pages, lint_pages
+from movebook.interpreter.check.errors import ERRORS
+from movebook.interpreter.check.warnings import ALWAYS, WITHOUT_ERRORS
+from movebook.interpreter.views.pages import read_pages
 
 ROOT = Path(__file__).parent.parent
 FILES = [path for folder in ("grammar", "interpreter", "cli") for path in (ROOT / folder).rglob("*.py")]
@@ -41,10 +43,10 @@ def test_every_code_that_is_raised_or_tested_for_has_a_page():
                 raised |= texts_in(code)
             case ast.Compare(left=ast.Attribute(attr="code"), comparators=[codes]):
                 tested |= texts_in(codes)
-    pages = set(all_pages())
+    pages = set(read_pages())
     assert {"bad-answer", "refused"} <= raised & tested
     # A finding that is made only to learn its line has an empty code.
     raised.discard("")
-    assert (raised | tested) - pages == set(), "Mend its spelling, or add a page to interpreter/check/other_codes.py."
-    # A lint makes its findings from its own page.
-    assert pages - raised - {page.code for page in lint_pages()} == set(), "Nothing raises this code."
+    assert (raised | tested) - pages == set(), "Mend its spelling, or add a section to interpreter/views/codes.md."
+    # A lint's code is given by the table that lists it.
+    assert pages - raised - {*ERRORS, *ALWAYS, *WITHOUT_ERRORS} == set(), "Nothing raises this code."
