@@ -10,15 +10,8 @@ from movebook.grammar.declarations import Declaration, Extends, File, Header, Mo
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
 from movebook.grammar.source import decode, with_plain_line_ends
 from movebook.interpreter.load import cache as disk_cache
-from movebook.interpreter.load.locations import (
-    SHIPPED,
-    Footprint,
-    locate,
-    read_rule_file,
-    rule_files,
-    shown_name,
-    whole_ruleset,
-)
+from movebook.interpreter.load import locations
+from movebook.interpreter.load.locations import SHIPPED, Footprint
 from movebook.interpreter.model.book import SourceFile
 
 if TYPE_CHECKING:
@@ -83,7 +76,7 @@ def read_sources(wanted: str, folder: str = "", unsaved: Mapping[str, str] | Non
     unsaved = {os.path.realpath(path): text for path, text in (unsaved or {}).items()}
     path = os.path.join(folder, wanted)
     if not unsaved or os.path.realpath(path) not in unsaved:
-        path = locate(wanted, folder)
+        path = locations.locate(wanted, folder)
     reader = _Reader(unsaved)
     reader.load(path, None, [])
     return Sources(list(reader.layers.values()), reader.files, reader.diagnostics, reader.footprint)
@@ -102,8 +95,8 @@ class _Reader:
         self.footprint = Footprint({}, {}, {})
 
     def load(self, path: str, span: Span | None, chain: list[str]) -> Layer:
-        named, path = path, whole_ruleset(path)
-        files = self.footprint.listings[named] = rule_files(path, self.unsaved)
+        named, path = path, locations.whole_ruleset(path)
+        files = self.footprint.listings[named] = locations.rule_files(path, self.unsaved)
         real = os.path.realpath(path)
         if real in self.layers:
             return self.layers[real]
@@ -145,7 +138,7 @@ class _Reader:
                 continue
             for base in line.bases:
                 try:
-                    path = self.footprint.found[base.text, folder] = locate(base.text, folder, base.span)
+                    path = self.footprint.found[base.text, folder] = locations.locate(base.text, folder, base.span)
                     layer = self.load(path, base.span, chain)
                     bases |= {layer.path, *layer.bases}
                 except MovebookError as error:
@@ -153,10 +146,10 @@ class _Reader:
         return bases
 
     def _parse(self, path: str, span: Span | None, is_root: bool) -> File:
-        name = shown_name(path)
+        name = locations.shown_name(path)
         text = self.unsaved.get(os.path.realpath(path)) if self.unsaved else None
         if text is None:
-            data = self.footprint.contents[path] = read_rule_file(path, span)
+            data = self.footprint.contents[path] = locations.read_rule_file(path, span)
             text = decode(data, name)
         else:
             text = with_plain_line_ends(text)

@@ -1,15 +1,34 @@
 """A ruleset's text as it stands once every house rule is applied. This is what is shown, compared and printed."""
 
+import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span
 from movebook.grammar.names import fold
-from movebook.interpreter.model.lazy import PackedWhenPickled
 from movebook.interpreter.model.values import Raw, raw_text
+
+
+class PackedWhenPickled:
+    """Playing a move needs neither the rules' text nor their examples, so the cache leaves those packed until used."""
+
+    _PACKED: ClassVar[tuple[str, ...]]
+
+    def __getstate__(self) -> dict[str, Any]:
+        packed = {name: pickle.dumps(getattr(self, name), pickle.HIGHEST_PROTOCOL) for name in self._PACKED}
+        return {**{name: part for name, part in vars(self).items() if name not in packed}, "_packed": packed}
+
+    # Hidden from type checkers, which would otherwise accept any attribute at all.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in self._PACKED:
+                raise AttributeError(name)
+            return vars(self).setdefault(name, pickle.loads(self._packed[name]))
+
 
 _Definition = TypeVar("_Definition", bound=d.Definition)
 
@@ -121,3 +140,14 @@ class Book(PackedWhenPickled):
             return found._replace(source=source, related=tuple(map(filled, found.related)))
 
         return list(map(filled, diagnostics))
+
+
+def wording_of(book: Book) -> Iterator[tuple[str, str, d.Show | d.Bookkeeping]]:
+    """The `show` and `bookkeeping` lines that would declare a book's wording, each after its sort and its subject."""
+    for key, text in book.shown_names.items():
+        yield "shown name", key, d.Show(NOWHERE, n.Name(NOWHERE, key, key), text)
+    for key in sorted(book.bookkeeping):
+        item: n.Name | n.Literal = n.Name(NOWHERE, key, key)
+        if key.startswith('"') and (rule := book.find(d.Rule, key[1:-1])):
+            item = n.Literal(NOWHERE, rule.name.text)
+        yield "bookkeeping", item.text if isinstance(item, n.Name) else str(item.value), d.Bookkeeping(NOWHERE, (item,))

@@ -272,7 +272,7 @@ class Ask(NamedTuple):
 
 
 class Change(NamedTuple):
-    """`type` is the target's. `shift` moves along words or bands; `reset` has no value to speak of."""
+    """`type` is the target's. `shift` moves along words or bands, and `reset` ignores `value`."""
 
     span: Span
     how: Literal["set", "add", "subtract", "shift", "append", "drop", "reset", "pay"]

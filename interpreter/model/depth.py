@@ -1,4 +1,4 @@
-"""Python's own stack is shallower than the language's limits allow."""
+"""Makes room for deep nesting, since Python's own stack is shallower than the language's limits allow."""
 
 import json
 import sys

@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.book import Book
-from movebook.interpreter.model.lazy import PackedWhenPickled
+from movebook.interpreter.model.book import Book, PackedWhenPickled
 from movebook.interpreter.model.types import NONE, Type
 from movebook.interpreter.model.values import Value
 
@@ -68,7 +67,7 @@ class Scoring(NamedTuple):
 
 
 class RollRule(NamedTuple):
-    """A rule that runs after a roll. `revises` holds the slots of the roll that it may change."""
+    """A rule that runs after a roll. `revises` holds the slots of the roll that it may change. See roll_rules.py."""
 
     unit: int
     runs_again: bool

@@ -40,14 +40,11 @@ def part_of_roll(target: c.Target) -> str | None:
 def rules_after(program: Program, roll: Unit) -> list[RollRule]:
     if roll.after_in_order is None:
         order: list[_Traits] = []
-        for rule in (_traits(program, program.units[number]) for number in roll.after):
+        for number in roll.after:
+            rule = _traits(program, program.units[number])
             order.insert(_place(rule, order), rule)
-        roll.after_in_order = [
-            RollRule(
-                rule.unit.id, rule.is_standing and any(later.revises for later in order[place + 1 :]), rule.revises
-            )
-            for place, rule in enumerate(order)
-        ]
+        last = max((place for place, rule in enumerate(order) if rule.revises), default=0)
+        roll.after_in_order = [RollRule(r.unit.id, r.is_standing and i < last, r.revises) for i, r in enumerate(order)]
     return roll.after_in_order
 
 
@@ -67,6 +64,7 @@ def _place(rule: _Traits, order: list[_Traits]) -> int:
 
 
 def _waits(earlier: _Traits, later: _Traits) -> bool:
+    """A rule that changes the roll waits only for new dice, and only if it is neither standing nor interactive."""
     if not earlier.revises:
         return earlier.reads_roll
     return earlier.reads_roll and later.rethrows and not (earlier.is_standing or earlier.is_interactive)
@@ -75,7 +73,8 @@ def _waits(earlier: _Traits, later: _Traits) -> bool:
 def _traits(program: Program, unit: Unit) -> _Traits:
     nodes = list(walk(unit.body))
     changes = [node for node in nodes if isinstance(node, c.Change | c.Reroll)]
-    revising = {part: None for change in changes if (part := part_of_roll(change.target))}
+    revises = frozenset(part for change in changes if (part := part_of_roll(change.target)))
+    others = [change.target for change in changes if not part_of_roll(change.target)]
     targets = {id(node) for change in changes if part_of_roll(change.target) for node in walk(change.target)}
     has_own_roll = any(isinstance(node, c.Roll) for node in nodes)
     reads_roll = any(
@@ -86,25 +85,22 @@ def _traits(program: Program, unit: Unit) -> _Traits:
     )
     effects = {effect for node in nodes if isinstance(node, c.Call) for effect in program.units[node.unit].effects}
     is_interactive = bool(effects & {"asks", "throws"}) or any(isinstance(node, _INTERACTIVE) for node in nodes)
-    writes = {
-        name for change in changes if not part_of_roll(change.target) and (name := _outer_name(program, change.target))
-    }
+    writes = {name for target in others if (name := _outer_name(program, target))}
     has_effects = (
         unit.lasting
         or "changes" in effects
         or any(
-            isinstance(node, _OTHER_STATEMENTS) or (isinstance(node, c.Leave) and node.how != "return")
-            for node in nodes
+            isinstance(node, _OTHER_STATEMENTS) or (type(node) is c.Leave and node.how != "return") for node in nodes
         )
-        or any(not isinstance(change.target, c.Local) and not part_of_roll(change.target) for change in changes)
+        or any(not isinstance(target, c.Local) for target in others)
     )
     return _Traits(
         unit,
         reads_roll,
-        frozenset(revising),
+        revises,
         any(map(throws_again, changes)),
         is_interactive,
-        reads_roll and bool(revising) and not (is_interactive or has_effects or writes),
+        reads_roll and bool(revises) and not (is_interactive or has_effects or writes),
         frozenset(writes | unit.writes),
         frozenset(name for node in nodes if (name := _outer_name(program, node))),
     )

@@ -1,10 +1,10 @@
 """The sheets: a plain, hashable `State` between moves, and a `World` while a move is changing them."""
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
-from movebook.interpreter.model.program import Kind, Program
-from movebook.interpreter.model.values import Ref, Value, is_list
+from movebook.interpreter.model.program import Field, Kind, Program
+from movebook.interpreter.model.values import Ref, Value
 
 # Where a sheet's lasting rules go among its fields. It has a space, so no field can share it.
 LASTING_RULES = "lasting rules"
@@ -77,9 +77,11 @@ class World:
 
     def entries(self, ref: Ref) -> list[Ref]:
         """Every entry that a sheet owns directly."""
-        values = self[ref].values
-        lists = (values[field.position] for field in self.kind_of(ref).fields.values() if field.entry_kind)
-        return [entry for entries in lists if is_list(entries) for entry in entries if isinstance(entry, Ref)]
+        return [entry for field in self.kind_of(ref).fields.values() for entry in self.entries_in(ref, field)]
+
+    def entries_in(self, ref: Ref, field: Field) -> tuple[Ref, ...]:
+        """Empty unless the field is a `many` of sheets."""
+        return cast(tuple[Ref, ...], self[ref].values[field.position] or ()) if field.entry_kind else ()
 
     def path(self, ref: Ref) -> list[str]:
         """The way to a sheet or an entry, with each name as it is spelled."""

@@ -5,6 +5,8 @@ Words are held as text. A list is a plain tuple, told from the NamedTuples here 
 
 from typing import Literal, NamedTuple, TypeAlias, TypeGuard
 
+from movebook.grammar import limits
+from movebook.grammar.diagnostic import Span, past_limit
 from movebook.grammar.names import fold
 
 
@@ -111,6 +113,31 @@ Raw: TypeAlias = int | bool | str | list["Raw"] | None
 
 def is_list(value: Value) -> TypeGuard[tuple[Value, ...]]:
     return type(value) is tuple
+
+
+def checked(value: int, span: Span) -> int:
+    if -limits.NUMBER_SIZE <= value <= limits.NUMBER_SIZE:
+        return value
+    raise past_limit("for a number", limits.NUMBER_SIZE, span)
+
+
+def checked_text(text: str, span: Span | None) -> str:
+    if len(text) > limits.TEXT_LENGTH:
+        raise past_limit("characters in a text", limits.TEXT_LENGTH, span)
+    return text
+
+
+def checked_list(items: tuple[Value, ...], span: Span | None) -> tuple[Value, ...]:
+    """Items of inner lists count too. A list that holds another twice takes no more memory, but is twice the work."""
+    level, size = [items], 0
+    for _ in range(limits.NESTING):
+        size += sum(map(len, level))
+        if size > limits.LIST_LENGTH:
+            raise past_limit("items in a list", limits.LIST_LENGTH, span)
+        level = [item for each in level if tuple in map(type, each) for item in each if is_list(item)]
+        if not level:
+            return items
+    raise past_limit("lists inside one another", limits.NESTING, span)
 
 
 def raw_text(raw: Raw) -> str:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.printer import printed
-from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.book import Book, wording_of
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import reach
-from movebook.interpreter.model.wording import wording_of
 
 
 class Change(NamedTuple):

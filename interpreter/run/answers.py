@@ -6,8 +6,7 @@ from movebook.grammar import limits
 from movebook.grammar.diagnostic import Advice, MovebookError, Span, fault, past_limit
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.types import Type, describe
-from movebook.interpreter.model.values import Raw, Value, raw_text
-from movebook.interpreter.run.reading import checked_text
+from movebook.interpreter.model.values import Raw, Value, checked_text, raw_text
 
 _WHOLE_NUMBER = re.compile(r"([-+−–]?)\s*(\d+)(?:\.0*)?")
 _YES_AND_NO = {

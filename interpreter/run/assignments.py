@@ -3,14 +3,14 @@
 from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.printer import quoted
 from movebook.interpreter.model import code as c
+from movebook.interpreter.model.program import Field
 from movebook.interpreter.model.roll_rules import OUTCOME, part_of_roll, throws_again
-from movebook.interpreter.model.values import Ref, Value, same
+from movebook.interpreter.model.values import Ref, Value, checked, checked_list, same
 from movebook.interpreter.run.dice import rerolled
 from movebook.interpreter.run.expressions import field_key, home_of, shared_owner
-from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
-from movebook.interpreter.run.operations import as_dice
+from movebook.interpreter.run.machine import Frame, Machine, runs
 from movebook.interpreter.run.outcomes import change_outcome
-from movebook.interpreter.run.reading import as_list, as_number, checked, checked_list, number, sheet, unfit
+from movebook.interpreter.run.reading import as_dice, as_list, as_number, number, sheet, unfit
 from movebook.interpreter.run.revising import (
     How,
     Revision,
@@ -21,15 +21,7 @@ from movebook.interpreter.run.revising import (
     revise,
     set_afterwards,
 )
-from movebook.interpreter.run.sheets import (
-    add_entry,
-    copy_into,
-    entries_in,
-    field_bounds,
-    remove_sheet,
-    stored_field,
-    write,
-)  # fmt: skip
+from movebook.interpreter.run.sheets import add_entry, copy_into, field_bounds, remove_sheet, stored_field, write
 
 
 def name_of(machine: Machine, target: c.Target) -> str:
@@ -48,12 +40,16 @@ def _pinned(machine: Machine, target: c.Target, frame: Frame) -> c.Target:
     return c.Field(target.span, c.Const(target.span, sheet(machine, target.owner, frame)), key)
 
 
+def _field_of(machine: Machine, target: c.Field, frame: Frame, span: Span) -> tuple[Ref, Field]:
+    ref = sheet(machine, target.owner, frame)
+    return ref, stored_field(machine, ref, field_key(machine, target, frame), span)
+
+
 def _assign(machine: Machine, target: c.Target, value: Value, frame: Frame, span: Span, how: How = "set") -> None:
     if frame.host and frame.unit and (slot := _revised_slot(target, frame)):
         revise(machine, frame.host, Revision(frame.unit.id, how, slot, value), name_of(machine, target), span)
     elif isinstance(target, c.Field):
-        ref = sheet(machine, target.owner, frame)
-        write(machine, ref, stored_field(machine, ref, field_key(machine, target, frame), span), value, frame, span)
+        write(machine, *_field_of(machine, target, frame, span), value, frame, span)
     elif isinstance(target, c.Local):
         _assign_local(machine, target, value, frame, span)
     elif isinstance(target, c.Shared):
@@ -88,7 +84,7 @@ def _revised_slot(target: c.Target, frame: Frame) -> str | None:
     return None if slot == OUTCOME and frame.holder_of_roll() != (roll, 0) else slot
 
 
-@runs(EXECUTE, c.Change)
+@runs(c.Change)
 def _change(machine: Machine, node: c.Change, frame: Frame) -> None:
     if frame.host and (slot := _revised_slot(node.target, frame)) and node.how != "pay":
         return _change_roll(machine, node, slot, frame.host, frame)
@@ -101,8 +97,8 @@ def _change(machine: Machine, node: c.Change, frame: Frame) -> None:
     target = _pinned(machine, node.target, frame)
     if node.how == "pay":
         return pay(machine, target, as_number(machine, value, node.span), frame, node.span)
-    if node.how == "reset":
-        return _reset(machine, target, frame, node.span)
+    if node.how == "reset" and isinstance(target, c.Field):
+        return _reset(machine, *_field_of(machine, target, frame, node.span), frame, node.span)
     if node.how != "set":
         value = _combined(machine, node, machine.evaluate(target, frame), value)
     return _assign(machine, target, value, frame, node.span)
@@ -146,16 +142,11 @@ def _combined(machine: Machine, node: c.Change, old: Value, value: Value) -> Val
     return plus(machine, old, -amount if node.how == "subtract" else amount, span)
 
 
-def _reset(machine: Machine, target: c.Target, frame: Frame, span: Span) -> None:
-    assert isinstance(target, c.Field)
-    ref = sheet(machine, target.owner, frame)
-    field = stored_field(machine, ref, field_key(machine, target, frame), span)
-    if not field.entry_kind:
-        return write(machine, ref, field, field.initial, frame, span)
-    for entry in entries_in(machine, ref, field):
-        assert isinstance(entry, Ref)
+def _reset(machine: Machine, ref: Ref, field: Field, frame: Frame, span: Span) -> None:
+    for entry in machine.world.entries_in(ref, field):
         remove_sheet(machine, entry, span)
-    return None
+    if not field.entry_kind:
+        write(machine, ref, field, field.initial, frame, span)
 
 
 def balance(machine: Machine, target: c.Target, frame: Frame) -> int:
@@ -163,36 +154,32 @@ def balance(machine: Machine, target: c.Target, frame: Frame) -> int:
     target = _pinned(machine, target, frame)
     floor = 0
     if isinstance(target, c.Field):
-        ref = sheet(machine, target.owner, frame)
-        field = stored_field(machine, ref, field_key(machine, target, frame), target.span)
-        floor = max(field_bounds(machine, ref, field, frame)[0] or 0, 0)
+        floor = max(field_bounds(machine, *_field_of(machine, target, frame, target.span), frame)[0] or 0, 0)
     return as_number(machine, machine.evaluate(target, frame), target.span) - floor
 
 
 def pay(machine: Machine, target: c.Target, amount: int, frame: Frame, span: Span) -> None:
     target = _pinned(machine, target, frame)
     if amount > (left := max(balance(machine, target, frame), 0)):
-        raise fault(
-            "refused", f"This takes {amount} {name_of(machine, target)}, and there is {left or 'none'} to spend.", span
-        )
+        message = f"This takes {amount} {name_of(machine, target)}, and there is {left or 'none'} to spend."
+        raise fault("refused", message, span)
     old = as_number(machine, machine.evaluate(target, frame), span)
     _assign(machine, target, checked(old - amount, span), frame, span)
 
 
-@runs(EXECUTE, c.Reroll)
+@runs(c.Reroll)
 def _reroll(machine: Machine, node: c.Reroll, frame: Frame) -> None:
     dice, slot = machine.evaluate(node.target, frame), _revised_slot(node.target, frame)
     if slot and frame.host:
         dice = as_thrown(frame.host, slot)
-    if fresh := rerolled(machine, as_dice(machine, dice, node), node, frame):
+    if fresh := rerolled(machine, as_dice(machine, dice, node.span), node, frame):
         _assign(machine, node.target, fresh, frame, node.span, "throw")
 
 
-@runs(EXECUTE, c.AddEntry)
+@runs(c.AddEntry)
 def _add_entry(machine: Machine, node: c.AddEntry, frame: Frame) -> None:
     value = machine.evaluate(node.value, frame)
-    owner = sheet(machine, node.target.owner, frame)
-    field = stored_field(machine, owner, field_key(machine, node.target, frame), node.span)
+    owner, field = _field_of(machine, node.target, frame, node.span)
     values = [(key, machine.evaluate(code, frame)) for key, code in node.bindings]
     if isinstance(value, Ref):
         ref = add_entry(machine, owner, field, machine.world[value].name, node.span, node.new)
@@ -208,7 +195,7 @@ def _add_entry(machine: Machine, node: c.AddEntry, frame: Frame) -> None:
         write(machine, ref, stored_field(machine, ref, key, node.span), given, frame, node.span)
 
 
-@runs(EXECUTE, c.RemoveEntry)
+@runs(c.RemoveEntry)
 def _remove_entry(machine: Machine, node: c.RemoveEntry, frame: Frame) -> None:
     value = machine.evaluate(node.value, frame)
     if node.target:

@@ -6,11 +6,11 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Thrown
 from movebook.interpreter.model.values import Dice, Die, Value, View, sift
 from movebook.interpreter.run.answers import clamped
-from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
+from movebook.interpreter.run.machine import Frame, Machine, runs
 from movebook.interpreter.run.reading import number, read_faces, read_number
 
 
-@runs(EVALUATE, c.Throw)
+@runs(c.Throw)
 def _throw(machine: Machine, node: c.Throw, frame: Frame) -> Dice:
     amount = max(number(machine, node.amount, frame), 0)
     if amount > limits.DICE_IN_A_THROW:
@@ -35,11 +35,9 @@ def throw(machine: Machine, die: Die, amount: int, span: Span, again: bool = Fal
 
 
 def dice_text(die: Die, amount: int) -> str:
-    return (
-        f"{amount}{die.name}"
-        if isinstance(die.faces, range)
-        else f"{amount} {die.name} {'die' if amount == 1 else 'dice'}"
-    )
+    if isinstance(die.faces, range):
+        return f"{amount}{die.name}"
+    return f"{amount} {die.name} {'die' if amount == 1 else 'dice'}"
 
 
 def _added_up(machine: Machine, node: c.Throw, face: int) -> int:

@@ -14,26 +14,35 @@ from movebook.interpreter.model.events import Rolled
 from movebook.interpreter.model.program import Field
 from movebook.interpreter.model.state import LASTING_RULES, World, blank_sheet
 from movebook.interpreter.model.types import NUMBER, TEXT, describe, sheet_of
-from movebook.interpreter.model.values import Die, Raw, Ref, is_list, numbered_die, raw_text, ref_named, same
+from movebook.interpreter.model.values import (
+    Die,
+    Raw,
+    Ref,
+    checked,
+    checked_list,
+    checked_text,
+    is_list,
+    numbered_die,
+    raw_text,
+    ref_named,
+    same,
+)
 from movebook.interpreter.run.answers import bad_answer, items_in, plain_value, whole_number
 from movebook.interpreter.run.machine import Frame, Machine, Move
 from movebook.interpreter.run.naming import bring_in, meant_name
-from movebook.interpreter.run.reading import as_number, checked, checked_list, checked_text, number
+from movebook.interpreter.run.reading import as_number, number
 from movebook.interpreter.run.settings import field_to_set, set_fields, split_path
-from movebook.interpreter.run.sheets import add_entry, entries_in, remove_sheet, write
-from movebook.interpreter.run.transaction import outside_any_move
+from movebook.interpreter.run.sheets import add_entry, remove_sheet, write
+from movebook.interpreter.run.transaction import no_such_sheet, outside_any_move
 
 
 def find_sheet(world: World, name: str) -> Ref:
     """A sheet by its name, or an entry by its whole path with dots."""
     key = fold(name.strip())
-    ref = next(
-        (ref for ref in (ref_named(key), *world.sheets) if ".".join(ref.path) == key and ref in world.sheets), None
-    )
-    if ref is None:
-        known = [".".join(world.path(ref)) for ref in world.sheets if "." in key or ref.owner is None]
-        raise fault("unknown-name", f'There is no sheet called "{name}" at this table.', help=suggest(name, known, '"'))
-    return ref
+    for ref in (ref_named(key), *world.sheets):
+        if ".".join(ref.path) == key and ref in world.sheets:
+            return ref
+    raise no_such_sheet(name, [".".join(world.path(ref)) for ref in world.sheets if "." in key or ref.owner is None])
 
 
 def usable_name(world: World, name: str, beside: Ref | None = None) -> str:
@@ -84,7 +93,7 @@ def change_fields(machine: Machine, ref: Ref, changes: Iterable[tuple[str, Raw]]
 
 
 def _entry_names(machine: Machine, ref: Ref, field: Field) -> list[str]:
-    return [machine.world[entry].name for entry in entries_in(machine, ref, field) if isinstance(entry, Ref)]
+    return [machine.world[entry].name for entry in machine.world.entries_in(ref, field)]
 
 
 def _entry(machine: Machine, ref: Ref, field: Field, name: str) -> Ref:

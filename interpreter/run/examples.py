@@ -1,7 +1,8 @@
 """Runs a ruleset's `example` blocks, and finds what they leave untried."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -57,6 +58,13 @@ def _describe(need: Question | Choice | DiceWanted) -> tuple[str, str]:
     return f"an answer for `{need.name}`", f"Add `with {need.name} = ...`."
 
 
+def _value(machine: Machine, frame: Frame, code: c.Expression, span: Span) -> Raw:
+    try:
+        return as_raw(machine, machine.evaluate(code, frame))
+    except Paused as paused:
+        raise _failed(f"This line cannot be worked out without {_describe(paused.need)[0]}.", span) from None
+
+
 class _Runner:
     def __init__(self, program: Program, example: Example) -> None:
         self.program = program
@@ -71,56 +79,44 @@ class _Runner:
 
     def run(self) -> None:
         steps = self.example.steps
-        place = 0
-        for shape, run in groupby(steps, type):
+        for shape, run in groupby(enumerate(steps, 1), lambda each: type(each[1])):
             lines = list(run)
             if shape is Given:
-                self._give([line for line in lines if isinstance(line, Given)])
-            for line in lines:
-                place += 1
+                # Adjacent ones go together, since their ranges are checked last.
+                self._give([line for _, line in lines if isinstance(line, Given)])
+            for place, line in lines:
                 if isinstance(line, Step):
                     self._step(line, _expects_refusal(steps[place:]))
                 elif isinstance(line, Expect):
                     self._expect(line)
 
-    def _look(self, machine: Machine, frame: Frame) -> None:
-        """Puts the last play's roll, picks and words in view."""
+    @contextmanager
+    def _looking(self) -> Iterator[tuple[Machine, Frame]]:
+        """A machine on the sheets as they stand, with the last play's roll, picks and words in view."""
+        machine = read_only_machine(self.program, self.state)
         facts = [event.fact for event in self.plays[-1]] if self.plays else []
-        frame.rolls[0] = self.outcome
-        for fact in facts:
-            if isinstance(fact, Picked):
-                key = fold(fact.label)
-                frame.move.picked[key] = frame.move.picked.get(key, 0) + fact.times
         said = [fact.text for fact in facts if isinstance(fact, Said | Picked | Revealed)]
-        frame.names["refused"] = self.refusal is not None
-        frame.names["#said"] = self.refusal.message if self.refusal else "\n".join(said)
+        with outside_any_move(machine, self.you) as frame:
+            frame.rolls[0] = self.outcome
+            frame.move.picked = Counter(fold(f.label) for f in facts if isinstance(f, Picked) for _ in range(f.times))
+            frame.names["refused"] = self.refusal is not None
+            frame.names["#said"] = self.refusal.message if self.refusal else "\n".join(said)
+            yield machine, frame
 
     def _give(self, lines: list[Given]) -> None:
-        machine = read_only_machine(self.program, self.state)
         settings = []
-        with outside_any_move(machine, self.you) as frame:
-            for line in lines:
-                if line.value is None:
-                    sheet_named(machine, line.path[0], line.kind or "", self.you, line.span)
+        with self._looking() as (machine, frame):
+            for span, path, code, kind in lines:
+                if code is None:
+                    sheet_named(machine, path[0], kind or "", self.you, span)
                 else:
-                    value = self._value(machine, frame, line)
-                    settings.append(Setting(line.path, value, line.span, line.kind))
+                    settings.append(Setting(path, _value(machine, frame, code, span), span, kind))
         apply_settings(machine, self.you, settings)
         self.state = machine.world.state()
 
-    def _value(self, machine: Machine, frame: Frame, line: Given | Expect) -> Raw:
-        code = line.value if isinstance(line, Given) else line.condition
-        assert code
-        self._look(machine, frame)
-        try:
-            return as_raw(machine, machine.evaluate(code, frame))
-        except Paused as paused:
-            raise _failed(f"This line cannot be worked out without {_describe(paused.need)[0]}.", line.span) from None
-
     def _step(self, step: Step, may_refuse: bool) -> None:
-        reader = read_only_machine(self.program, self.state)
-        with outside_any_move(reader, self.you) as frame:
-            given = [(name, self._value(reader, frame, Given(step.span, (), code))) for name, code in step.inputs]
+        with self._looking() as (reader, frame):
+            given = [(name, _value(reader, frame, code, step.span)) for name, code in step.inputs]
         answers = Answers(inputs=queued(given), picks=list(step.picks), dice=list(step.dice), auto=True)
         self.refusal = None
         try:
@@ -158,9 +154,8 @@ class _Runner:
         return play(machine, unit, actor, unit.span).outcome
 
     def _expect(self, line: Expect) -> None:
-        machine = read_only_machine(self.program, self.state)
-        with outside_any_move(machine, self.you) as frame:
-            if self._value(machine, frame, line):
+        with self._looking() as (machine, frame):
+            if _value(machine, frame, line.condition, line.span):
                 return
             seen = []
             for text, code in line.shown:

@@ -6,23 +6,22 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import WorkedOut
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.reach import is_question
-from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, is_list
+from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, checked_list, is_list
 from movebook.interpreter.run.dice import holds_for, split
-from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, Returned, runs
-from movebook.interpreter.run.operations import as_dice
+from movebook.interpreter.run.machine import Frame, Machine, runs
 from movebook.interpreter.run.questions import answer, given_ahead
-from movebook.interpreter.run.reading import as_list, as_number, as_raw, checked_list, gathered, sheet, unfit
+from movebook.interpreter.run.reading import as_dice, as_list, as_number, as_raw, gathered, sheet, unfit, value_of
 from movebook.interpreter.run.revising import throw_swapped
 from movebook.interpreter.run.rules import run_rules
 from movebook.interpreter.run.supplier import ABSENT
 
 
-@runs(EVALUATE, c.Const)
+@runs(c.Const)
 def _const(machine: Machine, node: c.Const, frame: Frame) -> Value:
     return node.value
 
 
-@runs(EVALUATE, c.You)
+@runs(c.You)
 def _you(machine: Machine, node: c.You, frame: Frame) -> Value:
     return frame.you
 
@@ -33,7 +32,7 @@ def home_of(node: c.Local, frame: Frame) -> Frame:
     return frame.host if node.home == "host" and frame.host else frame.move.frame
 
 
-@runs(EVALUATE, c.Local)
+@runs(c.Local)
 def _local(machine: Machine, node: c.Local, frame: Frame) -> Value:
     home = frame if node.home == "own" else home_of(node, frame)
     try:
@@ -50,15 +49,12 @@ def _local(machine: Machine, node: c.Local, frame: Frame) -> Value:
 
 
 def field_key(machine: Machine, node: c.Field, frame: Frame) -> str:
-    if isinstance(node.key, str):
-        return node.key
-    word = machine.evaluate(node.key, frame)
-    if not isinstance(word, str):
-        raise unfit(machine, word, "The name of a field", node.key.span)
-    return fold(word)
+    return (
+        node.key if isinstance(node.key, str) else fold(value_of(str, "The name of a field", machine, node.key, frame))
+    )
 
 
-@runs(EVALUATE, c.Field)
+@runs(c.Field)
 def _field(machine: Machine, node: c.Field, frame: Frame) -> Value:
     key = field_key(machine, node, frame)
     return read_field(machine, sheet(machine, node.owner, frame), key, frame, node.span)
@@ -87,15 +83,12 @@ def run_body(machine: Machine, unit: Unit, frame: Frame, span: Span) -> Value:
         first = unit.body[0] if unit.body else None
         if type(first) is c.Leave and first.value:
             return machine.evaluate(first.value, frame)
-        machine.execute(unit.body, frame)
-    except Returned as returned:
-        return returned.value
+        return machine.result_of(unit.body, frame)
     finally:
         machine.frames.pop()
-    return None
 
 
-@runs(EVALUATE, c.Gather)
+@runs(c.Gather)
 def _gather(machine: Machine, node: c.Gather, frame: Frame) -> Value:
     found: list[Value] = []
     for item in as_list(machine, machine.evaluate(node.items, frame), node.span):
@@ -116,7 +109,7 @@ def shared_owner(machine: Machine, node: c.Shared, frame: Frame) -> tuple[Unit, 
     return unit, you
 
 
-@runs(EVALUATE, c.Shared)
+@runs(c.Shared)
 def _shared(machine: Machine, node: c.Shared, frame: Frame) -> Value:
     unit, you = shared_owner(machine, node, frame)
     move, key = frame.move, (unit.key, you)
@@ -144,7 +137,7 @@ def _first_reading(machine: Machine, unit: Unit, frame: Frame, span: Span) -> Va
     return value
 
 
-@runs(EVALUATE, c.Once)
+@runs(c.Once)
 def _once(machine: Machine, node: c.Once, frame: Frame) -> Value:
     if node.slot not in frame.names:
         value = machine.evaluate(node.value, frame)
@@ -152,11 +145,11 @@ def _once(machine: Machine, node: c.Once, frame: Frame) -> Value:
     return frame.names[node.slot]
 
 
-@runs(EVALUATE, c.Convert)
+@runs(c.Convert)
 def _convert(machine: Machine, node: c.Convert, frame: Frame) -> Value:
     value = machine.evaluate(node.value, frame)
     if node.to == "dice":
-        return as_dice(machine, value, node)
+        return as_dice(machine, value, node.span)
     if node.to == "list":
         return as_list(machine, value, node.span)
     if node.source.form != "words":
@@ -167,23 +160,22 @@ def _convert(machine: Machine, node: c.Convert, frame: Frame) -> Value:
     return node.source.words.index(word) if node.to == "rank" else word.number
 
 
-@runs(EVALUATE, c.Conditional)
+@runs(c.Conditional)
 def _conditional(machine: Machine, node: c.Conditional, frame: Frame) -> Value:
     return machine.evaluate(node.then if machine.evaluate(node.condition, frame) else node.otherwise, frame)
 
 
-@runs(EVALUATE, c.Where)
+@runs(c.Where)
 def _where(machine: Machine, node: c.Where, frame: Frame) -> Value:
     items = machine.evaluate(node.items, frame)
     if isinstance(items, Dice) and node.by_face:
         return split(machine, items, node.condition, frame)[0]
-    kept = tuple(
-        [item for item in as_list(machine, items, node.span) if holds_for(machine, node.condition, item, frame)]
-    )
-    return as_dice(machine, kept, node) if isinstance(items, Dice) else kept
+    listed = as_list(machine, items, node.span)
+    kept = tuple([item for item in listed if holds_for(machine, node.condition, item, frame)])
+    return as_dice(machine, kept, node.span) if isinstance(items, Dice) else kept
 
 
-@runs(EVALUATE, c.Each)
+@runs(c.Each)
 def _each(machine: Machine, node: c.Each, frame: Frame) -> Value:
     items = as_list(machine, machine.evaluate(node.items, frame), node.span)
     outer = frame.names.get(node.slot)
@@ -219,12 +211,12 @@ def _each_roll(machine: Machine, node: c.Each, items: tuple[Value, ...], frame: 
     return as_list(machine, frame.names.pop("#rolls"), node.span)
 
 
-@runs(EVALUATE, c.Every)
+@runs(c.Every)
 def _every(machine: Machine, node: c.Every, frame: Frame) -> Value:
     machine.spend(len(machine.world.sheets), node.span)
     return tuple(machine.world.of_kind(node.kind))
 
 
-@runs(EVALUATE, c.Picked)
+@runs(c.Picked)
 def _picked(machine: Machine, node: c.Picked, frame: Frame) -> Value:
     return frame.move.picked.get(node.label, 0)

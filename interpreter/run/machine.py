@@ -1,4 +1,9 @@
-"""The evaluator's working memory, and the tables that send each node of code to the function that runs it."""
+"""The evaluator's working memory, and the table that sends each node of code to the function that runs it.
+
+The evaluator walks the checked tree. A `Machine` holds the sheets and the events so far, a `Move` what one playing of a
+move shares, and a `Frame` the names of one running body. The functions for each kind of node are in the modules beside
+this one, and register themselves with `runs`. Importing `statements` loads them all.
+"""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,22 +18,23 @@ from movebook.interpreter.model.state import State, World
 from movebook.interpreter.model.values import Outcome, Ref, Value
 from movebook.interpreter.run.supplier import Supplier
 
-_Run = TypeVar("_Run", bound=Callable[..., object])
+_Run = TypeVar("_Run", bound=Callable[..., Value])
 Passed = dict[str, tuple[Value, ...]]
-EVALUATE: dict[type, Callable[["Machine", Any, "Frame"], Value]] = {}
-EXECUTE: dict[type, Callable[["Machine", Any, "Frame"], None]] = {}
+HANDLERS: dict[type, Callable[["Machine", Any, "Frame"], Value]] = {}
 
 
-def runs(table: dict[type, Any], shape: type) -> Callable[[_Run], _Run]:
+def runs(shape: type) -> Callable[[_Run], _Run]:
+    """Registers the function that evaluates one kind of expression, or executes one kind of statement."""
+
     def register(function: _Run) -> _Run:
-        table[shape] = function
+        HANDLERS[shape] = function
         return function
 
     return register
 
 
 class Leaving(Exception):
-    """`return`, `stop` or `cancel` on its way out."""
+    """Raised by `return`, `stop` or `cancel`, and caught by whatever that statement ends."""
 
     def __init__(self, value: Value = None) -> None:
         self.value = value
@@ -49,12 +55,13 @@ class Cancelling(Leaving):
 class Move:
     """One playing of a move: what all its frames share. `unit` is None for work outside any move.
 
-    `given` and `adjustments` say, for the transcript, which top-level values were answered, and what rules added.
+    `values` holds the top-level values read so far. For the transcript, `given` holds those that did not come from
+    their own line, and `adjustments` what each rule added to them.
     """
 
     __slots__ = ("adjustments", "frame", "given", "outcome", "passed", "picked", "unit", "values")
 
-    def __init__(self, unit: Unit | None, actor: Ref, passed: dict[str, tuple[Value, ...]] | None = None) -> None:
+    def __init__(self, unit: Unit | None, actor: Ref, passed: Passed | None = None) -> None:
         self.unit = unit
         self.passed = passed or {}
         self.values: dict[tuple[str, Ref], Value] = {}
@@ -79,7 +86,8 @@ _NO_SWAPS: Mapping[str, Swap] = {}
 class Frame:
     """One running body. `rolls` has a place for each open block that forgets its rolls, innermost last.
 
-    `preset` holds slots that a rule filled ahead of their line. With `aside`, a roll here is not the move's.
+    `host` is the roll or procedure that a rule is around. `preset` holds slots that a rule filled ahead of their line.
+    With `aside`, a roll made here is never the move's outcome.
     `sources` gives the code behind each name that is unchanged since, with the caller's frame if it is a parameter.
     """
 
@@ -97,7 +105,7 @@ class Frame:
         self.preset: frozenset[str] = frozenset()
         self.rolls: list[Outcome | None] = [None]
         self.readers: list[c.Reader] = []
-        self.sources: dict[str, tuple[c.Expression, Frame | None]] = {}
+        self.sources: dict[str, tuple[c.Expression | None, Frame | None]] = {}
         self.swaps = _NO_SWAPS
 
     def asks_for(self, slot: str) -> bool:
@@ -163,14 +171,22 @@ class Machine:
         self.visited: set[Span] | None = None
 
     def evaluate(self, node: c.Expression, frame: Frame) -> Value:
-        return EVALUATE[type(node)](self, node, frame)
+        return HANDLERS[type(node)](self, node, frame)
 
     def execute(self, block: c.Block, frame: Frame) -> None:
         for statement in block:
             self.steps += 1
             if self.steps > limits.STEPS:
                 self.spend(0, statement.span)
-            EXECUTE[type(statement)](self, statement, frame)
+            HANDLERS[type(statement)](self, statement, frame)
+
+    def result_of(self, block: c.Block, frame: Frame) -> Value:
+        """Runs a block as far as its `return`, and gives what that returns."""
+        try:
+            self.execute(block, frame)
+        except Returned as returned:
+            return returned.value
+        return None
 
     def execute_inner(self, block: c.Block, frame: Frame, roll: Outcome | None = None) -> None:
         """Runs a block whose rolls are forgotten when it ends."""
@@ -200,7 +216,9 @@ class Machine:
             self.visited.add(span)
 
     def emit(self, fact: Fact, span: Span) -> None:
-        self.events.append(Event(fact, span, self.rule, self.depth, self.audience))
+        """A caller tests `narrates` itself where the fact would cost odds time to make, or would read dice."""
+        if self.narrates:
+            self.events.append(Event(fact, span, self.rule, self.depth, self.audience))
 
     @contextmanager
     def crediting(self, rule: str | None) -> Iterator[None]:

@@ -71,12 +71,12 @@ def _added_up(node: c.Expression | None, roll: Unit, seen: tuple[str, ...] = ())
     elif isinstance(node, c.Operation) and node.name in ("+", "-"):
         parts = node.operands[: len(node.operands) - (node.name == "-")]
     elif isinstance(node, c.Operation):
-        parts = _held_within(node)
+        parts = _min_or_max_of(node)
     for part in parts:
         yield from _added_up(part, roll, seen)
 
 
-def _held_within(node: c.Operation) -> tuple[c.Expression, ...]:
+def _min_or_max_of(node: c.Operation) -> tuple[c.Expression, ...]:
     """The values of `min(a, b)` or `max(a, b)`, which are checked as the lowest or highest of a list."""
     items = node.operands[0] if node.name in ("highest", "lowest") else None
     return items.operands if isinstance(items, c.Operation) and items.name == "list" else ()
@@ -88,11 +88,11 @@ def _keeps_one_die(node: c.Expression | None) -> bool:
         return _keeps_one_die(node.value)
     if isinstance(node, c.Conditional):
         return _keeps_one_die(node.then) and _keeps_one_die(node.otherwise)
-    return isinstance(node, c.Operation) and node.name in ("highest", "lowest") and not _held_within(node)
+    return isinstance(node, c.Operation) and node.name in ("highest", "lowest") and not _min_or_max_of(node)
 
 
 def _bands_read(node: c.Roll, roll: Unit, frame: Frame) -> tuple[str, ...] | None:
-    """For a roll that is made for its total, the few bands that also mean something there. Otherwise None."""
+    """If the move reads the roll's total, the bands that it also tests, which alone are worth naming. None is all."""
     assert roll.scoring
     nodes = list(walk(frame.unit.body if frame.unit else ()))
     if not any(isinstance(each, c.Total) for each in nodes) or any(isinstance(each, c.Keep) for each in nodes):
@@ -137,9 +137,9 @@ class _Tracer:
                 return self._conditional(node, value, frame)
             case c.Operation(name="+" | "-", operands=(left, right)):
                 return self._sum(left, right, 1 if node.name == "+" else -1, value, frame)
-            case c.Operation() if len(held := [e for e in _held_within(node) if not isinstance(e, c.Const)]) == 1:
-                is_held_back = self._known(held[0], frame) not in (None, value)
-                return [] if is_held_back else [(self._name(held[0], frame), value, node.span)]
+            case c.Operation() if len(held := [e for e in _min_or_max_of(node) if not isinstance(e, c.Const)]) == 1:
+                is_limited = self._known(held[0], frame) not in (None, value)
+                return [] if is_limited else [(self._name(held[0], frame), value, node.span)]
             case c.Call(arguments=()):
                 return [(self.book.shown_names.get(self.machine.units[node.unit].key, ""), value, node.span)]
         return [(self._name(node, frame), value, node.span)]

@@ -6,10 +6,10 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Created
 from movebook.interpreter.model.state import blank_sheet
 from movebook.interpreter.model.types import TEXT, describe, sheet_of
-from movebook.interpreter.model.values import Ref, Value, raw_text, ref_named
+from movebook.interpreter.model.values import Ref, Value, checked_text, raw_text, ref_named
 from movebook.interpreter.run.answers import bad_answer
-from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
-from movebook.interpreter.run.reading import checked_text, unfit
+from movebook.interpreter.run.machine import Frame, Machine, runs
+from movebook.interpreter.run.reading import unfit
 from movebook.interpreter.run.supplier import ABSENT, Question
 
 # The question put when a new name is nearly an existing one.
@@ -57,13 +57,12 @@ def bring_in(machine: Machine, ref: Ref, span: Span) -> None:
     world = machine.world
     if sheet := world.unborn.pop(ref, None):
         world.sheets[ref] = sheet
-        if machine.narrates:
-            machine.emit(Created([sheet.name], world.kinds[sheet.kind].name, sheet.kind), span)
+        machine.emit(Created([sheet.name], world.kinds[sheet.kind].name, sheet.kind), span)
     world.named[ref.root] = None
 
 
 def near_name(name: str, names: list[str]) -> str | None:
-    """The existing name that this may be a slip for. Names that differ in their numbers are meant to."""
+    """The existing name that this may be a misspelling of. Names whose numbers differ never match."""
 
     def digits(text: str) -> str:
         return "".join(filter(str.isdigit, text))
@@ -91,7 +90,7 @@ def _meant(machine: Machine, name: str, kind: str, you: Ref, span: Span) -> Ref 
 def meant_name(
     machine: Machine, name: str, names: list[str], kind: str, who: str, span: Span, may_be_short: bool = True
 ) -> str | None:
-    """Asks whether a new name is a slip or short for one of these, if it may be. None says that it really is new."""
+    """If a new name may be a misspelt or shortened form of one of these, asks. None says that it really is new."""
     near = [other for other in names if may_be_short and is_short_for(name, other)]
     near = near or list(filter(None, [near_name(name, names)]))
     if not near:
@@ -110,7 +109,7 @@ def meant_name(
     return replies[reply]
 
 
-@runs(EVALUATE, c.SheetNamed)
+@runs(c.SheetNamed)
 def _sheet_named(machine: Machine, node: c.SheetNamed, frame: Frame) -> Value:
     name = machine.evaluate(node.name, frame)
     if name is not None and not isinstance(name, str):

@@ -7,21 +7,29 @@ from typing import Any
 from movebook.grammar.diagnostic import fault
 from movebook.grammar.names import fold
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, is_list, same
-from movebook.interpreter.run.dice import few
-from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
-from movebook.interpreter.run.reading import (
-    as_list,
-    as_number,
-    as_text,
+from movebook.interpreter.model.values import (
+    Dice,
+    Outcome,
+    Ref,
+    Value,
     checked,
     checked_list,
     checked_text,
+    is_list,
+    same,
+)
+from movebook.interpreter.run.dice import few
+from movebook.interpreter.run.machine import Frame, Machine, runs
+from movebook.interpreter.run.reading import (
+    as_dice,
+    as_list,
+    as_number,
+    as_text,
     gathered,
     number,
     read_number,
-    unfit,
-)  # fmt: skip
+    value_of,
+)
 
 Operate = Callable[[Machine, c.Operation, Frame], Value]
 ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
@@ -43,7 +51,7 @@ def _arithmetic(apply: Callable[[int, int], int]) -> Operate:
     return operate
 
 
-def _standing(machine: Machine, value: Value, node: c.Operation) -> tuple[int, int]:
+def _sort_key(machine: Machine, value: Value, node: c.Operation) -> tuple[int, int]:
     return (value.rank, value.score) if isinstance(value, Outcome) else (0, as_number(machine, value, node.span))
 
 
@@ -52,7 +60,7 @@ def _ordering(compare: Callable[[Any, Any], bool]) -> Operate:
         left, right = machine.evaluate(node.operands[0], frame), machine.evaluate(node.operands[1], frame)
         if type(left) is int and type(right) is int:
             return compare(left, right)
-        return compare(_standing(machine, left, node), _standing(machine, right, node))
+        return compare(_sort_key(machine, left, node), _sort_key(machine, right, node))
 
     return operate
 
@@ -93,13 +101,13 @@ def _end_of_list(place: int) -> Operate:
 def _best_first(machine: Machine, node: c.Operation, items: Value, frame: Frame, how: str) -> list[Value]:
     order = machine.evaluate(node.operands[1], frame)
 
-    def standing(item: Value) -> tuple[int, int]:
+    def key(item: Value) -> tuple[int, int]:
         if is_list(order) and isinstance(item, str):
             return order.index(fold(item)), 0
-        return _standing(machine, item, node)
+        return _sort_key(machine, item, node)
 
     present = [item for item in as_list(machine, items, node.span) if item is not None]
-    return sorted(present, key=standing, reverse=how == "highest")
+    return sorted(present, key=key, reverse=how == "highest")
 
 
 def _extreme(how: str) -> Operate:
@@ -125,16 +133,10 @@ def _few(how: str) -> Operate:
     return operate
 
 
-def as_dice(machine: Machine, value: Value, node: c.Expression | c.Statement) -> Dice:
-    if isinstance(value, Dice):
-        return value
-    return Dice((tuple([as_number(machine, item, node.span) for item in (value if is_list(value) else (value,))]),))
-
-
 def _join(machine: Machine, node: c.Operation, frame: Frame) -> Value:
     values = [machine.evaluate(operand, frame) for operand in node.operands]
     if any(isinstance(value, Dice) for value in values):
-        parts = tuple([part for value in values for part in as_dice(machine, value, node).parts])
+        parts = tuple([part for value in values for part in as_dice(machine, value, node.span).parts])
         machine.spend(len(parts), node.span)
         return Dice(parts)
     return checked_list(tuple([item for value in values for item in as_list(machine, value, node.span)]), node.span)
@@ -146,10 +148,7 @@ def _concatenate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
 
 def _named(machine: Machine, node: c.Operation, frame: Frame) -> Value:
     items = as_list(machine, machine.evaluate(node.operands[0], frame), node.span)
-    name = machine.evaluate(node.operands[1], frame)
-    if not isinstance(name, str):
-        raise unfit(machine, name, "A name", node.operands[1].span)
-    key = fold(name.strip())
+    key = fold(value_of(str, "A name", machine, node.operands[1], frame).strip())
     return next((item for item in items if isinstance(item, Ref) and item.path[-1] == key), None)
 
 
@@ -186,7 +185,7 @@ _OPERATIONS: dict[str, Operate] = {
 }
 
 
-@runs(EVALUATE, c.Operation)
+@runs(c.Operation)
 def _operation(machine: Machine, node: c.Operation, frame: Frame) -> Value:
     machine.steps += 1
     return _OPERATIONS[node.name](machine, node, frame)

@@ -9,7 +9,7 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Kept, Rolled
 from movebook.interpreter.model.program import Band, Scoring
 from movebook.interpreter.model.values import Outcome, Value
-from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, no_value, runs
+from movebook.interpreter.run.machine import Frame, Machine, no_value, runs
 from movebook.interpreter.run.operations import ORDERINGS
 from movebook.interpreter.run.reading import as_number, number, unfit
 
@@ -18,8 +18,13 @@ OVERRULED = "Overruled"
 _FAR = 10**30
 
 
-def width(low: int | None, high: int | None) -> int:
-    return (_FAR if high is None else high) - (-_FAR if low is None else low)
+def _ends(band: Band | c.Selector) -> tuple[int, int]:
+    return -_FAR if band.low is None else band.low, _FAR if band.high is None else band.high
+
+
+def width(band: Band | c.Selector) -> int:
+    low, high = _ends(band)
+    return high - low
 
 
 def scoring_of(machine: Machine, roll: Outcome) -> Scoring | None:
@@ -48,11 +53,7 @@ def judged(machine: Machine, frame: Frame, without: frozenset[str], serial: int,
             flags.append(band)
         elif band.holds(score) and (band.condition is None or meets(band.condition, frame)):
             matching.append(band.key)
-            if (
-                best is None
-                or band.condition
-                or (not best.condition and width(band.low, band.high) < width(best.low, best.high))
-            ):
+            if not best or band.condition or (not best.condition and width(band) < width(best)):
                 best = band
     rank = _rank(scoring, best, score)
     frame.rolls[0] = result = Outcome(
@@ -82,7 +83,7 @@ def announce(machine: Machine, result: Outcome, span: Span, revised: bool) -> No
 
 
 def change_outcome(machine: Machine, change: Value, frame: Frame, span: Span) -> None:
-    """Changes the outcome of the latest roll, once the rules after it have run."""
+    """Changes the outcome of the latest roll. A rule that runs after that roll goes through revising.py instead."""
     found = frame.holder_of_roll()
     old = found[0].rolls[found[1]] if found else None
     if not (found and old):
@@ -103,12 +104,10 @@ def moved(old: Outcome, change: Value, scoring: Scoring | None, span: Span) -> O
         raise _no_bands(span)
     if isinstance(change, int):
         steps = [place for place, key in enumerate(scoring.ladder) if key not in old.without]
-        onward = (
-            [place for place in steps if place > old.rank] if change > 0 else [p for p in steps if p < old.rank][::-1]
-        )
-        if not onward[: abs(change)]:
+        onward = [p for p in steps if p > old.rank] if change > 0 else [p for p in reversed(steps) if p < old.rank]
+        if not (passed := onward[: abs(change)]):
             return old
-        change = scoring.ladder[onward[: abs(change)][-1]]
+        change = scoring.ladder[passed[-1]]
     if change not in scoring.bands:
         raise fault("no-value", f"This roll has no band called `{change}`.", span)
     band = scoring.bands[str(change)]
@@ -125,16 +124,10 @@ def _forced(old: Outcome, band: Band, scoring: Scoring) -> Outcome:
     kept = {
         other.key
         for other in scoring.bands.values()
-        if (other.key in old.bands if other.flag else other.condition is None and _contains(other, band))
+        if (other.key in old.bands if other.flag else other.condition is None and all(map(other.holds, _ends(band))))
     }
     bands = frozenset({band.key, *kept} - old.without)
     return old._replace(score=score, name=band.name, bands=bands, rank=_rank(scoring, band, score))
-
-
-def _contains(outer: Band, inner: Band) -> bool:
-    return outer.holds(-_FAR if inner.low is None else inner.low) and outer.holds(
-        _FAR if inner.high is None else inner.high
-    )
 
 
 def take_ruling(machine: Machine, frame: Frame, span: Span) -> None:
@@ -195,7 +188,7 @@ def is_overridden(block: c.On, result: Outcome, scoring: Scoring, readers: list[
     )
 
 
-@runs(EVALUATE, c.LatestRoll)
+@runs(c.LatestRoll)
 def _latest(machine: Machine, node: c.LatestRoll, frame: Frame) -> Value:
     return frame.latest_roll()
 
@@ -207,14 +200,14 @@ def _outcome(machine: Machine, node: c.Expression, frame: Frame) -> Outcome | No
     raise unfit(machine, value, "A roll", node.span)
 
 
-@runs(EVALUATE, c.Total)
+@runs(c.Total)
 def _total(machine: Machine, node: c.Total, frame: Frame) -> Value:
     if result := _outcome(machine, node.roll, frame):
         return result.total
     raise no_value("A roll", node.span)
 
 
-@runs(EVALUATE, c.InBand)
+@runs(c.InBand)
 def _in_band(machine: Machine, node: c.InBand, frame: Frame) -> Value:
     result = _outcome(machine, node.roll, frame)
     if result is None or node.operator == "is":
@@ -230,7 +223,7 @@ def _in_band(machine: Machine, node: c.InBand, frame: Frame) -> Value:
     return ORDERINGS[node.operator](result.rank, scoring.ladder.index(node.band))
 
 
-@runs(EXECUTE, c.On)
+@runs(c.On)
 def _on(machine: Machine, node: c.On, frame: Frame) -> None:
     result = frame.move.outcome if node.first else frame.latest_roll()
     if result and matches(machine, node.reader, result):
@@ -238,7 +231,7 @@ def _on(machine: Machine, node: c.On, frame: Frame) -> None:
         machine.execute_inner(node.body, frame, result if node.first else None)
 
 
-@runs(EXECUTE, c.Keep)
+@runs(c.Keep)
 def _keep(machine: Machine, node: c.Keep, frame: Frame) -> None:
     result = _outcome(machine, node.value, frame)
     is_news = result != frame.move.outcome

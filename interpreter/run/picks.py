@@ -7,17 +7,17 @@ from movebook.interpreter.model.events import Answered, Changed, Event, Offered,
 from movebook.interpreter.model.values import Held, HeldPick, Raw, Ref, is_list
 from movebook.interpreter.run.assignments import balance, name_of, pay
 from movebook.interpreter.run.expressions import home_of
-from movebook.interpreter.run.machine import EXECUTE, Frame, Machine, runs
+from movebook.interpreter.run.machine import Frame, Machine, runs
 from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.questions import who_decides
-from movebook.interpreter.run.reading import as_raw, narrate, number, unfit
+from movebook.interpreter.run.reading import as_raw, narrate, number, value_of
 from movebook.interpreter.run.supplier import Choice, Offer
 
 # An option that was picked, its text as it was offered, and how many times.
 Pick = tuple[c.Option, str, int]
 
 
-@runs(EXECUTE, c.Choose)
+@runs(c.Choose)
 def _choose(machine: Machine, node: c.Choose, frame: Frame) -> None:
     who = who_decides(machine, node.who, frame)
     if node.manner == "secretly":
@@ -34,7 +34,7 @@ def _choose(machine: Machine, node: c.Choose, frame: Frame) -> None:
     for option, text, times in picks:
         if node.manner != "offer":
             _run_block(machine, option, Picked(who, option.label, text, times), option.body, frame)
-        elif machine.narrates:
+        else:
             machine.emit(Offered(who, option.label, text), option.span)
     return None
 
@@ -62,13 +62,6 @@ def _run_block(machine: Machine, option: c.Option, picked: Picked, body: c.Block
         machine.execute_inner(body, frame)
 
 
-def _held(machine: Machine, name: c.Local, frame: Frame) -> Held:
-    value = machine.evaluate(name, frame)
-    if not isinstance(value, Held):
-        raise unfit(machine, value, "A choice", name.span)
-    return value
-
-
 def _make_picks(machine: Machine, node: c.Choose, who: str, frame: Frame) -> list[Pick]:
     fewest, most = 0, None
     if node.manner != "spend":
@@ -76,10 +69,10 @@ def _make_picks(machine: Machine, node: c.Choose, who: str, frame: Frame) -> lis
         fewest, most = (0 if node.quota == "up to" else amount), (None if node.quota == "or more" else amount)
     options = node.options
     if node.among:
-        numbers = {pick.number for pick in _held(machine, node.among, frame).picks}
+        numbers = {pick.number for pick in value_of(Held, "A choice", machine, node.among, frame).picks}
         options = tuple(option for option in options if option.number in numbers)
     taken: list[str] = []
-    picks: dict[int, Pick] = {}
+    times: dict[int, int] = {}
     texts: dict[int, str] = {}
     allowed = options
     while most is None or len(taken) < most:
@@ -88,7 +81,7 @@ def _make_picks(machine: Machine, node: c.Choose, who: str, frame: Frame) -> lis
             allowed = tuple(each for each in options if not each.condition or machine.evaluate(each.condition, frame))
         offers = []
         for option in allowed:
-            if (option.repeat or option.number not in picks) and (price := _price(machine, option, frame)) is not None:
+            if (option.repeat or option.number not in times) and (price := _price(machine, option, frame)) is not None:
                 if option.number not in texts:
                     texts[option.number] = narrate(machine, option.text, frame)
                 offers.append(Offer(option, texts[option.number], price))
@@ -98,33 +91,18 @@ def _make_picks(machine: Machine, node: c.Choose, who: str, frame: Frame) -> lis
         is_plain = not node.retests and not any(offer.option.repeat or offer.option.costs for offer in offers)
         forced = still >= len(offers) and (len(offers) == 1 or is_plain)
         left = None if most is None else most - len(taken)
-        secret = machine.audience is not None
-        choice = Choice(
-            node.span,
-            who,
-            node.manner,
-            tuple(offers),
-            tuple(taken),
-            still,
-            left,
-            forced,
-            _purse(machine, node, frame),
-            secret,
-        )
+        purse, secret = _purse(machine, node, frame), machine.audience is not None
+        choice = Choice(node.span, who, node.manner, tuple(offers), tuple(taken), still, left, forced, purse, secret)
         chosen = machine.supplier.pick(choice)
         if chosen is None:
             break
         taken.append(chosen.label)
-        picks[chosen.number] = (
-            chosen,
-            texts[chosen.number],
-            picks[chosen.number][2] + 1 if chosen.number in picks else 1,
-        )
+        times[chosen.number] = times.get(chosen.number, 0) + 1
         if len(taken) > limits.LIST_LENGTH:
             raise past_limit("picks from one list", limits.LIST_LENGTH, node.span)
         if node.manner in ("choose", "spend"):
             _settle(machine, chosen, frame, node.span)
-    return [picks[number] for number in sorted(picks)]
+    return [(each, texts[each.number], times[each.number]) for each in options if each.number in times]
 
 
 def _settle(machine: Machine, option: c.Option, frame: Frame, span: Span) -> None:
@@ -146,6 +124,7 @@ def _price(machine: Machine, option: c.Option, frame: Frame) -> str | None:
 
 
 def _purse(machine: Machine, node: c.Choose, frame: Frame) -> str:
+    """What is left to spend, in words."""
     currency = node.amount
     if node.manner != "spend" or not machine.narrates or not isinstance(currency, c.Local | c.Field | c.Shared):
         return ""
@@ -158,8 +137,7 @@ def _choose_secretly(machine: Machine, node: c.Choose, who: str, frame: Frame) -
     try:
         for option, text, times in _make_picks(machine, node, who, frame):
             before = frame.names.copy()
-            if machine.narrates:
-                machine.emit(Picked(who, option.label, text, times), option.span)
+            machine.emit(Picked(who, option.label, text, times), option.span)
             opening = option.body[: option.asks]
             machine.execute(opening, frame)
             slots = [line.slot for line in opening if isinstance(line, c.Ask | c.Let)]
@@ -170,13 +148,12 @@ def _choose_secretly(machine: Machine, node: c.Choose, who: str, frame: Frame) -
         machine.audience = outer
     assert node.slot
     frame.names[node.slot] = Held(who, tuple(held))
-    if machine.narrates:
-        machine.emit(SecretKept(who, node.slot), node.span)
+    machine.emit(SecretKept(who, node.slot), node.span)
 
 
-@runs(EXECUTE, c.Reveal)
+@runs(c.Reveal)
 def _reveal(machine: Machine, node: c.Reveal, frame: Frame) -> None:
-    secret = _held(machine, node.secret, frame)
+    secret = value_of(Held, "A choice", machine, node.secret, frame)
     home = home_of(node.secret, frame)
     home.names[node.secret.slot] = secret._replace(revealed=True)
     for pick in secret.picks:

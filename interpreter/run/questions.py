@@ -2,17 +2,16 @@
 
 from functools import partial
 
-from movebook.grammar.diagnostic import MovebookError, fault
+from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.grammar.names import fold, listed, suggest
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Answered
 from movebook.interpreter.model.types import Type, describe, sheet_of
 from movebook.interpreter.model.values import Raw, Ref, Value, is_list, raw_text, same
 from movebook.interpreter.run.answers import bad_answer, check_range, clamped, items_in, means_none, plain_value
-from movebook.interpreter.run.machine import EVALUATE, EXECUTE, Frame, Machine, runs
+from movebook.interpreter.run.machine import Frame, Machine, runs
 from movebook.interpreter.run.naming import bring_in, candidates_for_the, is_short_for, sheet_named, stand_in
-from movebook.interpreter.run.operations import as_dice
-from movebook.interpreter.run.reading import as_list, as_raw, as_text, narrate, number
+from movebook.interpreter.run.reading import as_dice, as_list, as_raw, as_text, narrate, number
 from movebook.interpreter.run.supplier import ABSENT, Absent, Question
 
 
@@ -25,7 +24,7 @@ def is_preset(slot: str, frame: Frame) -> bool:
     return True
 
 
-@runs(EXECUTE, c.Ask)
+@runs(c.Ask)
 def _ask(machine: Machine, node: c.Ask, frame: Frame) -> None:
     if not is_preset(node.slot, frame):
         value = answer(machine, node, frame)
@@ -53,9 +52,8 @@ def answer(machine: Machine, node: c.Ask, frame: Frame) -> Value:
     if node.unasked and node.fallback:
         return _noted(machine, node, frame, among, _fallback(machine, node, frame), "default")
     if among is not None and (not among or (len(among) == 1 and not many and not node.shape.optional)):
-        return _noted(
-            machine, node, frame, among, () if many else among[0] if among else None, "usual" if among else "default"
-        )
+        only = () if many else among[0] if among else None
+        return _noted(machine, node, frame, among, only, "usual" if among else "default")
     # A sheet that the usual answer names is made only if that answer is taken.
     name = node.fallback.name if isinstance(node.fallback, c.SheetNamed) else None
     usual = machine.evaluate(name, frame) if name else _fallback(machine, node, frame) if node.fallback else ABSENT
@@ -105,7 +103,7 @@ def _noted(
     machine: Machine, node: c.Ask, frame: Frame, among: tuple[Value, ...] | None, value: Value, how: str
 ) -> Value:
     if machine.narrates:
-        # A default is put to nobody, so finding out who would have answered must not ask anything either.
+        # Working out `who` could itself ask a question, so only a constant or a name is looked at.
         who = who_decides(machine, node.who if isinstance(node.who, c.Const | c.Local) else None, frame)
         if how != "default" and frame.unit and frame.unit.sort == "value":
             frame.move.given.add((frame.unit.key, frame.you))
@@ -163,13 +161,13 @@ def _accepted(machine: Machine, node: c.Ask, frame: Frame, raw: Raw, among: tupl
     try:
         if among is not None:
             return _picked_from(machine, node, raw, among, frame.you)
-        value = fitted(machine, node.name, raw, node.shape, frame.you, node)
+        value = fitted(machine, node.name, raw, node.shape, frame.you, node.span)
         check_range(node.name, value, *bounds(machine, node.shape, frame), node.span)
     except MovebookError as error:
         if machine.audience is None or error.code != "bad-answer":
             raise
         raise bad_secret_answer(node) from None
-    return as_dice(machine, value, node) if node.shape.type.form == "dice" and value is not None else value
+    return as_dice(machine, value, node.span) if node.shape.type.form == "dice" and value is not None else value
 
 
 def bad_secret_answer(node: c.Ask) -> MovebookError:
@@ -178,19 +176,19 @@ def bad_secret_answer(node: c.Ask) -> MovebookError:
     return fault("bad-answer", f"The secret answer for `{node.name}` must be {wanted}{ranged}.", node.span)
 
 
-def fitted(machine: Machine, name: str, raw: Raw, shape: c.Shape, you: Ref, node: c.Statement | c.Expression) -> Value:
+def fitted(machine: Machine, name: str, raw: Raw, shape: c.Shape, you: Ref, span: Span) -> Value:
     """An answer of any type, sheets included."""
     type: Type = shape.type
     if type.form == "list" and type.element.form == "sheet":
-        refs = (sheet_named(machine, raw_text(item), type.element.name, you, node.span) for item in items_in(raw))
+        refs = (sheet_named(machine, raw_text(item), type.element.name, you, span) for item in items_in(raw))
         return tuple(dict.fromkeys(refs))
     if type.form != "sheet":
-        return plain_value(name, raw, type, node.span, shape.optional)
+        return plain_value(name, raw, type, span, shape.optional)
     if means_none(raw) and shape.optional:
         return None
     if means_none(raw) or isinstance(raw, list):
-        raise bad_answer(name, raw, f"the name of {describe(type)}", node.span)
-    return sheet_named(machine, raw_text(raw), type.name, you, node.span)
+        raise bad_answer(name, raw, f"the name of {describe(type)}", span)
+    return sheet_named(machine, raw_text(raw), type.name, you, span)
 
 
 def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ...], you: Ref) -> Value:
@@ -206,7 +204,7 @@ def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ..
         text = raw_text(wanted).strip()
         named = ((place, item) for place, item in enumerate(among) if isinstance(item, str | Ref))
         places = [place for place, item in named if is_short_for(text, as_text(machine, item))]
-        if len(places) == 1 and not _is_held_back(machine, text, among[places[0]], you):
+        if len(places) == 1 and not _has_exactly(machine, text, among[places[0]], you):
             return places[0]
         fitting = [labels[place] for place in places] or labels
         help = suggest(text, labels, '"') if labels else "There is nothing to pick from."
@@ -223,13 +221,13 @@ def _picked_from(machine: Machine, node: c.Ask, raw: Raw, among: tuple[Value, ..
     return tuple(among[place] for place in dict.fromkeys(places)) if many else among[places[0]]
 
 
-def _is_held_back(machine: Machine, name: str, like: Value, you: Ref) -> bool:
-    """Whether the sheet has such an entry of this very name. It is not on offer, but it is what was meant."""
+def _has_exactly(machine: Machine, name: str, like: Value, you: Ref) -> bool:
+    """Whether the sheet has an entry of this very name. If so that was meant, though it is not on offer."""
     kind = machine.world[like].kind if isinstance(like, Ref) else ""
     return any(same(ref, name) and ref.root == you.root for ref in machine.world.of_kind(kind))
 
 
-@runs(EVALUATE, c.The)
+@runs(c.The)
 def _the(machine: Machine, node: c.The, frame: Frame) -> Value:
     key = (f"the {node.kind}", frame.you)
     if key not in frame.move.values:

@@ -1,12 +1,27 @@
 """Reads a value as a number, a list, text or plain data. Dice are read here, and only as far as is asked."""
 
-from typing import cast
+from typing import TypeVar, cast
 
-from movebook.grammar import limits
-from movebook.grammar.diagnostic import MovebookError, Span, fault, past_limit
+from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.values import Dice, Measure, Outcome, Raw, Ref, Value, View, is_list, measured, raw_text
-from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, no_value
+from movebook.interpreter.model.values import (
+    Dice,
+    Measure,
+    Outcome,
+    Raw,
+    Ref,
+    Value,
+    View,
+    checked,
+    checked_list,
+    checked_text,
+    is_list,
+    measured,
+    raw_text,
+)
+from movebook.interpreter.run.machine import HANDLERS, Frame, Machine, no_value
+
+_Value = TypeVar("_Value")
 
 
 def read_part(machine: Machine, part: View | tuple[int, ...], measure: Measure) -> int | tuple[int, ...]:
@@ -22,7 +37,7 @@ def read_faces(machine: Machine, dice: Dice, measure: Measure = "faces") -> tupl
 
 
 def number(machine: Machine, node: c.Expression, frame: Frame) -> int:
-    value = EVALUATE[type(node)](machine, node, frame)
+    value = HANDLERS[type(node)](machine, node, frame)
     return value if type(value) is int else as_number(machine, value, node.span)
 
 
@@ -45,8 +60,23 @@ def as_list(machine: Machine, value: Value, span: Span, measure: Measure = "face
     return items
 
 
+def as_dice(machine: Machine, value: Value, span: Span) -> Dice:
+    if isinstance(value, Dice):
+        return value
+    return Dice((tuple([as_number(machine, item, span) for item in (value if is_list(value) else (value,))]),))
+
+
+def value_of(kind: type[_Value], wanted: str, machine: Machine, node: c.Expression, frame: Frame) -> _Value:
+    """Evaluates code that must give this kind of value. `wanted` names the kind, for the error."""
+    value = HANDLERS[type(node)](machine, node, frame)
+    if isinstance(value, kind):
+        return value
+    raise unfit(machine, value, wanted, node.span)
+
+
 def sheet(machine: Machine, node: c.Expression, frame: Frame) -> Ref:
-    value = EVALUATE[type(node)](machine, node, frame)
+    """Like `value_of`, with one call fewer, since every read of a field comes here."""
+    value = HANDLERS[type(node)](machine, node, frame)
     if isinstance(value, Ref):
         return value
     raise unfit(machine, value, "A sheet", node.span)
@@ -56,31 +86,6 @@ def unfit(machine: Machine, value: Value, wanted: str, span: Span) -> MovebookEr
     if value is None:
         return no_value(wanted, span)
     return fault("type-mismatch", f"{wanted} is needed here, but this is {as_text(machine, value)}.", span)
-
-
-def checked(value: int, span: Span) -> int:
-    if -limits.NUMBER_SIZE <= value <= limits.NUMBER_SIZE:
-        return value
-    raise past_limit("for a number", limits.NUMBER_SIZE, span)
-
-
-def checked_text(text: str, span: Span | None) -> str:
-    if len(text) > limits.TEXT_LENGTH:
-        raise past_limit("characters in a text", limits.TEXT_LENGTH, span)
-    return text
-
-
-def checked_list(items: tuple[Value, ...], span: Span | None) -> tuple[Value, ...]:
-    """What is in lists inside it counts too: two of the same list take no room, but are twice the work to read."""
-    level, size = [items], 0
-    for _ in range(limits.NESTING):
-        size += sum(map(len, level))
-        if size > limits.LIST_LENGTH:
-            raise past_limit("items in a list", limits.LIST_LENGTH, span)
-        level = [item for each in level if tuple in map(type, each) for item in each if is_list(item)]
-        if not level:
-            return items
-    raise past_limit("lists inside one another", limits.NESTING, span)
 
 
 def gathered(machine: Machine, items: list[Value], span: Span) -> tuple[Value, ...]:

@@ -3,6 +3,7 @@
 A change made afterwards is kept as a revision, and the roll is worked out from its dice and all its revisions. So a
 bonus outlasts a reroll, a total that was set stays set, and a raised outcome is raised from the new total. Revisions
 live among the roll's names, as plain tuples, so that odds can snapshot them with everything else.
+model/roll_rules.py decides the order of the rules, and which are standing.
 """
 
 from collections.abc import Callable, Iterable
@@ -16,10 +17,10 @@ from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Adjusted, RollBegun
 from movebook.interpreter.model.program import RollRule
 from movebook.interpreter.model.roll_rules import OUTCOME, has_dice, part_of_roll, rules_after
-from movebook.interpreter.model.values import Dice, Value
+from movebook.interpreter.model.values import Dice, Value, checked
 from movebook.interpreter.run.machine import Frame, Machine, Swap
 from movebook.interpreter.run.outcomes import announce, judged, moved, scoring_in
-from movebook.interpreter.run.reading import as_number, as_raw, checked
+from movebook.interpreter.run.reading import as_number, as_raw
 from movebook.interpreter.run.rules import run_rules
 
 How = Literal["throw", "set", "add", "formula", "ran"]

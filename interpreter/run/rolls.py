@@ -3,8 +3,8 @@
 from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.printer import range_text
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.values import Outcome, Raw
-from movebook.interpreter.run.machine import EVALUATE, Frame, Machine, runs
+from movebook.interpreter.model.values import Outcome, Raw, checked
+from movebook.interpreter.run.machine import Frame, Machine, runs
 from movebook.interpreter.run.modifiers import Term, roll_begun
 from movebook.interpreter.run.outcomes import (
     OVERRULED,
@@ -13,18 +13,19 @@ from movebook.interpreter.run.outcomes import (
     judged,
     matches,
     readers_of,
+    scoring_in,
     selects,
     take_ruling,
     width,
 )
-from movebook.interpreter.run.reading import as_number, checked, number, sheet
+from movebook.interpreter.run.reading import as_number, number, sheet
 from movebook.interpreter.run.revising import run_rules_after
 from movebook.interpreter.run.rules import run_rules
 
 _NO_BANDS: frozenset[str] = frozenset()
 
 
-@runs(EVALUATE, c.Terms)
+@runs(c.Terms)
 def _terms(machine: Machine, node: c.Terms, frame: Frame, found: list[Term] | None = None, place: int = 0) -> int:
     total = 0
     for term in node.terms:
@@ -35,7 +36,7 @@ def _terms(machine: Machine, node: c.Terms, frame: Frame, found: list[Term] | No
     return checked(total, node.span)
 
 
-@runs(EVALUATE, c.Roll)
+@runs(c.Roll)
 def roll(machine: Machine, node: c.Roll, frame: Frame, is_statement: bool = False) -> Outcome | None:
     you = sheet(machine, node.actor, frame) if node.actor else frame.you
     outer = machine.serial
@@ -74,14 +75,10 @@ def _record(result: Outcome | None, frame: Frame) -> Outcome | None:
 
 def _plain(machine: Machine, total: int, readers: list[c.Reader], span: Span, revised: bool = False) -> Outcome:
     result = Outcome(None, total, total, None, _NO_BANDS, 0, _NO_BANDS, machine.serial)
-    ranges = [
-        (selector.low, selector.high)
-        for reader in readers
-        for selector in reader.selectors
-        if selector.band is None and selects(selector, result, False, None)
-    ]
+    ranges = [each for reader in readers for each in reader.selectors if selects(each, result, False, None)]
     if ranges:
-        result = result._replace(name=range_text(*min(ranges, key=lambda ends: width(*ends))))
+        narrowest = min(ranges, key=width)
+        result = result._replace(name=range_text(narrowest.low, narrowest.high))
     announce(machine, result, span, revised)
     return result
 
@@ -90,7 +87,8 @@ def _named(
     machine: Machine, node: c.Roll, frame: Frame, readers: list[c.Reader], maker: Frame | None
 ) -> Outcome | None:
     unit = frame.unit
-    assert unit and unit.scoring
+    assert unit
+    scoring = scoring_in(frame)
     machine.enter(frame, node.span)
     try:
         try:
@@ -109,13 +107,9 @@ def _named(
             if maker:
                 _record(frame.rolls[0], maker)
         machine.serial = 0
-        for block in unit.scoring.ons:
+        for block in scoring.ons:
             result = frame.rolls[0]
-            if (
-                result
-                and matches(machine, block.reader, result)
-                and not is_overridden(block, result, unit.scoring, readers)
-            ):
+            if result and matches(machine, block.reader, result) and not is_overridden(block, result, scoring, readers):
                 machine.visit(block.span)
                 machine.execute_inner(block.body, frame)
         return frame.rolls[0]

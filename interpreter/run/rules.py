@@ -8,7 +8,7 @@ from movebook.interpreter.model.events import Cancelled, Ended, Gave, Lifted
 from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.state import Effect
 from movebook.interpreter.model.values import Ref
-from movebook.interpreter.run.machine import EXECUTE, Cancelling, Frame, Machine, Returned, runs
+from movebook.interpreter.run.machine import Cancelling, Frame, Machine, runs
 from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.reading import number, sheet
 
@@ -60,13 +60,10 @@ def _run_body(machine: Machine, rule: Unit, you: Ref, host: Frame, excess: int |
     machine.enter(frame, rule.span)
     outer, machine.rule = machine.rule, rule.name
     try:
-        machine.execute(rule.body, frame)
-    except Returned:
-        pass
+        machine.result_of(rule.body, frame)
     except Cancelling:
         machine.effects_made += 1
-        if machine.narrates:
-            machine.emit(Cancelled(host.unit.name if host.unit else ""), rule.span)
+        machine.emit(Cancelled(host.unit.name if host.unit else ""), rule.span)
         return True
     finally:
         machine.rule = outer
@@ -85,19 +82,18 @@ def _use(machine: Machine, ref: Ref, effect: Effect, span: Span) -> None:
         place, left = effects.index(effect), effect.uses - 1
         effects[place : place + 1] = [effect._replace(uses=left)] if left else []
         _set_effects(machine, ref, tuple(effects), span)
-        if machine.narrates:
-            machine.emit(Lifted(machine.world[ref].name, effect.title, left, used=True), span)
+        machine.emit(Lifted(machine.world[ref].name, effect.title, left, used=True), span)
 
 
 def _lift(machine: Machine, ref: Ref, ending: list[Effect], span: Span) -> None:
     if ending:
         machine.effects_made += 1
         _set_effects(machine, ref, tuple(each for each in machine.world[ref].effects if each not in ending), span)
-    for title in dict.fromkeys(effect.title for effect in ending) if machine.narrates else ():
+    for title in dict.fromkeys(effect.title for effect in ending):
         machine.emit(Lifted(machine.world[ref].name, title), span)
 
 
-@runs(EXECUTE, c.Give)
+@runs(c.Give)
 def _give(machine: Machine, node: c.Give, frame: Frame) -> None:
     ref = sheet(machine, node.sheet, frame)
     uses = number(machine, node.uses, frame) if node.uses else None
@@ -108,22 +104,20 @@ def _give(machine: Machine, node: c.Give, frame: Frame) -> None:
         raise past_limit("items in a list", limits.LIST_LENGTH, node.span)
     machine.effects_made += 1
     _set_effects(machine, ref, effects, node.span)
-    if machine.narrates:
-        machine.emit(Gave(machine.world[ref].name, node.title, uses, node.until), node.span)
+    machine.emit(Gave(machine.world[ref].name, node.title, uses, node.until), node.span)
 
 
-@runs(EXECUTE, c.Lift)
+@runs(c.Lift)
 def _clear(machine: Machine, node: c.Lift, frame: Frame) -> None:
     ref, key = sheet(machine, node.sheet, frame), title_key(node.title)
     _lift(machine, ref, [effect for effect in machine.world[ref].effects if title_key(effect.title) == key], node.span)
 
 
-@runs(EXECUTE, c.End)
+@runs(c.End)
 def _end(machine: Machine, node: c.End, frame: Frame) -> None:
     machine.effects_made += 1
-    if machine.narrates:
-        declared = machine.program.book.periods.get(node.period)
-        machine.emit(Ended(declared.text if declared else node.period), node.span)
+    declared = machine.program.book.periods.get(node.period)
+    machine.emit(Ended(declared.text if declared else node.period), node.span)
     for rule in map(machine.units.__getitem__, machine.program.endings.get(node.period, ())):
         for ref in machine.world.of_kind(rule.kind):
             if ref in machine.world.sheets:

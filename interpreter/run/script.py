@@ -155,14 +155,10 @@ class Script(Supplier):
         given = (answers.dice or [])[:amount]
         for face in given:
             if face not in die.faces:
-                ends = (die.faces[0], die.faces[-1])
-                faces = (
-                    f"{ends[0]} to {ends[1]}"
-                    if isinstance(die.faces, range)
-                    else listed(map(str, sorted(set(die.faces))))
-                )
-                name = die.name if isinstance(die.faces, range) else f"{die.name} die"
-                raise fault("bad-answer", f"A {name} has no face {face}.", span, f"It shows {faces}.")
+                name, shows = die.name, f"{die.faces[0]} to {die.faces[-1]}"
+                if not isinstance(die.faces, range):
+                    name, shows = f"{die.name} die", listed(map(str, sorted(set(die.faces))))
+                raise fault("bad-answer", f"A {name} has no face {face}.", span, f"It shows {shows}.")
         missing = amount - len(given)
         if answers.dice is not None:
             answers.waits_for_dice = bool(missing) and answers.seed is None
@@ -180,7 +176,9 @@ class Script(Supplier):
         return random_face(die, self._generator)
 
     def _replay(self, sort: str, key: str) -> Entry | None:
-        """Rules that have gained or lost a setting since the move began still fit, if it was given no value."""
+        """The next recorded answer, or None past the last. A name that was given no value may come or go, so that a
+        paused move survives rules that gain or lose a setting.
+        """
         transcript = self.answers.transcript
         for position in range(self._replayed, len(transcript)):
             entry = transcript[position]

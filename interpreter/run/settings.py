@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from movebook.grammar.diagnostic import NOWHERE, Span, fault
 from movebook.grammar.names import fold, suggest
-from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Field, Kind
 from movebook.interpreter.model.state import World
 from movebook.interpreter.model.values import Raw, Ref, raw_text, ref_named
@@ -16,7 +15,6 @@ from movebook.interpreter.run.naming import sheet_named, without_article
 from movebook.interpreter.run.questions import fitted
 from movebook.interpreter.run.sheets import (
     add_entry,
-    entries_in,
     field_bounds,
     keep_in_range,
     no_such_field,
@@ -120,7 +118,7 @@ def set_fields(machine: Machine, you: Ref, values: Iterable[tuple[Ref, Field, Ra
         if field.entry_kind:
             _set_entries(machine, ref, field, raw, span)
         else:
-            store(machine, ref, field, fitted(machine, field.name, raw, field.shape, you, c.You(span)), span)
+            store(machine, ref, field, fitted(machine, field.name, raw, field.shape, you, span), span)
             written.append((ref, field, span))
     for ref, field, span in written:
         value = machine.world[ref].values[field.position]
@@ -131,6 +129,6 @@ def set_fields(machine: Machine, you: Ref, values: Iterable[tuple[Ref, Field, Ra
 
 def _set_entries(machine: Machine, ref: Ref, field: Field, raw: Raw, span: Span) -> None:
     wanted = {add_entry(machine, ref, field, raw_text(name), span) for name in items_in(raw)}
-    for entry in entries_in(machine, ref, field):
-        if isinstance(entry, Ref) and entry not in wanted:
+    for entry in machine.world.entries_in(ref, field):
+        if entry not in wanted:
             remove_sheet(machine, entry, span)

@@ -8,12 +8,12 @@ from movebook.grammar.names import suggest
 from movebook.interpreter.model.events import Changed, Created, Removed
 from movebook.interpreter.model.program import Field, Kind
 from movebook.interpreter.model.state import blank_sheet
-from movebook.interpreter.model.values import Ref, Value, is_list
+from movebook.interpreter.model.values import Ref, Value, checked_list, checked_text
 from movebook.interpreter.run.answers import clamped
 from movebook.interpreter.run.machine import Frame, Machine, no_value
 from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.questions import bounds
-from movebook.interpreter.run.reading import as_raw, checked_list, checked_text, number
+from movebook.interpreter.run.reading import as_raw, number
 from movebook.interpreter.run.rules import run_rule
 
 
@@ -96,11 +96,6 @@ def _set_off(machine: Machine, ref: Ref, field: Field, change: tuple[int, int, i
             run_rule(machine, rule, ref, frame, abs(wanted - new))
 
 
-def entries_in(machine: Machine, ref: Ref, field: Field) -> tuple[Value, ...]:
-    entries = machine.world[ref].values[field.position]
-    return entries if is_list(entries) else ()
-
-
 def add_entry(machine: Machine, owner: Ref, field: Field, name: str, span: Span, new: bool = False) -> Ref:
     """The entry of this name, made if need be. A `new` one takes a number after its name if that is taken."""
     world = machine.world
@@ -120,7 +115,7 @@ def add_entry(machine: Machine, owner: Ref, field: Field, name: str, span: Span,
     machine.effects_made += 1
     kind = world.kinds[field.entry_kind or ""]
     (world.sheets if owner in world.sheets else world.removed)[ref] = blank_sheet(kind, ref, name)
-    world.store(owner, field.position, checked_list((*entries_in(machine, owner, field), ref), span))
+    world.store(owner, field.position, checked_list((*world.entries_in(owner, field), ref), span))
     if machine.narrates:
         machine.emit(Created(world.path(ref), kind.name, world[ref.root].kind), span)
     return ref
@@ -132,8 +127,8 @@ def copy_into(machine: Machine, source: Ref, ref: Ref, span: Span) -> None:
     for field in world.kind_of(source).fields.values():
         if not field.entry_kind:
             store(machine, ref, field, original.values[field.position], span)
-        for entry in entries_in(machine, source, field) if field.entry_kind else ():
-            if isinstance(entry, Ref) and entry != ref:
+        for entry in world.entries_in(source, field):
+            if entry != ref:
                 machine.spend(1, span)
                 copy_into(machine, entry, add_entry(machine, ref, field, world[entry].name, span), span)
 
@@ -150,7 +145,7 @@ def remove_sheet(machine: Machine, ref: Ref, span: Span) -> None:
     if owner := ref.owner:
         bring_in(machine, owner, span)
         field = world.kind_of(owner).fields[ref.path[-2]]
-        world.store(owner, field.position, tuple(entry for entry in entries_in(machine, owner, field) if entry != ref))
+        world.store(owner, field.position, tuple(entry for entry in world.entries_in(owner, field) if entry != ref))
     gone = [ref]
     for each in gone:
         gone += world.entries(each)

@@ -7,17 +7,7 @@ from movebook.interpreter.model.program import Unit
 from movebook.interpreter.model.types import describe, sheet_of
 from movebook.interpreter.model.values import Dice, Ref, Value
 from movebook.interpreter.run import picks  # noqa: F401
-from movebook.interpreter.run.machine import (
-    EVALUATE,
-    EXECUTE,
-    Cancelling,
-    Frame,
-    Machine,
-    Move,
-    Returned,
-    Stopped,
-    runs,
-)  # fmt: skip
+from movebook.interpreter.run.machine import Cancelling, Frame, Machine, Move, Passed, Returned, Stopped, runs
 from movebook.interpreter.run.naming import bring_in
 from movebook.interpreter.run.outcomes import readers_of
 from movebook.interpreter.run.questions import is_preset
@@ -29,7 +19,7 @@ from movebook.interpreter.run.rules import run_rules
 _LEAVINGS = {"return": Returned, "stop": Stopped, "cancel": Cancelling}
 
 
-@runs(EXECUTE, c.Say)
+@runs(c.Say)
 def _say(machine: Machine, node: c.Say, frame: Frame) -> None:
     machine.effects_made += 1
     text = narrate(machine, node.text, frame)
@@ -37,27 +27,18 @@ def _say(machine: Machine, node: c.Say, frame: Frame) -> None:
         machine.emit(Said(text), node.span)
 
 
-@runs(EXECUTE, c.Let)
+@runs(c.Let)
 def _let(machine: Machine, node: c.Let, frame: Frame) -> None:
     if frame.preset and is_preset(node.slot, frame):
         if node.slot in frame.swaps and node.slot not in frame.names:
             throw_swapped(machine, frame, node.slot)
         return
-    value = None
-    if node.value:
-        value = machine.evaluate(node.value, frame)
-        if machine.narrates:
-            frame.sources[node.slot] = node.value, None
-    else:
-        frame.sources.pop(node.slot, None)
-        try:
-            machine.execute(node.body, frame)
-        except Returned as returned:
-            value = returned.value
-    frame.names[node.slot] = value
+    frame.names[node.slot] = machine.evaluate(node.value, frame) if node.value else machine.result_of(node.body, frame)
+    if machine.narrates:
+        frame.sources[node.slot] = node.value, None
 
 
-@runs(EXECUTE, c.If)
+@runs(c.If)
 def _if(machine: Machine, node: c.If, frame: Frame) -> None:
     for branch in node.branches:
         if branch.condition is None or machine.evaluate(branch.condition, frame):
@@ -73,7 +54,7 @@ def _run_pass(machine: Machine, node: c.ForEach | c.Repeat, frame: Frame) -> boo
     return True
 
 
-@runs(EXECUTE, c.ForEach)
+@runs(c.ForEach)
 def _for_each(machine: Machine, node: c.ForEach, frame: Frame) -> None:
     value = machine.evaluate(node.items, frame)
     any_order = type(value) is Dice and machine.shortcuts and machine.shortcuts.ignores_order(node)
@@ -89,27 +70,26 @@ def _for_each(machine: Machine, node: c.ForEach, frame: Frame) -> None:
         machine.supplier.fold(machine, one_pass)
 
 
-@runs(EXECUTE, c.Repeat)
+@runs(c.Repeat)
 def _repeat(machine: Machine, node: c.Repeat, frame: Frame) -> None:
-    machine.supplier.fold(
-        machine,
-        lambda _: bool(machine.evaluate(node.condition, frame)) and _run_pass(machine, node, frame),
-        endless=True,
-    )
+    def one_pass(_: int) -> bool:
+        return bool(machine.evaluate(node.condition, frame)) and _run_pass(machine, node, frame)
+
+    machine.supplier.fold(machine, one_pass, endless=True)
 
 
-@runs(EXECUTE, c.Leave)
+@runs(c.Leave)
 def _leave(machine: Machine, node: c.Leave, frame: Frame) -> None:
     raise _LEAVINGS[node.how](machine.evaluate(node.value, frame) if node.value else None)
 
 
-@runs(EXECUTE, c.Refuse)
+@runs(c.Refuse)
 def _refuse(machine: Machine, node: c.Refuse, frame: Frame) -> None:
     if machine.evaluate(node.condition, frame):
         raise fault("refused", narrate(machine, node.reason, frame), node.span)
 
 
-@runs(EXECUTE, c.Do)
+@runs(c.Do)
 def _do(machine: Machine, node: c.Do, frame: Frame) -> None:
     if type(node.action) is c.Roll:
         roll(machine, node.action, frame, is_statement=True)
@@ -119,7 +99,7 @@ def _do(machine: Machine, node: c.Do, frame: Frame) -> None:
         machine.evaluate(node.action, frame)
 
 
-@runs(EVALUATE, c.Call)
+@runs(c.Call)
 def _call(machine: Machine, node: c.Call, frame: Frame) -> Value:
     unit = machine.units[node.unit]
     inner = Frame(unit, frame.you, frame.move, aside=frame.aside)
@@ -127,15 +107,11 @@ def _call(machine: Machine, node: c.Call, frame: Frame) -> Value:
     inner.readers = readers_of(node.readers, frame)
     if machine.narrates:
         inner.sources = {slot: (code, frame) for slot, code in zip(unit.parameters, node.arguments, strict=True)}
-    result = None
     machine.enter(inner, node.span)
     try:
         if unit.before and run_rules(machine, unit.before, inner):
             return None
-        try:
-            machine.execute(unit.body, inner)
-        except Returned as returned:
-            result = returned.value
+        result = machine.result_of(unit.body, inner)
         if unit.after:
             run_rules(machine, unit.after, inner)
     finally:
@@ -145,10 +121,10 @@ def _call(machine: Machine, node: c.Call, frame: Frame) -> Value:
     return result
 
 
-@runs(EVALUATE, c.Play)
+@runs(c.Play)
 def _play(machine: Machine, node: c.Play, frame: Frame, is_statement: bool = False) -> Value:
     actor = sheet(machine, node.actor, frame)
-    passed: dict[str, tuple[Value, ...]] = {}
+    passed: Passed = {}
     for key, code in node.bindings:
         passed[key] = (*passed.get(key, ()), machine.evaluate(code, frame))
     machine.depth += 1
@@ -166,9 +142,7 @@ def _play(machine: Machine, node: c.Play, frame: Frame, is_statement: bool = Fal
     return outcome
 
 
-def play(
-    machine: Machine, unit: Unit, actor: Ref, span: Span, passed: dict[str, tuple[Value, ...]] | None = None
-) -> Move:
+def play(machine: Machine, unit: Unit, actor: Ref, span: Span, passed: Passed | None = None) -> Move:
     """Plays one move, with the rules around it."""
     acting = machine.world[actor]
     if acting.kind != unit.kind:

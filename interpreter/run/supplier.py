@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Absent(Enum):
-    """No answer, which is not the answer `none`."""
+    """Stands for no answer at all, as distinct from the answer `none`."""
 
     ABSENT = "absent"
 

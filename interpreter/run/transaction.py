@@ -23,7 +23,6 @@ from movebook.interpreter.run.reading import as_raw
 from movebook.interpreter.run.request import Request
 from movebook.interpreter.run.script import Answers, DiceWanted, Paused, Script
 from movebook.interpreter.run.settings import apply_settings
-from movebook.interpreter.run.sheets import entries_in
 from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.supplier import Choice, Question
 
@@ -103,9 +102,7 @@ def find_actor(machine: Machine, unit: Unit, request: Request) -> Ref:
         ref = ref_named(name.strip())
         if ref not in world.sheets:
             known = [world[each].name for each in able] or [s.name for s in world.state() if s.ref.owner is None]
-            raise fault(
-                "unknown-name", f'There is no sheet called "{name}" at this table.', help=suggest(name, known, '"')
-            )
+            raise no_such_sheet(name, known)
         if unit.kind != machine.program.first_kind or world[ref].kind == unit.kind:
             able = candidates_for_the(machine, unit.kind, ref)
         else:
@@ -123,6 +120,10 @@ def find_actor(machine: Machine, unit: Unit, request: Request) -> Ref:
     wanted = f'"{unit.name}" is a move for {describe(sheet_of(unit.kind))}'
     names = listed(world[each].name for each in able[:12])
     raise fault("ambiguous-name", f"{wanted}. Say who acts: {names}.", help=Advice("", "actor", world[able[0]].name))
+
+
+def no_such_sheet(name: str, known: list[str]) -> MovebookError:
+    return fault("unknown-name", f'There is no sheet called "{name}" at this table.', help=suggest(name, known, '"'))
 
 
 def _supplied(answers: Answers) -> set[str]:
@@ -156,8 +157,7 @@ def sheet_data(machine: Machine, ref: Ref) -> dict[str, object]:
     data: dict[str, object] = {}
     for field in kind.fields.values():
         if field.entry_kind:
-            entries = (entry for entry in entries_in(machine, ref, field) if isinstance(entry, Ref))
-            data[field.name] = {world[entry].name: sheet_data(machine, entry) for entry in entries}
+            data[field.name] = {world[entry].name: sheet_data(machine, entry) for entry in world.entries_in(ref, field)}
         else:
             data[field.name] = as_raw(machine, sheet.values[field.position])
     for key, unit in kind.derived.items():

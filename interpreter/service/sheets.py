@@ -9,7 +9,7 @@ from movebook.interpreter.model.state import Effect, State
 from movebook.interpreter.model.values import Raw, Ref, ref_named
 from movebook.interpreter.run.editing import find_sheet
 from movebook.interpreter.run.machine import Machine, Move
-from movebook.interpreter.run.sheets import entries_in, field_bounds
+from movebook.interpreter.run.sheets import field_bounds
 from movebook.interpreter.run.transaction import read_only_machine, sheet_data
 from movebook.interpreter.service.game import Field, Kind, kind_of
 
@@ -67,7 +67,7 @@ class SheetReader:
         key = fold(field.name)
         declared = self.machine.world.kind_of(ref).fields.get(key)
         if declared and declared.entry_kind:
-            refs = (entry for entry in entries_in(self.machine, ref, declared) if isinstance(entry, Ref))
+            refs = self.machine.world.entries_in(ref, declared)
             return Value(field, list(value), ", ".join(value), tuple(map(self.sheet, refs)))
         if declared and key in self.machine.world.kind_of(ref).tied:
             try:

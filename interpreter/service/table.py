@@ -12,9 +12,9 @@ from movebook.grammar.names import fold
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.model.reach import find_move
 from movebook.interpreter.model.state import State
+from movebook.interpreter.model.values import checked_text
 from movebook.interpreter.run import editing
 from movebook.interpreter.run.answers import whole_number
-from movebook.interpreter.run.reading import checked_text
 from movebook.interpreter.run.request import Command, Inputs, Request, pairs
 from movebook.interpreter.run.rewind import overruled, rerolled
 from movebook.interpreter.run.transaction import find_actor, read_only_machine, sheet_data

@@ -9,11 +9,10 @@ from movebook.grammar.diagnostic import MovebookError, Span
 from movebook.grammar.names import title_key
 from movebook.grammar.printer import expression_text, printed, prose_text, type_text
 from movebook.interpreter.load.locations import shipped_games, shipped_house_rules, summary_of
-from movebook.interpreter.model.book import Book
+from movebook.interpreter.model.book import Book, wording_of
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import Input, find_move, inputs, reach
 from movebook.interpreter.model.types import describe
-from movebook.interpreter.model.wording import wording_of
 from movebook.interpreter.views.wording import Line
 
 

@@ -16,7 +16,7 @@ from movebook.interpreter.load.sources import parser
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model import events as e
 from movebook.interpreter.run.examples import run_example
-from movebook.interpreter.run.machine import EVALUATE, EXECUTE
+from movebook.interpreter.run.machine import HANDLERS
 from movebook.interpreter.views.recap import recap
 from movebook.interpreter.views.transcript import trace, transcript
 
@@ -67,7 +67,7 @@ def test_every_record_is_in_its_union():
 
 
 def test_the_evaluator_runs_every_node():
-    assert (set(EVALUATE), set(EXECUTE)) == (set(get_args(c.Expression)), set(get_args(c.Statement)))
+    assert set(HANDLERS) == NODES
 
 
 def test_the_languages_own_tests_use_every_node(programs):
