@@ -100,6 +100,7 @@ class Session:
             spare = " ".join(map(str, (dice or [])[len(step.dice) :]))
             show([Line(f"Not used yet: {spare}. If that was a die too many, `cancel`.", "warning")], to_errors=True)
         result = conversation.finish(step, self.table.answer, was_waiting)
+        self.warn()
         conversation.tell(result)
         show(map(Line, result.notes if result.events else ["That changes nothing."]), to_errors=True)
 
@@ -172,6 +173,10 @@ class Session:
         show(warning_lines(each for key, each in found.items() if key not in self._warned), to_errors=True)
         self._warned = set(found)
 
+    def _leave_waiting(self, id: int) -> None:
+        self.table.put_aside(id)
+        raise _LeftWaiting
+
     def _complete(self, before: str) -> list[completion.Offer]:
         return completion.for_command(self.table.vocabulary(), before)
 
@@ -195,7 +200,7 @@ class Session:
         if len(words) == 1 and command in ("quit", "exit"):
             return partial(_raise, Leave())
         if len(words) == 1 and command == "wait" and is_new and needs.id:
-            return partial(_raise, _LeftWaiting())
+            return partial(self._leave_waiting, needs.id)
         is_reroll = command == "reroll" and is_new and (not (is_name or is_text) or _REROLL.fullmatch(reply))
         if (needs.resume and (command == "overrule" or is_reroll)) or (reply.lower() == "waiting" and is_new):
             return partial(COMMANDS[command].run, self, reply, words[1:])

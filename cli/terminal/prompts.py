@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from movebook import MovebookError, Needs, Result
-from movebook.cli.terminal.findings import error_lines
+from movebook.cli.terminal.findings import error_lines, warning_lines
 from movebook.cli.terminal.output import (
     DONE,
     NEEDS_AN_ANSWER,
@@ -147,6 +147,7 @@ def conclude(
             if conversation.needs and conversation.needs.id and not was_waiting:
                 source.abandon(conversation.needs.id)
             raise
+    show(warning_lines(each for each in getattr(source, "warnings", ()) if each.code == "stale" and was_waiting), True)
     if format == "json":
         show_json(step.to_json())
     else:

@@ -8,7 +8,7 @@ it would be without that step. The old step stays in the log until the new play 
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
 from movebook.grammar.names import fold, listed
-from movebook.interpreter.model.events import Rolled
+from movebook.interpreter.model.events import Adjusted, Answered, Created, Rolled, seen_by
 from movebook.interpreter.model.state import State
 from movebook.interpreter.run.request import Request, check_answers
 from movebook.interpreter.run.rewind import wind_back
@@ -38,6 +38,7 @@ from movebook.interpreter.store.table_file import Reading, Version
 _HOURS_THAT_DICE_ARE_KEPT = 12
 # Begins the mark of a token that came with none: one from the first release, or from a move played away from a table.
 _UNMARKED = "token "
+_DECIDING = [fact.__name__ for fact in (Adjusted, Answered, Created, Rolled)]
 
 
 class Waiting(NamedTuple):
@@ -72,7 +73,10 @@ class MovesInPlay:
         is_recent = waiting and time.time() - waiting.time <= _HOURS_THAT_DICE_ARE_KEPT * 3600
         if waiting and is_recent and any(earlier.kept.values()) and not answers.dice and answers.seed is None:
             answers.kept, answers.rerolled = earlier.kept, earlier.rerolled
-            self._warn("kept-dice", "This move stopped for an answer earlier, so it goes on with the same dice.")
+            self._warn(
+                "kept-dice",
+                "This move stopped for an answer earlier, so this play takes its place, with the same dice.",
+            )
             return self._play(request._replace(mark=waiting.mark))
         step = self._play(request)
         if [*dice_in(answers.transcript), *(answers.dice or ())][: len(thrown)] != thrown:
@@ -81,7 +85,7 @@ class MovesInPlay:
 
     def resume(self, request: Request, token: str) -> Result | Needs:
         """`request` is the token's own, with more answers."""
-        return self._play(deepcopy(request)._replace(mark=self._unsaved(token).mark))
+        return self._go_on(deepcopy(request)._replace(mark=self._unsaved(token).mark))
 
     def needs(self, id: int) -> Needs:
         found = self._waiting(self._pause(id))
@@ -95,7 +99,12 @@ class MovesInPlay:
             with reporting(program):
                 check_answers(program, unit_of(program, request), given.inputs, given.picks)
         add_answers(request.answers, given)
-        return self._play(request)
+        return self._go_on(request)
+
+    def put_aside(self, id: int) -> None:
+        pause = self._pause(id)
+        self._moves.waiting = [each._replace(key="") if each is pause else each for each in self._moves.waiting]
+        self._moves.save(self._reading.last.id)
 
     def abandon(self, paused: int | str) -> None:
         self._moves.remove(self._pause(paused).mark if isinstance(paused, int) else _marked(paused).mark)
@@ -125,14 +134,30 @@ class MovesInPlay:
             return self._reading.version.contents.state
         return play_on(self._start_of(request), request).machine.world.state()
 
-    def _play(self, request: Request) -> Result | Needs:
+    def _go_on(self, request: Request) -> Result | Needs:
+        thrown = tuple(dice_in(request.answers.transcript))
+        try:
+            return self._play(request, next((each for each in self._moves.waiting if each.mark == request.mark), None))
+        except MovebookError as error:
+            raise _with_dice(error, thrown) if error.code == "stale" else error from None
+
+    def _play(self, request: Request, pause: Pause | None = None) -> Result | Needs:
+        """A paused move is replayed on the sheets as they are now, so it says if that changes what was already told."""
         replacing = self._replaced_by(request)
         version = (replacing or self._reading).version
         played = play_on(version, request)
         request = _with_actor(version, request, played)
         story = story_of(version, request, played)
+        course = _course([event.to_json() for event in seen_by(played.machine.events)])
+        summary = _digest(course)
+        if pause and pause.course != _digest(course[: pause.length]):
+            summary = pause.course
+            self._warn(
+                "stale", f'The table has changed since "{pause.title}" began, and so has the start of that move.'
+            )
         if played.need:
-            return self._save_pause(request, played, story, key_of(version, request))
+            key = pause.key if pause else key_of(version, request)
+            return self._save_pause(request, played, story, key, summary)
         changes = changes_of(version, played)
         story = story._replace(pauses=(request.mark,) if request.mark else ())
         story = with_recap(version.program, story, played.machine.events, changes)
@@ -150,14 +175,14 @@ class MovesInPlay:
         result.notes.extend(_notes(version, request))
         return result
 
-    def _save_pause(self, request: Request, played: Played, story: Story, key: str) -> Needs:
+    def _save_pause(self, request: Request, played: Played, story: Story, key: str, course: str) -> Needs:
         id, last = self._moves.last_id + 1, self._reading.last.id
         # The mark tells how far back in the journal to look for the move.
         mark = request.mark or f"{last} {id} {digest(ascii(key).encode())[:6]}"
         needs = report(story.title, played, request._replace(mark=mark))
         assert isinstance(needs, Needs)
         title = story.title or (f"Add {request.command.name}" if request.command else "")
-        self._moves.add(Pause(id, mark, key, title, story.actor, int(time.time()), needs.resume))
+        self._moves.add(Pause(id, mark, key, title, story.actor, int(time.time()), needs.resume, course))
         needs.id = id if self._moves.save(last) else None
         return needs
 
@@ -173,12 +198,13 @@ class MovesInPlay:
 
     def _waiting(self, pause: Pause) -> Waiting:
         entry = Waiting(pause.id, pause.title, pause.actor, datetime.fromtimestamp(pause.time, UTC), None, None)
+        thrown = dice_in(_answers_of(pause).transcript)
         try:
             request = from_token(pause.token)
-            thrown = dice_in(request.answers.transcript)
             played = play_on(self._start_of(request), request)
         except MovebookError as error:
-            return entry._replace(problem=error.diagnostics[0].message)
+            found = _with_dice(error, tuple(thrown)).diagnostics[-1]
+            return entry._replace(problem=f"{found.message} {found.help}".strip())
         # Dice that were thrown just now would not be the ones that are saved, so they are never shown.
         if not played.need or dice_in(request.answers.transcript) != thrown:
             return entry._replace(problem="This move no longer needs that answer. Answer it with nothing to go on.")
@@ -250,7 +276,7 @@ class MovesInPlay:
         played = play_on(version, request)
         again = with_recap(version.program, story, played.machine.events, ())
         # The last step's total may differ: only an edit by hand can have changed it, and that correction should count.
-        if played.need or again.dice != story.dice or (later and _totals(again) != _totals(story)):
+        if played.need or again.dice != story.dice or (later and _course(again.events) != _course(story.events)):
             message = f'Cannot {verb} "{story.headline}": the sheets or rules that it used have changed since.'
             raise fault("stale", message, help=f"Nothing has changed. {advice}")
         return request, played
@@ -285,13 +311,20 @@ def _opening(transcript: list[Entry]) -> list[Entry]:
     return [entry for entry in transcript[:end] if entry[2:]]
 
 
-def _totals(story: Story) -> list[object]:
-    rolls = (event for event in story.events if isinstance(event, dict) and event.get("event") == Rolled.__name__)
-    return [(roll.get("total"), roll.get("outcome")) for roll in rolls]
+def _course(events: Iterable[object]) -> list[list[object]]:
+    """What decided how a move went. Its changes and its prose are left out, since they follow the sheets harmlessly."""
+    deciding = (each for each in events if isinstance(each, dict) and each.get("event") in _DECIDING)
+    return [
+        [event.get(key) for key in ("event", "name", "value", "new", "total", "outcome", "path")] for event in deciding
+    ]
+
+
+def _digest(course: list[list[object]]) -> str:
+    return f"{len(course)} {digest(ascii(course).encode())}"
 
 
 def _has_roll(story: Story) -> bool:
-    return bool(story.dice or _totals(story))
+    return bool(story.dice) or any(event[0] == Rolled.__name__ for event in _course(story.events))
 
 
 def _notes(version: Version, request: Request) -> list[str]:
@@ -304,7 +337,7 @@ def _notes(version: Version, request: Request) -> list[str]:
 
 
 def _with_dice(error: MovebookError, dice: tuple[int, ...]) -> MovebookError:
-    """Adds the dice to an error in saving, so that the roll is not lost."""
+    """Adds the dice to an error, so that the roll is not lost."""
     *others, last = error.diagnostics
     said = f"{last.help} The dice were {','.join(map(str, dice))}." if dice else last.help
     return MovebookError(*others, last._replace(help=said.strip()))

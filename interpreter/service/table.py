@@ -206,6 +206,10 @@ class Table:
             raise fault("bad-answer", f"That question is for {self._program.book.spoken(needs.who)}.")
         return reply_to(needs, text, self.answer)
 
+    def put_aside(self, id: int) -> None:
+        """Has a paused move wait on even if its sheet plays the same move again, which would otherwise replace it."""
+        self._with_moves(lambda moves: moves.put_aside(id))
+
     def abandon(self, resume: str | int) -> None:
         """Gives up a paused move, by its token or its question's id, so that playing it again throws new dice."""
         self._with_moves(lambda moves: moves.abandon(resume))

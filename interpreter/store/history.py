@@ -102,8 +102,10 @@ def reversal_of(reading: Reading, record: Record, later: list[Record], verb: str
         return Reversal(record, later, version.edited(edits), (*changes,), edits)
     ready, clashes = _ready_and_clashing(version, changes, later, f'Cannot {verb} "{record.story.headline}"')
     if clashes and not keep_edits:
-        advice = Advice("It can keep what was edited, and do the rest.", "keep-edits", verb)
-        raise _refusal(clashes, advice if verb in ("undo", "redo") else "Put that back first, or use `set`.")
+        advice = Advice("Nothing has changed. It can keep what was edited, and do the rest.", "keep-edits", verb)
+        raise _refusal(
+            clashes, advice if verb in ("undo", "redo") else "Nothing has changed. Put that back first, or use `set`."
+        )
     after, edits = version.patched(ready)
     if len(ready) < len(changes) and not keep_edits:
         # Some changes were already made by hand, so reversing the text edits later would miss those.
@@ -143,7 +145,10 @@ def restore(reading: Reading, keep_edits: bool) -> list[Record]:
             clashes = found | clashes
         restored.append(record._replace(changes=(*ready,)))
     if clashes and not keep_edits:
-        raise _refusal(clashes, Advice("It can keep what was edited, and do the rest.", "restore-keeping-edits"))
+        raise _refusal(
+            clashes,
+            Advice("Nothing has changed. It can keep what was edited, and do the rest.", "restore-keeping-edits"),
+        )
     record = Record(type="restore", undo=reading.last.undo, redo=reading.last.redo, changes=(*made,), restored=loss.ids)
     reading.file.commit(reading, record, version, settled=loss)
     reading.warnings[:] = [found for found in reading.warnings if found.code != "reverted"]
@@ -204,7 +209,7 @@ def _how_edited(version: Version, change: Change) -> str:
 
 def _refusal(clashes: dict[tuple[str, ...], Diagnostic], advice: str) -> MovebookError:
     *others, last = clashes.values()
-    return MovebookError(*others, last._replace(help=f"Nothing has changed. {advice}"))
+    return MovebookError(*others, last._replace(help=advice))
 
 
 def _offset_of(document: Document, path: Sequence[str]) -> int:

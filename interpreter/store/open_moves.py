@@ -22,7 +22,8 @@ _LAST_TIME = 2**34
 class Pause(NamedTuple):
     """A move that waits. `id` is that of its question, and `mark` is in every token that the move has had.
 
-    `key` is the same for a fresh start of the same move by the same sheet. `time` is in seconds since 1970.
+    `key` is the same for a fresh start of the same move by the same sheet, and empty once the move is put aside.
+    `time` is in seconds since 1970. `course` is a digest of how the move has gone so far.
     """
 
     id: int
@@ -32,6 +33,13 @@ class Pause(NamedTuple):
     actor: str | None
     time: int
     token: str
+    course: str
+
+    @property
+    def length(self) -> int:
+        """Of the course, which opens with it."""
+        count = self.course.partition(" ")[0]
+        return int(count) if count.isdecimal() and len(count) < 9 else 0
 
     def is_sound(self) -> bool:
         types = Pause.__annotations__.values()

@@ -125,3 +125,35 @@ def test_reroll_at_a_question_for_text():
 def test_looking_at_a_waiting_move_leaves_it_as_it_was():
     movebook("run t.yaml hold --as Ada --dice 3,3")
     assert [movebook(f"answer t.yaml 1 {reply}").code for reply in ("", "tired")] == [3, 0]
+
+
+def test_a_move_left_to_wait_is_not_replaced_by_the_next():
+    play("ada hold dice 3 3", "wait", "ada hold dice 6 6", "answer", "tired")
+    assert [step.outcome for step in Table.open("t.yaml").log()] == ["weak", "strong"]
+
+
+def test_a_waiting_move_says_when_the_table_has_changed_its_start():
+    movebook("run t.yaml hold --as Bo --dice 3,3")
+    movebook("run t.yaml hold --as Ada --dice 3,3")
+    movebook("set t.yaml Bo strain=2")
+    movebook("set t.yaml Ada lasting+=Heartened")
+    assert ["has changed since" in movebook(f"answer t.yaml {id} tired").err for id in (1, 2)] == [False, True]
+
+
+def test_a_move_that_no_longer_fits_gives_its_dice():
+    movebook("run t.yaml hold --as Ada --dice 3,4")
+    movebook("run t.yaml hold --as Ada --pick hurt,none --dice 3,4")
+    movebook("set t.yaml Ada nerve=3")
+    assert "The dice were 3,4." in movebook("waiting t.yaml").out
+    assert "The dice were 3,4." in movebook("answer t.yaml 2 where_hurt=shin").err
+
+
+def test_an_earlier_step_does_not_use_what_a_later_one_gave(write):
+    movebook("new b.yaml --extends blades-in-the-dark --example")
+    lines = "vex prowl vault dice 6 1\nmoth assist sway vex dice 6 1\noverrule critical step 1\n"
+    assert "have changed since" in movebook("play b.yaml", lines).err
+    assert Table.open("b.yaml").sheets()["Vex"]["lasting rules"][0]["title"] == "Assisted"
+
+
+def test_a_refused_undo_names_its_flag():
+    assert "`undo --keep-edits`" in play("ada scars +1", "ada scars +1", "undo step 1").err
