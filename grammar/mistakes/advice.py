@@ -66,7 +66,7 @@ def _result(attempt: Attempt) -> Diagnostic | None:
     if rest.corrected:
         return attempt.finding(heading._replace(text=rest.corrected.text, note=heading.note or rest.corrected.note))
     help = f"Start the line with `{start}` and then put right what follows. {found.message} {found.help}"
-    return Diagnostic("syntax", heading.message, attempt.span(heading.start, heading.end), help)
+    return attempt.explained(heading.message, (heading.start, heading.end), help)
 
 
 def _corrected(attempt: Attempt, most: int) -> Diagnostic | None:

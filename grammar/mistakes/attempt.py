@@ -97,8 +97,12 @@ class Attempt:
         return place(self.tokens[0])[0]
 
     @property
+    def extent(self) -> tuple[int, int]:
+        return self.start, place(self.tokens[-1])[1]
+
+    @property
     def statement(self) -> str:
-        return self.text[self.start : place(self.tokens[-1])[1]]
+        return self.text[slice(*self.extent)]
 
     def retry(self, text: str) -> "Attempt | None":
         """How far this text gets in place of the line, or None if it reads."""
@@ -128,13 +132,19 @@ class Attempt:
     def spliced(self, start: int, end: int, text: str) -> str:
         return self.text[:start] + text + self.text[end:]
 
-    def span(self, start: int, end: int) -> Span:
-        return self.token.span._replace(column=start + 1, end=max(end, start + 1) + 1)
+    def edit(self, message: str, start: int, end: int, text: str, note: str = "") -> Correction:
+        """The correction that puts `text` in the place of just what was wrong."""
+        return Correction(message, self.spliced(start, end, text), start, end, note)
+
+    def explained(self, message: str, place: tuple[int, int], help: str) -> Diagnostic:
+        start, end = place
+        span = self.token.span._replace(column=start + 1, end=max(end, start + 1) + 1)
+        return Diagnostic("syntax", message, span, help.strip())
 
     def finding(self, correction: Correction) -> Diagnostic:
         self.corrected = correction
-        help = f"Write `{shown(correction.text)}` instead. {correction.note}".rstrip()
-        return Diagnostic("syntax", correction.message, self.span(correction.start, correction.end), help)
+        help = f"Write `{shown(correction.text)}` instead. {correction.note}"
+        return self.explained(correction.message, (correction.start, correction.end), help)
 
 
 def place(token: Token) -> tuple[int, int]:

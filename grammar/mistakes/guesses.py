@@ -47,9 +47,7 @@ def _odd_character(attempt: Attempt) -> Iterator[Correction]:
         yield Correction(message, _COLOUR_CODE.sub("", attempt.text), *colour.span())
     elif attempt.token.type == "symbol" and unicodedata.category(character[0])[0] == "C":
         message = f"There is an invisible character here (U+{ord(character):04X})."
-        yield Correction(
-            message, attempt.spliced(at, end, ""), at, end, "Type this part of the line again to be rid of it."
-        )
+        yield attempt.edit(message, at, end, "", "Type this part of the line again to be rid of it.")
     wide = re.sub("[！-～]+", lambda run: unicodedata.normalize("NFKC", run[0]), attempt.code)
     if wide != attempt.code:
         plain = "".join(old if new in '"\0' else new for old, new in zip(attempt.text, wide, strict=False))
@@ -67,21 +65,18 @@ def _brackets(attempt: Attempt) -> Iterator[Correction]:
     if not opened:
         if key in _CLOSERS.values():
             note = "Or add the bracket that it was meant to close." if attempt.after[1:] else ""
-            yield Correction(f"This `{key}` closes nothing.", attempt.spliced(at, end, ""), at, end, note)
+            yield attempt.edit(f"This `{key}` closes nothing.", at, end, "", note)
         return
     opener, closer = opened[-1].key, _CLOSERS[opened[-1].key]
     if key in (")", "]", "}") and key != closer:
-        yield Correction(
-            f"A `{opener}` is closed by `{closer}`, not `{key}`.", attempt.spliced(at, end, closer), at, end
-        )
+        yield attempt.edit(f"A `{opener}` is closed by `{closer}`, not `{key}`.", at, end, closer)
     if attempt.code.count(opener) > attempt.code.count(closer):
         gap = place(attempt.before[-1])[1]
         note = _BRACKET_NOTE if attempt.tokens[0].type == "BULLET" and opener == "[" else ""
         if re.search("[-+].*[*/]", attempt.code[place(opened[-1])[0] : gap]):
             note = f"Move the `{closer}` if the brackets should end sooner."
-        yield Correction(
-            f"This `{opener}` is never closed.", attempt.spliced(gap, gap, closer), *place(opened[-1]), note
-        )
+        closed = attempt.spliced(gap, gap, closer)
+        yield Correction(f"This `{opener}` is never closed.", closed, *place(opened[-1]), note)
 
 
 def _quotes(attempt: Attempt) -> Iterator[Correction]:
@@ -113,7 +108,7 @@ def _likely_ends(tokens: list[Token]) -> list[int]:
 
 def _quoted(attempt: Attempt, message: str, start: int, end: int) -> Correction:
     inside = attempt.text[start:end].strip(_QUOTES + _SINGLE_QUOTES)
-    return Correction(message, attempt.spliced(start, end, f'"{inside}"'), start, end)
+    return attempt.edit(message, start, end, f'"{inside}"')
 
 
 def _colon(attempt: Attempt) -> Iterator[Correction]:
@@ -123,15 +118,11 @@ def _colon(attempt: Attempt) -> Iterator[Correction]:
     # In `on 7-9, choose 1`, the comma was read as the start of a second range.
     if attempt.tokens[0].key == "on" and attempt.after and attempt.token.key not in FORMS:
         for comma in [token for token in attempt.before if token.key == ","][::-1]:
-            yield Correction("A colon belongs here, not a comma.", attempt.spliced(*place(comma), ":"), *place(comma))
+            yield attempt.edit("A colon belongs here, not a comma.", *place(comma), ":")
     if ":" in attempt.expected and not attempt.after:
-        yield Correction("This line needs a colon at its end.", attempt.spliced(gap, gap, ":"), gap, gap)
-    elif ":" in attempt.expected and attempt.token.key in (",", ".", ";", "..", "="):
-        message = f"A colon belongs here, not `{attempt.token.text}`."
-        yield Correction(message, attempt.spliced(gap, attempt.end, ":"), attempt.at, attempt.end)
+        yield attempt.edit("This line needs a colon at its end.", gap, gap, ":")
     elif ":" in attempt.expected:
-        message = f"A colon is missing before `{shown(attempt.token.text)}`."
-        yield Correction(message, attempt.spliced(gap, attempt.at, ": "), attempt.at, attempt.end)
+        yield _linked(attempt, ":", replaces=attempt.token.key in (",", ".", ";", "..", "="))
 
 
 def _typo(attempt: Attempt) -> Iterator[Correction]:
@@ -148,8 +139,7 @@ def _typo(attempt: Attempt) -> Iterator[Correction]:
             known = [word for word in known if word.rstrip("s") == token.key.rstrip("s")]
         shuffled = [word for word in known if sorted(word) == sorted(token.key)]
         for word in [*shuffled, *get_close_matches(token.key, known, cutoff=0.65 if stuck else 0.72)]:
-            message = f"`{token.text}` looks like a slip for `{word}`."
-            yield Correction(message, attempt.spliced(*place(token), word), *place(token))
+            yield attempt.edit(f"`{token.text}` looks like a slip for `{word}`.", *place(token), word)
 
 
 def _reserved(attempt: Attempt) -> Iterator[Correction]:
@@ -164,8 +154,7 @@ def _reserved(attempt: Attempt) -> Iterator[Correction]:
     else:
         return
     message = f"`{token.text}` cannot be a name, because {reason}."
-    renamed = attempt.spliced(attempt.at, attempt.end, f"my_{token.text}")
-    yield Correction(message, renamed, attempt.at, attempt.end, "Any other word will do.")
+    yield attempt.edit(message, *place(token), f"my_{token.text}", "Any other word will do.")
 
 
 def _split_name(attempt: Attempt) -> Iterator[Correction]:
@@ -173,7 +162,7 @@ def _split_name(attempt: Attempt) -> Iterator[Correction]:
     token = attempt.token
     if token.type == "STRING" and "NAME" in attempt.expected and attempt.before:
         name = "_".join(re.findall(r"\w+", token.text))
-        yield Correction("This is a name, so it takes no quotes.", attempt.spliced(*place(token), name), *place(token))
+        yield attempt.edit("This is a name, so it takes no quotes.", *place(token), name)
     if not attempt.before or attempt.before[-1].type != "word" or is_sentence(attempt.statement):
         return
     first = attempt.before[-1]
@@ -195,23 +184,29 @@ def _split_name(attempt: Attempt) -> Iterator[Correction]:
         note = _BRACKET_NOTE if attempt.tokens[0].type == "BULLET" else ""
         if is_used and len(parts := words.split()) == 2:
             note = f"But if `{parts[0]}` is a kind of sheet, its field is `the {'.'.join(parts)}`."
-        yield Correction(message, attempt.spliced(start, end, name), start, end, note)
+        yield attempt.edit(message, start, end, name, note)
 
 
 def _link(attempt: Attempt) -> Iterator[Correction]:
     """A small word or sign that is missing, or is the wrong one."""
     if not attempt.before or not attempt.after or is_sentence(attempt.statement):
         return
-    token, gap = attempt.token, place(attempt.before[-1])[1]
+    key = attempt.token.key
     for link in _LINKS:
-        if link not in attempt.expected or link == attempt.before[-1].key or _changes_meaning(attempt, link):
-            continue
-        if token.key in (*_LINKS, "into") or (token.key, link) == (":", "="):
-            message = f"`{link}` belongs here, not `{token.text}`."
-            yield Correction(message, attempt.spliced(gap, attempt.end, _spaced(link)), attempt.at, attempt.end)
-        else:
-            message = f"{'A comma' if link == ',' else f'`{link}`'} is missing before `{shown(token.text)}`."
-            yield Correction(message, attempt.spliced(gap, attempt.at, f"{_spaced(link)} "), attempt.at, attempt.end)
+        if link in attempt.expected and link != attempt.before[-1].key and not _changes_meaning(attempt, link):
+            yield _linked(attempt, link, replaces=key in (*_LINKS, "into") or (key, link) == (":", "="))
+
+
+def _linked(attempt: Attempt, link: str, replaces: bool) -> Correction:
+    """Puts a link in the place of the token where parsing stopped, or ahead of it."""
+    gap, spaced = place(attempt.before[-1])[1], link if link in (",", ":") else f" {link}"
+    name = "A colon" if link == ":" else "A comma" if link == "," and not replaces else f"`{link}`"
+    if replaces:
+        message, text = f"{name} belongs here, not `{attempt.token.text}`.", attempt.spliced(gap, attempt.end, spaced)
+    else:
+        message = f"{name} is missing before `{shown(attempt.token.text)}`."
+        text = attempt.spliced(gap, attempt.at, f"{spaced} ")
+    return Correction(message, text, attempt.at, attempt.end)
 
 
 def _changes_meaning(attempt: Attempt, link: str) -> bool:
@@ -226,10 +221,6 @@ def _changes_meaning(attempt: Attempt, link: str) -> bool:
         return link != "," or touches
     joins_values = link in ("of", "in") and "named" in attempt.expected
     return joins_values or ".." in attempt.expected or (touches and token.type == "word")
-
-
-def _spaced(link: str) -> str:
-    return link if link == "," else f" {link}"
 
 
 def kind_of_answer(attempt: Attempt) -> Iterator[Correction]:

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from movebook.grammar.diagnostic import Diagnostic
-from movebook.grammar.mistakes import results, sentences
+from movebook.grammar.mistakes import patterns, results, sentences
 from movebook.grammar.mistakes.attempt import Attempt, shown, whole
 
 _BARE_CHOOSE = re.compile(
@@ -22,35 +22,8 @@ _LATER_BONUS = re.compile(
     r'|give\b[^"]*?([-+]) ?(\d+)(?:$| +(?:to|on)\b)',
     re.I,
 )
+_ON_YES = re.compile(r"(?:on +(?:an? +)?)?(yes|no) *:", re.I)
 _EXPLODING = re.compile(r"\b(\d*)d(\d{1,5})!+(?!=)", re.I)
-# A pattern, what is wrong, and what to write.
-_NOT_IN_THE_LANGUAGE = [
-    (
-        r"\b(\d+)dF\b",
-        "These dice need to be declared first.",
-        r"At the left edge, write `die fate: -1, -1, 0, 0, 1, 1`. Then here, write `\1 fate dice`.",
-    ),
-    (
-        r"[-+] ?\d+d\b",
-        "Extra dice go into the number of dice that are thrown.",
-        "For one more die, write `(nerve + 1)d6`, or `roll pool(nerve + 1)` if your roll takes a number of dice.",
-    ),
-    (
-        r"\bwith (?:dis)?advantage\b",
-        r"Movebook has no `\g<0>`.",
-        "Throw an extra die and keep the best or the worst: `highest(3d6, 2)`, or `lowest(2d20)`.",
-    ),
-    (
-        r"(?<=die )\w+ *: *(\d+) *(?:-|\.\.|to) *(\d+)$",
-        "A die lists each of its faces.",
-        r"Write every number from \1 to \2, with commas between them.",
-    ),
-    (
-        r"(?<![*\d] )(?<![*\w.])\d+(?:\.\d+| ?%(?! *\w*[\d:]))",
-        r"Numbers are whole here, so `\g<0>` cannot be used.",
-        "For a part of something, divide: `coin / 2` rounds down. For a chance, write `if d100 <= 30:`.",
-    ),
-]
 
 
 def shared_list(attempt: Attempt) -> Diagnostic | None:
@@ -75,7 +48,7 @@ def shared_list(attempt: Attempt) -> Diagnostic | None:
 
 def explain(attempt: Attempt) -> Diagnostic | None:
     ways = (_after_a_result, _once, _later_bonus, _reroll, _on_yes) if attempt.lines else ()
-    return next(filter(None, (way(attempt) for way in (*ways, _exploding_dice, _not_in_the_language))), None)
+    return next(filter(None, (way(attempt) for way in (*ways, _exploding_dice, _from_the_table))), None)
 
 
 def _exploding_dice(attempt: Attempt) -> Diagnostic | None:
@@ -89,14 +62,14 @@ def _exploding_dice(attempt: Attempt) -> Diagnostic | None:
         f"Then here, write `{amount} exploding_d{sides} {'die' if amount == '1' else 'dice'}`."
     )
     message = "A die that is thrown again on its top face needs to be declared first."
-    return Diagnostic("syntax", message, attempt.span(*match.span()), help)
+    return attempt.explained(message, match.span(), help)
 
 
-def _not_in_the_language(attempt: Attempt) -> Diagnostic | None:
-    for pattern, message, help in () if sentences.may_be_prose(attempt.statement) else _NOT_IN_THE_LANGUAGE:
-        match = re.search(pattern, attempt.code, re.I)
+def _from_the_table(attempt: Attempt) -> Diagnostic | None:
+    for idiom in () if sentences.may_be_prose(attempt.statement) else patterns.IDIOMS.values():
+        match = re.search(idiom.pattern, attempt.code, re.I)
         if match and match.start() <= attempt.at < match.end():
-            return Diagnostic("syntax", match.expand(message), attempt.span(*match.span()), match.expand(help))
+            return attempt.explained(match.expand(idiom.message), match.span(), match.expand(idiom.note))
     return None
 
 
@@ -113,7 +86,7 @@ def _after_a_result(attempt: Attempt) -> Diagnostic | None:
         test = f"if {band}" if band else f"on {match['range']}"
         help += f" Then start its block with `{test}:`."
     message = "A rule runs after a roll or a move, given by its name."
-    return Diagnostic("syntax", message, attempt.span(*match.span("it")), help)
+    return attempt.explained(message, match.span("it"), help)
 
 
 def _once(attempt: Attempt) -> Diagnostic | None:
@@ -127,7 +100,7 @@ def _once(attempt: Attempt) -> Diagnostic | None:
         f"and `periods {period}` if the game has no such period."
     )
     message = f"Movebook has no `{shown(match[0])}`, and after a `>` it would only be printed."
-    return Diagnostic("syntax", message, attempt.span(*match.span()), help)
+    return attempt.explained(message, match.span(), help)
 
 
 def _later_bonus(attempt: Attempt) -> Diagnostic | None:
@@ -146,8 +119,9 @@ def _later_bonus(attempt: Attempt) -> Diagnostic | None:
         "with your roll's name for `basic`. "
         f'Then here, write `give "Title"{to}{ending}.'
     )
-    span = attempt.span(attempt.start, attempt.start + len(attempt.statement))
-    return Diagnostic("syntax", "A change to a later roll is a lasting rule, which `give` hands out.", span, help)
+    return attempt.explained(
+        "A change to a later roll is a lasting rule, which `give` hands out.", attempt.extent, help
+    )
 
 
 def _reroll(attempt: Attempt) -> Diagnostic | None:
@@ -161,16 +135,14 @@ def _reroll(attempt: Attempt) -> Diagnostic | None:
         f"Name them first, as in `let thrown = 2d6`. Then write `reroll {end}(thrown)` for one die, "
         f"`reroll {end}(thrown, 2)` for two, `reroll thrown where it is 1`, or `reroll thrown` for all."
     )
-    span = attempt.span(attempt.start, attempt.start + len(attempt.statement))
-    return Diagnostic("syntax", "`reroll` takes dice by their name.", span, help)
+    return attempt.explained("`reroll` takes dice by their name.", attempt.extent, help)
 
 
 def _on_yes(attempt: Attempt) -> Diagnostic | None:
-    match = re.match(r"(?:on +(?:an? +)?)?(yes|no) *:", attempt.code[attempt.start :], re.I)
+    match = _ON_YES.match(attempt.code, attempt.start)
     asks = [line for line in attempt.earlier if line.tokens[0].key == "ask"]
     named = re.search(r"(\w+) *:", asks[-1].text) if asks else None
     if not match or not named:
         return None
     help = f"Write `if {'not ' * (match[1].lower() == 'no')}{shown(named[1])}:` instead."
-    span = attempt.span(attempt.start, attempt.start + match.end())
-    return Diagnostic("syntax", "An answer is tested with `if` and its name.", span, help)
+    return attempt.explained("An answer is tested with `if` and its name.", match.span(), help)

@@ -11,17 +11,10 @@ from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.lexer import Line
 from movebook.grammar.mistakes import places, sentences
 from movebook.grammar.mistakes.attempt import Attempt, reads_under, shown, whole
-from movebook.grammar.mistakes.forms import FORMS
+from movebook.grammar.mistakes.forms import FORMS, SAMPLES
 
 Groups = Sequence[Sequence[Line]]
 
-_FIRST_LINES = {
-    "sheet": "nerve: number",
-    "words": "low, high",
-    "roll": "total 2d6",
-    "example": 'play "Title"',
-    **dict.fromkeys(["choose", "chooses", "offer", "offers", "spend", "list", "option"], "- An option."),
-}
 _VALID_AT_ANY_INDENT = frozenset(["let", "ask", "list", "set", "remove"])
 _OFTEN_MISSPELT = ["move", "sheet", "rule", "example", "procedure", "amend", "extends", "ruleset", "words"]
 
@@ -29,7 +22,7 @@ _OFTEN_MISSPELT = ["move", "sheet", "rule", "example", "procedure", "amend", "ex
 def explain(attempt: Attempt) -> Diagnostic | None:
     line, above, kind = attempt.line, attempt.above, attempt.token.type
     if "INDENT" in attempt.expected and kind in ("DEDENT", "$END") and attempt.token.span != line.tokens[0].span:
-        return empty_block(line)
+        return _empty_block(line)
     if above is None:
         return None
     if kind == "RAGGED":
@@ -38,43 +31,42 @@ def explain(attempt: Attempt) -> Diagnostic | None:
         return _too_deep(attempt, above)
     if above.tokens[-1].key == ":" and "INDENT" in attempt.expected:
         sibling = kind == "DEDENT" or line.tokens[0].key in (above.tokens[0].key, "else")
-        return empty_block(above) if sibling else not_indented(above, line)
+        return _empty_block(above) if sibling else _not_indented(above, line)
     if kind == "BULLET" and above.tokens[0].type == "BULLET" and len(line.indent) > len(above.indent):
         message = "This option is indented further than the one above it."
         help = f"{_line_up(above)} For a list inside an option, put `choose 1:` above it."
         return Diagnostic("syntax", message, whole(line), help)
     if "BULLET" in attempt.expected and not _is_prose_or_option(line) and above.tokens[0].type == "BULLET":
-        deeper = above.indent + step(above.indent)
+        deeper = above.indent + _step(above.indent)
         if reads_under(attempt.reader, _before(attempt), line, deeper):
-            help = f"If it belongs to the option above, indent it by {described(deeper)}. If not, move it left."
+            help = f"If it belongs to the option above, indent it by {_described(deeper)}. If not, move it left."
             return Diagnostic("syntax", "This line is lined up with the options, but is not one.", whole(line), help)
     return None
 
 
-def empty_block(opener: Line) -> Diagnostic:
-    first = next((_FIRST_LINES[token.key] for token in opener.tokens if token.key in _FIRST_LINES), "> Some text.")
-    if opener.tokens[0].key == "rule":
-        first = "> Some text."
+def _empty_block(opener: Line) -> Diagnostic:
+    samples = {} if opener.tokens[0].key == "rule" else SAMPLES["first_lines"]
+    first = next((samples[token.key] for token in opener.tokens if token.key in samples), "> Some text.")
     help = f"Put what belongs to it on the lines below, indented: `{first}` would do."
     return Diagnostic("syntax", "Nothing follows this colon.", opener.tokens[-1].span, help)
 
 
-def not_indented(opener: Line, line: Line) -> Diagnostic:
+def _not_indented(opener: Line, line: Line) -> Diagnostic:
     message = f"This line needs to be indented under `{shown(opener.text)}`"
-    help = f"Start it, and the lines that go with it, with {described(opener.indent + step(opener.indent))}."
+    help = f"Start it, and the lines that go with it, with {_described(opener.indent + _step(opener.indent))}."
     return Diagnostic("syntax", f"{message}.", whole(line), help)
 
 
-def step(indent: str) -> str:
+def _step(indent: str) -> str:
     return "\t" if "\t" in indent else "  "
 
 
-def described(indent: str) -> str:
+def _described(indent: str) -> str:
     counts = ((indent.count("\t"), "tab"), (indent.count(" "), "space"))
     return " and ".join(f"{count} {name}{'s' * (count > 1)}" for count, name in counts if count) or "no indent"
 
 
-def open_lines(lines: Sequence[Line]) -> list[Line]:
+def _open_lines(lines: Sequence[Line]) -> list[Line]:
     """The latest line at each indent that a further line could line up with, outermost first."""
     found: list[Line] = []
     for line in lines:
@@ -86,19 +78,19 @@ def open_lines(lines: Sequence[Line]) -> list[Line]:
 
 def _ragged(attempt: Attempt) -> Diagnostic:
     line, before = attempt.line, _before(attempt)
-    levels = open_lines(before)[1:] or before[:1]
+    levels = _open_lines(before)[1:] or before[:1]
     width = len(line.indent.expandtabs(4))
     levels.sort(key=lambda other: abs(len(other.indent.expandtabs(4)) - width))
     indents = [other.indent for other in levels[:4]]
     if before[-1].tokens[-1].key == ":":
-        indents = [before[-1].indent + step(before[-1].indent)]
+        indents = [before[-1].indent + _step(before[-1].indent)]
     indent = next((each for each in indents if reads_under(attempt.reader, before, line, each)), indents[0])
     partner = next((other for other in levels if other.indent == indent), None)
-    help = _line_up(partner) if partner else f"Start it with {described(indent)}."
+    help = _line_up(partner) if partner else f"Start it with {_described(indent)}."
     if len(set(line.indent + indent)) > 1:
-        message = f"This line is indented with {described(line.indent)}, and a block cannot mix tabs and spaces."
+        message = f"This line is indented with {_described(line.indent)}, and a block cannot mix tabs and spaces."
     else:
-        message = f"This line is indented by {described(line.indent)}, which lines up with nothing above it."
+        message = f"This line is indented by {_described(line.indent)}, which lines up with nothing above it."
     return Diagnostic("syntax", message, whole(line), help)
 
 
@@ -121,7 +113,7 @@ def _too_deep(attempt: Attempt, above: Line) -> Diagnostic:
 
 
 def _line_up(other: Line) -> str:
-    return f"Line it up with line {other.number}, which has {described(other.indent)}."
+    return f"Line it up with line {other.number}, which has {_described(other.indent)}."
 
 
 def _before(attempt: Attempt) -> list[Line]:
@@ -142,7 +134,7 @@ def lost_indent(attempt: Attempt, groups: Groups, index: int) -> tuple[Diagnosti
         below = groups[index + 1][0] if index + 1 < len(groups) else None
         unfinished = lines[-1].tokens[-1].key == ":"
         if unfinished and below and not _is_heading(below) and (_is_next(lines, below) or not _may_stand_alone(below)):
-            return not_indented(lines[-1], below), range(index, extent(groups, index + 1, True))
+            return _not_indented(lines[-1], below), range(index, extent(groups, index + 1, True))
     first = lines[0]
     cut_off = attempt.is_heading or (attempt.token.type == "INDENT" and attempt.above is first)
     if not index or not cut_off or _is_heading(first) or not groups[index - 1][0].blocks:
@@ -177,12 +169,12 @@ def extent(groups: Groups, index: int, unindented: bool = False) -> int:
 
 def _belongs_to(attempt: Attempt, previous: Sequence[Line]) -> Diagnostic | None:
     line = attempt.lines[0]
-    levels = open_lines(previous)[1:]
+    levels = _open_lines(previous)[1:]
     alike = [other for other in levels if other.tokens[0].key == line.tokens[0].key]
     for partner in [*alike[-1:], *levels[:1], *levels[-1:]]:
         if reads_under(attempt.reader, previous, line, partner.indent):
             message = f"This line belongs to `{shown(previous[0].text)}` but has lost its indent."
-            help = f"Start it with {described(partner.indent)}, like line {partner.number}."
+            help = f"Start it with {_described(partner.indent)}, like line {partner.number}."
             return Diagnostic("syntax", message, whole(line), help)
     return None
 

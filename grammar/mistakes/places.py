@@ -6,21 +6,8 @@ from movebook.grammar.diagnostic import Diagnostic
 from movebook.grammar.lexer import Line, scan_line
 from movebook.grammar.mistakes import sentences
 from movebook.grammar.mistakes.attempt import Attempt, reads_under, shown, whole
-from movebook.grammar.mistakes.forms import FORMS
+from movebook.grammar.mistakes.forms import FORMS, SAMPLES
 
-_OPENERS = frozenset(
-    """language ruleset about credit group extends roles periods example amend replace move sheet words die default
-    procedure rule lasting bookkeeping""".split()  # noqa: SIM905
-)
-_HOMES = [
-    ('move "Title":', "a move, a rule or a procedure"),
-    ("sheet character:", "a sheet"),
-    ("roll basic(bonus):", "a roll's definition"),
-    ('example "Title":', "an example"),
-    ('amend move "Title":', "an amendment to a move"),
-    ("amend roll basic:", "an amendment to a roll"),
-    ("amend sheet character:", "an amendment to a sheet"),
-]
 _SECOND_STATEMENT = re.compile(
     r" ?([,;.]|\band\b|\bthen\b)(?: then| and)? (?=(?:add|subtract|set|roll|on|choose|do|play|clear) )", re.IGNORECASE
 )
@@ -36,7 +23,7 @@ def opens_declaration(line: Line) -> bool:
         return any(token.key == "as" for token in line.tokens[2:3])
     if first.key == "replace" and second.key in ("on", "option", "when", "band", "total"):
         return False
-    return first.key in _OPENERS and second.key != ":"
+    return first.key in SAMPLES["declarations"] and second.key != ":"
 
 
 def is_option(line: Line) -> bool:
@@ -70,10 +57,10 @@ def explain(attempt: Attempt) -> Diagnostic | None:
     second = _SECOND_STATEMENT.search(attempt.code, attempt.start)
     if second and attempt.retry(attempt.text[: second.start()]) is None:
         help = f"Put `{shown(attempt.text[second.end() :])}` on a line of its own."
-        return Diagnostic("syntax", "A line does only one thing.", attempt.span(*second.span(1)), help)
+        return attempt.explained("A line does only one thing.", second.span(1), help)
     if first.key == "when" and attempt.sort != "sheet":
-        return when_as_condition(line) or misplaced_when(line)
-    for heading, home in _HOMES:
+        return when_as_condition(line) or _misplaced_when(line)
+    for heading, home in SAMPLES["homes"].items():
         if heading.endswith("character:") and first.key in FORMS:
             continue
         if reads_under(attempt.reader, [scan_line(heading, "", 0, heading)], line, " "):
@@ -106,7 +93,7 @@ def when_as_condition(line: Line) -> Diagnostic | None:
     return Diagnostic("syntax", "`when` only says what sets a move off, and opens no block.", whole(line), help)
 
 
-def misplaced_when(line: Line) -> Diagnostic:
+def _misplaced_when(line: Line) -> Diagnostic:
     help = "Put it just under the move's title. For a condition, write `if ...:`; for text, start with `>`."
     return Diagnostic("syntax", "`when` can only be the first line of a move.", line.tokens[0].span, help)
 

@@ -40,7 +40,7 @@ def may_be_prose(text: str) -> bool:
     return plain or is_sentence(text)
 
 
-def may_run_on(text: str) -> bool:
+def _may_run_on(text: str) -> bool:
     """Whether a line can be the rest of the sentence above it."""
     return may_be_prose(text) and not (results.opens(text) or (text[0].isupper() and states_a_rule(text)))
 
@@ -56,8 +56,7 @@ def _is_terse(text: str) -> bool:
 
 def corrections(attempt: Attempt) -> Iterator[Correction]:
     if attempt.lines and may_be_prose(attempt.statement):
-        start = attempt.start
-        end = start + len(attempt.statement)
+        start, end = attempt.extent
         if not states_a_rule(attempt.statement):
             note = _ALWAYS_SHOWN if _CONDITIONAL.match(attempt.statement) else ""
             yield Correction("Text to show starts with `>`.", attempt.spliced(start, start, "> "), start, end, note)
@@ -125,13 +124,13 @@ def _unknown_instruction(attempt: Attempt) -> Diagnostic | None:
         message = "Each result of the roll needs a line of its own."
         help = f"Start that line with `{heading}`, and put what happens after the colon."
     help += f" `> {shown(statement)}` would only print the words, and change nothing."
-    return Diagnostic("syntax", message, attempt.span(start, start + len(statement)), help)
+    return attempt.explained(message, attempt.extent, help)
 
 
 def wrapped(above: Line, line: Line) -> Diagnostic | None:
     """The finding for `line` if it can be the rest of the prose `above`."""
     text = line.text.strip()
-    if above.tokens[-1].type != "PROSE" or above.number + 1 != line.number or not may_run_on(text):
+    if above.tokens[-1].type != "PROSE" or above.number + 1 != line.number or not _may_run_on(text):
         return None
     joined = f"`{shown(f'{above.text.rstrip()} {text}')}`"
     opener = above.tokens[-2].key

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from movebook.grammar import limits
+from movebook.grammar.mistakes import patterns
 from movebook.grammar.mistakes.forms import FORMS
 
 MISTAKES = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text(encoding="utf-8"))
@@ -77,3 +78,14 @@ def test_each_form_that_a_finding_offers_is_sound(parser, keyword):
     homes = ["", 'move "A":\n', 'move "A":\n if a: stop\n', "roll r:\n", 'example "A":\n', "list a:\n"]
     texts = [f"{home} {form}\n  {body}" for home in homes for body in bodies]
     assert any(not parser.parse(text, "a.rules").diagnostics for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("table", "line"), [(table, line) for table in ("MISTAKES", "IDIOMS") for line in getattr(patterns, table)]
+)
+def test_each_pattern_is_what_explains_the_line_that_heads_it(parser, monkeypatch, table, line):
+    entries = getattr(patterns, table)
+    monkeypatch.setitem(entries, line, entries[line]._replace(message="This entry."))
+    headings = ['move "A":', "sheet character:", "roll r:", 'example "A":', "list a:"]
+    texts = [line, *(f"{heading}\n  {line}" for heading in headings)]
+    assert any(found.message == "This entry." for text in texts for found in parser.parse(text, "a.rules").diagnostics)
