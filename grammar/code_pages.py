@@ -73,9 +73,9 @@ def code_page(words: list[bytes]) -> str | Doubt:
     rivals: dict[tuple[str, ...], tuple[int, str]] = {}
     for name, alphabets in _OTHERS.items():
         texts = tuple(word.decode(name, errors="replace") for word in words)
-        if texts != tuple(western.values()) and (bad_values := _misfits(texts, alphabets)) * 4 < len(odd):
-            rivals.setdefault(texts, (bad_values, name))
-    best = [name for bad_values, name in rivals.values() if bad_values == min(rivals.values())[0]]
+        if texts != tuple(western.values()) and (foreign := _count_foreign(texts, alphabets)) * 4 < len(odd):
+            rivals.setdefault(texts, (foreign, name))
+    best = [name for foreign, name in rivals.values() if foreign == min(rivals.values())[0]]
     if len(best) == 1 and sum(oddness.values()) >= _PLAIN_EVIDENCE:
         return best[0]
     wrong = [word for word in odd if _is_wrong(western[word])]
@@ -92,7 +92,7 @@ def _oddness(word: str) -> int:
     return int(bool(_UNLIKELY.search(word)) or not any(_fits(word, f"{each}šž") for each in _WESTERN_ALPHABETS))
 
 
-def _misfits(words: tuple[str, ...], alphabets: tuple[str, ...]) -> int:
+def _count_foreign(words: tuple[str, ...], alphabets: tuple[str, ...]) -> int:
     """How many words are not of the language that suits the most of them."""
     sound = [
         word

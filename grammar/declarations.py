@@ -2,27 +2,8 @@
 
 from typing import NamedTuple, TypeAlias
 
+from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span
-from movebook.grammar.nodes import (
-    Ask,
-    Binding,
-    Block,
-    End,
-    Expression,
-    Give,
-    Let,
-    Literal,
-    Member,
-    Name,
-    Option,
-    PickList,
-    Play,
-    Prose,
-    Range,
-    Statement,
-    TypeNode,
-    Word,
-)  # fmt: skip
 
 LANGUAGE_VERSION = 1
 
@@ -42,7 +23,7 @@ class Header(NamedTuple):
 
 class Extends(NamedTuple):
     span: Span
-    bases: tuple[Name, ...]
+    bases: tuple[n.Name, ...]
     by_default: bool
 
 
@@ -51,14 +32,14 @@ class Vocabulary(NamedTuple):
 
     span: Span
     keyword: str
-    names: tuple[Name, ...]
+    names: tuple[n.Name, ...]
 
 
 class Show(NamedTuple):
     """What players read for a name."""
 
     span: Span
-    name: Name
+    name: n.Name
     text: str
 
 
@@ -66,42 +47,42 @@ class Bookkeeping(NamedTuple):
     """What transcripts leave out: names, fields as `kind.field`, and lasting rules by their quoted titles."""
 
     span: Span
-    items: tuple[Name | Member | Literal, ...]
+    items: tuple[n.Name | n.Member | n.Literal, ...]
 
 
 class Move(NamedTuple):
     span: Span
-    name: Name
-    kind: Name | None
-    when: Prose | None
-    body: Block
+    name: n.Name
+    kind: n.Name | None
+    when: n.Prose | None
+    body: n.Block
 
 
 class Field(NamedTuple):
     span: Span
-    name: Name
-    type: TypeNode
-    initial: Expression | None
+    name: n.Name
+    type: n.TypeNode
+    initial: n.Expression | None
     about: str
 
 
 class Sheet(NamedTuple):
     span: Span
-    name: Name
-    lines: tuple[Field | Let, ...]
+    name: n.Name
+    lines: tuple[Field | n.Let, ...]
 
 
 class Words(NamedTuple):
     span: Span
-    name: Name
-    words: tuple[Word, ...]
+    name: n.Name
+    words: tuple[n.Word, ...]
 
 
 class Die(NamedTuple):
     span: Span
-    name: Name
+    name: n.Name
     faces: tuple[int, ...]
-    again: Range | None
+    again: n.Range | None
 
     @property
     def faces_thrown_again(self) -> frozenset[int]:
@@ -113,31 +94,31 @@ class Total(NamedTuple):
 
     span: Span
     keyword: str
-    value: Expression
+    value: n.Expression
 
 
 class Band(NamedTuple):
     """With no range it is a flag: a named condition that is never the outcome."""
 
     span: Span
-    name: Name
-    range: Range | None
-    condition: Expression | None
+    name: n.Name
+    range: n.Range | None
+    condition: n.Expression | None
 
 
 class RollDefinition(NamedTuple):
     span: Span
-    name: Name
+    name: n.Name
     default: bool
-    parameters: tuple[Name, ...]
-    lines: tuple[Statement | Total | Band, ...]
+    parameters: tuple[n.Name, ...]
+    lines: tuple[n.Statement | Total | Band, ...]
 
 
 class Procedure(NamedTuple):
     span: Span
-    name: Name
-    parameters: tuple[Name, ...]
-    body: Block
+    name: n.Name
+    parameters: tuple[n.Name, ...]
+    body: n.Block
 
 
 class Around(NamedTuple):
@@ -146,93 +127,93 @@ class Around(NamedTuple):
     span: Span
     timing: str
     sort: str
-    name: Name
+    name: n.Name
 
 
 class Whenever(NamedTuple):
     span: Span
-    field: Expression
+    field: n.Expression
     falls: bool
-    threshold: Expression
+    threshold: n.Expression
 
 
 class AtEnd(NamedTuple):
     span: Span
-    period: Name
+    period: n.Name
 
 
 class Rule(NamedTuple):
     span: Span
-    name: Name
+    name: n.Name
     lasting: bool
     trigger: Around | Whenever | AtEnd
-    moves: tuple[Name, ...]
-    kind: Name | None
-    body: Block
+    moves: tuple[n.Name, ...]
+    kind: n.Name | None
+    body: n.Block
 
 
-Definition: TypeAlias = Move | Sheet | Words | Die | RollDefinition | Procedure | Rule | Let | Ask | PickList
+Definition: TypeAlias = Move | Sheet | Words | Die | RollDefinition | Procedure | Rule | n.Let | n.Ask | n.PickList
 
 # ---------------------------------------------------------------- house rules
 
 
 class Setting(NamedTuple):
     span: Span
-    name: Name
-    value: Expression
+    name: n.Name
+    value: n.Expression
 
 
 class Replace(NamedTuple):
     """A whole definition at top level; inside `amend`, one of its lines or the prose of its `when`."""
 
     span: Span
-    new: Definition | Statement | Field | Total | Band | Prose
+    new: Definition | n.Statement | Field | Total | Band | n.Prose
 
 
 class RemoveDefinition(NamedTuple):
     span: Span
     sort: str
-    name: Name
+    name: n.Name
 
 
 class RemovePart(NamedTuple):
     """A band, a field or a word."""
 
     span: Span
-    name: Name
+    name: n.Name
 
 
 class RemoveOn(NamedTuple):
     span: Span
-    selectors: tuple[Name | Range, ...]
+    selectors: tuple[n.Name | n.Range, ...]
 
 
 class Position(NamedTuple):
     span: Span
     timing: str
-    label: Name
+    label: n.Name
 
 
 class AddOption(NamedTuple):
     span: Span
     position: Position | None
-    list_name: Name | None
-    options: tuple[Option, ...]
+    list_name: n.Name | None
+    options: tuple[n.Option, ...]
 
 
 class ReplaceOption(NamedTuple):
     """With no options, `remove option`."""
 
     span: Span
-    label: Name
-    options: tuple[Option, ...]
+    label: n.Name
+    options: tuple[n.Option, ...]
 
 
 class AddWord(NamedTuple):
     span: Span
-    word: Word
+    word: n.Word
     position: Position | None
-    target: Name | None = None
+    target: n.Name | None = None
 
 
 class AddBlock(NamedTuple):
@@ -240,18 +221,28 @@ class AddBlock(NamedTuple):
 
     span: Span
     place: str
-    body: Block
+    body: n.Block
 
 
 Change: TypeAlias = (
-    Statement | Field | Total | Band | Replace | RemovePart | RemoveOn | AddOption | ReplaceOption | AddWord | AddBlock
+    n.Statement
+    | Field
+    | Total
+    | Band
+    | Replace
+    | RemovePart
+    | RemoveOn
+    | AddOption
+    | ReplaceOption
+    | AddWord
+    | AddBlock
 )
 
 
 class Amend(NamedTuple):
     span: Span
     sort: str
-    name: Name
+    name: n.Name
     changes: tuple[Change, ...]
 
 
@@ -260,8 +251,8 @@ class Amend(NamedTuple):
 
 class Assignment(NamedTuple):
     span: Span
-    target: Expression
-    value: Expression
+    target: n.Expression
+    value: n.Expression
 
 
 class Given(NamedTuple):
@@ -271,9 +262,9 @@ class Given(NamedTuple):
 
 class GivenSheet(NamedTuple):
     span: Span
-    kind: Name
+    kind: n.Name
     name: str
-    bindings: tuple[Binding, ...]
+    bindings: tuple[n.Binding, ...]
 
 
 class Dice(NamedTuple):
@@ -283,18 +274,18 @@ class Dice(NamedTuple):
 
 class Pick(NamedTuple):
     span: Span
-    labels: tuple[Name, ...]
+    labels: tuple[n.Name, ...]
 
 
 class Expect(NamedTuple):
     span: Span
-    condition: Expression
+    condition: n.Expression
 
 
 class Example(NamedTuple):
     span: Span
-    name: Name
-    steps: tuple[Given | GivenSheet | Play | Dice | Pick | Expect | Give | End, ...]
+    name: n.Name
+    steps: tuple[Given | GivenSheet | n.Play | Dice | Pick | Expect | n.Give | n.End, ...]
 
 
 HouseRule: TypeAlias = Setting | Replace | RemoveDefinition | Amend

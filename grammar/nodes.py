@@ -67,7 +67,7 @@ class Each(NamedTuple):
 class Call(NamedTuple):
     span: Span
     name: Name
-    arguments: "tuple[Expression, ...]"
+    arguments: tuple["Expression", ...]
 
 
 class Member(NamedTuple):
@@ -93,7 +93,7 @@ class Named(NamedTuple):
 
 class ListOf(NamedTuple):
     span: Span
-    items: "tuple[Expression, ...]"
+    items: tuple["Expression", ...]
 
 
 class Bracketed(NamedTuple):

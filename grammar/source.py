@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
-from movebook.grammar.foreign import foreign_format
 
 _BOM = "\ufeff"
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
@@ -23,6 +22,31 @@ _WESTERN_UTF_8 = re.compile(rb"[a-z]\xc3[\x80-\xbf]|\xe2\x80[\x90-\xa6]")
 _OTHER_SCRIPT = re.compile(rb"[\xc0-\xff][\x80-\x9f\xa1-\xff]{2,}[\xc0-\xff]|(?:[\x81-\x83][\x40-\xfc]){3}")
 _CONFLICT_MARKER = re.compile(r"^(?:([<>|])\1{6}(?: .*)?|={7})$", re.MULTILINE)
 _SAVE_AS_TEXT = "Open it in a text editor and save it again, choosing UTF-8 as the encoding."
+_EXPORT = "Open it, choose Save As or Export, and pick Plain Text (UTF-8)."
+_TEXT_EDIT = f"{_EXPORT} In TextEdit, choose Format, then Make Plain Text."
+_COPY_OUT = "Copy its text into a text editor, such as Notepad, and save that."
+_TYPE_OUT = "Type what it shows into a text editor, such as Notepad, and save that."
+_UNPACK = "Unpack it, and name the file that is inside."
+# The files that people mistake for plain text: their first bytes, what they are, and what to do.
+_SIGNATURES = [
+    (rb"(?:\xef\xbb\xbf)?\{\\rtf", "a Rich Text (.rtf) document", _TEXT_EDIT),
+    (rb"%PDF-\d", "a PDF", _COPY_OUT),
+    (rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an older Word or Office document (.doc)", _EXPORT),
+    (rb"(?i:(?:\xef\xbb\xbf)?\s{0,99}<(?:!doctype html|html[\s>]))", "a web page", _COPY_OUT),
+    (rb"\x89PNG\r\n", "a PNG image", _TYPE_OUT),
+    (rb"\xff\xd8\xff", "a JPEG image", _TYPE_OUT),
+    (rb"GIF8[79]a", "a GIF image", _TYPE_OUT),
+    (rb"RIFF.{4}WEBP|II\*\0|MM\0\*|BM.{4}\0{4}|\0.{3}ftyp(?:hei|avif|mif)", "an image", _TYPE_OUT),
+    (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ", "a compressed archive", _UNPACK),
+]
+# Office documents are zip archives, told apart by the names inside them.
+_ZIPPED = [
+    (b"word/document", "a Word document (.docx)", _EXPORT),
+    (b"opendocument.text", "an OpenDocument text (.odt)", _EXPORT),
+    (b"opendocument.spreadsheet", "a spreadsheet (.ods)", _COPY_OUT),
+    (b"xl/workbook", "an Excel workbook (.xlsx)", _COPY_OUT),
+    (b"Index/Document.iwa", "a Pages document", _EXPORT),
+]
 
 
 class SavedAs(NamedTuple):
@@ -43,8 +67,7 @@ class SavedAs(NamedTuple):
 
 def read(data: bytes, file: str) -> tuple[str, SavedAs]:
     """The text, with no byte-order mark and each CRLF or CR as LF, and how it was saved."""
-    if found := foreign_format(data):
-        raise _unreadable(f"This is {found.name}, not plain text.", file, found.advice)
+    _refuse_other_formats(data, file)
     if len(data) > limits.FILE_BYTES:
         raise past_limit("bytes in a file", limits.FILE_BYTES, Span(file, 1, 1, 1), "Split it into smaller files.")
     text, encoding = _decoded(data, file)
@@ -134,6 +157,15 @@ def _with_old_bytes(data: bytes, file: str, marked: bool) -> tuple[str, str]:
     if is_mixed:
         return _NOT_UTF_8.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode(found, "replace"), text), "utf-8"
     return data.decode(found, "replace"), found
+
+
+def _refuse_other_formats(data: bytes, file: str) -> None:
+    found = [(name, advice) for signature, name, advice in _SIGNATURES if re.match(signature, data, re.DOTALL)]
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        found = [(name, advice) for inside, name, advice in _ZIPPED if inside in data] or [("a zip archive", _UNPACK)]
+    if found:
+        name, advice = found[0]
+        raise _unreadable(f"This is {name}, not plain text.", file, advice)
 
 
 def _refuse_conflicts(text: str, file: str) -> None:

@@ -1,49 +1,39 @@
 """Builds a node as Lark finishes each rule of the grammar.
 
-Each rule has a function, found by its name. It receives the rule's span, then the rule's parts without keywords and
-punctuation. The parts are as the grammar gives them, so they are typed loosely.
+A rule's function receives its span, then its parts without keywords and punctuation. A rule that is named after a node
+needs no function of its own: its parts fill the node's fields in order. The tables here and in the modules beside this
+one hold the other rules. The parts are as the grammar gives them, so they are typed loosely.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.builder import declarations, expressions, statements
-from movebook.grammar.builder.leaves import LEAVES, Build, ParseExpression, keywords, read_prose
+from movebook.grammar.builder import expressions, statements
+from movebook.grammar.builder.leaves import LEAVES, Build, ParseExpression, keywords, node, read_prose
 from movebook.grammar.diagnostic import NOWHERE, Span
 from movebook.grammar.lexer import Token
 
-__all__ = ["LEAVES", "Builder"]
+__all__ = ["LEAVES", "NODES", "Builder"]
 
 _KEPT_TOKENS = frozenset(["PROSE", "THROW", "SIDES"])
-_KEYWORD_RULES = """heading vocabulary titled sort amendable_move amendable_roll amendable_sheet amendable_list
-    amendable_words timing watched crossing direction or_word and_word not_word comparer sign times""".split()  # noqa: SIM905
+_KEYWORD_RULES = """heading vocabulary_word titled sort amendable_move amendable_roll amendable_sheet amendable_list
+    amendable_words timing watched crossing direction or_word and_word not_word comparer sign times reserved you
+    none_label""".split()  # noqa: SIM905
+_ONE_PART = """line for_kind in_moves again initial condition to_name selector without as_sheet to_sheet as_name from by
+    filter integer""".split()  # noqa: SIM905
 
-
-def _only(span: Span, part: Any) -> Any:
-    return part
-
-
-def _all(span: Span, *parts: Any) -> tuple[Any, ...]:
-    return parts
-
-
-def _present(span: Span) -> bool:
-    return True
-
-
-def _who(span: Span, who: Any = None) -> tuple[Span, Any]:
-    return span, who
-
-
+NODES: dict[str, Build] = {
+    re.sub(r"\B(?=[A-Z])", "_", name).lower(): node(shape)
+    for name, shape in (vars(n) | vars(d)).items()
+    if hasattr(shape, "_fields")
+}
 _RULES: dict[str, Build] = {
-    **dict.fromkeys(["line", "for_kind", "in_moves", "again", "initial", "condition", "to_name", "selector"], _only),
-    **dict.fromkeys(["without", "as_sheet", "to_sheet", "as_name", "from", "by", "filter", "integer"], _only),
-    **dict.fromkeys(["names", "parameters", "word_line", "selectors", "with"], _all),
-    **dict.fromkeys(["by_default", "default", "lasting", "only", "new", "together"], _present),
-    **dict.fromkeys(["chooser", "secret_chooser", "offerer"], _who),
-    **declarations.RULES,
+    **dict.fromkeys(_ONE_PART, lambda span, part: part),
+    **dict.fromkeys(["names", "parameters", "word_line", "selectors", "with"], lambda span, *parts: parts),
+    **dict.fromkeys(["by_default", "default", "lasting", "only", "new", "together"], lambda span: True),
     **statements.RULES,
     **expressions.RULES,
 }
@@ -74,6 +64,7 @@ class Builder:
     def __init__(self, parse: ParseExpression) -> None:
         self._parse = parse
         rules: dict[str, Build] = {
+            **NODES,
             **_RULES,
             "say": lambda span, text: n.Say(span, (self._prose(text),)),
             "when": lambda span, text: self._prose(text),
@@ -83,7 +74,7 @@ class Builder:
             "ask_prompt_first": lambda span, asked, type, prompt, usual: self._ask(span, asked, type, usual, prompt),
         }
         vars(self).update({rule: _callback(build) for rule, build in rules.items()})
-        vars(self).update(dict.fromkeys([*_KEYWORD_RULES, "reserved", "you", "none_label"], keywords))
+        vars(self).update(dict.fromkeys(_KEYWORD_RULES, keywords))
 
     def _prose(self, token: Token) -> n.Prose:
         return read_prose(token.text, token.span, self._parse)
@@ -98,5 +89,5 @@ class Builder:
         if prompt:
             inside = prompt.span._replace(column=prompt.span.column + 1, end=prompt.span.end - 1)
             prose = read_prose(str(prompt.value), inside, self._parse)
-        usual, unasked = fallback or (None, None)
-        return n.Ask(span, asked[0], asked[1], type, usual, unasked, prose)
+        (name, who), (usual, unasked) = asked, fallback or (None, None)
+        return n.Ask(span, name, who, type, usual, unasked, prose)

@@ -1,4 +1,4 @@
-"""Builds expressions, types and ranges."""
+"""Builds the expressions, types and ranges whose parts need checking, or do not simply fill the fields of a node."""
 
 from typing import Any
 
@@ -73,7 +73,6 @@ RULES: dict[str, Build] = {
     "named_type": _named_type,
     "yes_no": lambda span: n.NamedType(span, n.Name(span, "yes/no", "yes/no")),
     "one_of": lambda span, *words: n.OneOf(span, words),
-    "many": n.Many,
     "one_from": lambda span, items: n.From(span, items, False),
     "many_from": lambda span, items: n.From(span, items, True),
     "word": _word,
@@ -85,26 +84,14 @@ RULES: dict[str, Build] = {
     "range_down": lambda span, high: n.Range(span, None, high.value),
     "negative": lambda span, number: n.Literal(span, -number.value),
     # Expressions
-    "each": n.Each,
     "conditional": _conditional,
-    "where": n.Where,
     "binary": _binary,
-    "unary": lambda span, operator, operand: n.Unary(span, operator.key, operand),
-    "of": n.Of,
-    "named": n.Named,
-    "member": n.Member,
     "quoted_member": lambda span, items, name: n.Named(span, items, name, True),
     "yes": lambda span: n.Literal(span, True),
     "no": lambda span: n.Literal(span, False),
     "none": lambda span: n.Literal(span, None),
-    "throw": _throw,
+    "throw_plain": _throw,
     "throw_many": lambda span, amount, sides: _throw(span, sides)._replace(amount=amount),
-    "throw_named": n.Throw,
-    "call": lambda span, name, arguments: n.Call(span, name, arguments.items),
     "arguments": lambda span, *items: n.ListOf(span, items),
     "list_of": lambda span, *items: n.ListOf(span, items),
-    "bracketed": n.Bracketed,
-    "every": n.Every,
-    "the": n.The,
-    "this_move": n.ThisMove,
 }

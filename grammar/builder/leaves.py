@@ -1,7 +1,9 @@
-"""Names, numbers, quoted text and prose, from their tokens."""
+"""Names, numbers, quoted text and prose from their tokens, and any node from its parts."""
 
 import re
 from collections.abc import Callable
+from functools import cache
+from typing import Any, get_origin
 
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
@@ -29,16 +31,35 @@ def _text(token: Token) -> n.Literal:
     return n.Literal(token.span, plain_text(token.text[1:-1]))
 
 
-def as_title(text: n.Literal) -> n.Name:
-    return n.Name(text.span, str(text.value), title_key(str(text.value)))
+def as_title(part: n.Name | n.Literal) -> n.Name:
+    return part if isinstance(part, n.Name) else n.Name(part.span, str(part.value), title_key(str(part.value)))
 
 
 def as_name(part: n.Name | n.Literal) -> n.Name:
     return part if isinstance(part, n.Name) else n.Name(part.span, str(part.value), str(part.value))
 
 
-def name_or_title(part: n.Name | n.Literal) -> n.Name:
-    return part if isinstance(part, n.Name) else as_title(part)
+# How a part becomes what a field of each type holds. An optional part that was left out is None.
+_CONVERSIONS: dict[object, Callable[[Any], object]] = {
+    n.Name: as_title,
+    bool: bool,
+    int: lambda number: number.value,
+    str: lambda part: part.key if type(part) is n.Name else part.value if part else "",
+    tuple: lambda part: part.items if type(part) is n.ListOf else part or (),
+}
+
+
+@cache
+def node(shape: type) -> Build:
+    """Builds this node from a span and a part for each field, in order."""
+    types = list(shape.__annotations__.values())[1:]
+    conversions = [_CONVERSIONS.get(get_origin(each) or each) for each in types]
+
+    def build(span: Span, *parts: Any) -> object:
+        pairs = zip(conversions, parts, strict=False)
+        return shape(span, *[convert(part) if convert else part for convert, part in pairs])
+
+    return build
 
 
 def keywords(tokens: list[Token]) -> n.Name:

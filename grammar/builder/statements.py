@@ -1,15 +1,24 @@
-"""Builds statements, their blocks and pick-lists."""
+"""Builds the declarations and statements whose parts do not simply fill the fields of a node."""
 
-from collections.abc import Iterable
 from typing import Any
 
+from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.builder.expressions import meant_as_range
-from movebook.grammar.builder.leaves import Build, as_title
+from movebook.grammar.builder.leaves import Build, as_name, as_title, node
 from movebook.grammar.diagnostic import Span, fault
 
 
-def _block(lines: Iterable[Any]) -> tuple[Any, ...]:
+def _move(span: Span, title: n.Literal, kind: n.Name | None, lines: tuple[Any, ...]) -> d.Move:
+    for line in lines[1:]:
+        if type(line) is n.Prose:
+            help = "Move it to just under the title. For a condition, write `if ...:`; for text, start with `>`."
+            raise fault("syntax", "`when` can only be the first line of a move.", line.span, help)
+    when = lines[0] if type(lines[0]) is n.Prose else None
+    return d.Move(span, as_title(title), kind, when, lines[1:] if when else lines)
+
+
+def _block(span: Span, *lines: Any) -> tuple[Any, ...]:
     """Joins each `else` to its `if`, and adjacent `>` lines into paragraphs."""
     runs: list[list[Any]] = []
     for line in lines:
@@ -26,17 +35,6 @@ def _block(lines: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(map(_joined, runs))
 
 
-def _reroll_few(span: Span, name: n.Name, arguments: n.ListOf) -> n.Reroll:
-    few = n.Call(name.span._replace(end=arguments.span.end), name, arguments.items)
-    match few.arguments:
-        case (n.Name() as dice,) | (n.Name() as dice, _) if name.key in ("highest", "lowest"):
-            return n.Reroll(span, dice, None, few)
-    help = (
-        "Write `reroll thrown`, `reroll thrown where it is 1`, `reroll lowest(thrown)` or `reroll highest(thrown, 2)`."
-    )
-    raise fault("syntax", "`reroll` takes dice that have a name, or the highest or lowest of them.", few.span, help)
-
-
 def _continues(above: n.Say, below: n.Say) -> bool:
     return above.span.line + 1 == below.span.line and bool(above.lines[0].parts and below.lines[0].parts)
 
@@ -48,6 +46,17 @@ def _joined(run: list[Any]) -> Any:
     if type(first) is n.If:
         return n.If(first.span, (*first.branches, *run[1:]))
     return n.Say(first.span, tuple(say.lines[0] for say in run))
+
+
+def _reroll_few(span: Span, name: n.Name, arguments: n.ListOf) -> n.Reroll:
+    few = n.Call(name.span._replace(end=arguments.span.end), name, arguments.items)
+    match few.arguments:
+        case (n.Name() as dice,) | (n.Name() as dice, _) if name.key in ("highest", "lowest"):
+            return n.Reroll(span, dice, None, few)
+    help = (
+        "Write `reroll thrown`, `reroll thrown where it is 1`, `reroll lowest(thrown)` or `reroll highest(thrown, 2)`."
+    )
+    raise fault("syntax", "`reroll` takes dice that have a name, or the highest or lowest of them.", few.span, help)
 
 
 def _path(span: Span, first: n.Name, *rest: n.Name) -> n.Expression:
@@ -95,47 +104,45 @@ def _spend(span: Span, amount: Any, source: Any) -> n.Choose:
 
 
 RULES: dict[str, Build] = {
+    # Declarations
+    "bookkeeping": lambda span, *items: d.Bookkeeping(span, items),
+    "titles": lambda span, *titles: tuple(map(as_title, titles)),
+    "move": _move,
+    "words": lambda span, name, lines: d.Words(span, name, tuple(word for line in lines for word in line)),
+    "described_word": lambda span, word, about: word._replace(about=about.value if about else ""),
+    "faces": lambda span, *faces: tuple(face.value for face in faces),
+    "roll_definition": lambda span, default, name, *rest: node(d.RollDefinition)(span, name, default, *rest),
+    "total": lambda span, value: d.Total(span, "total", value),
+    "judge": lambda span, value: d.Total(span, "judge by", value),
+    "flag": lambda span, name, condition: d.Band(span, name, None, condition),
+    "rule": lambda span, lasting, title, *rest: node(d.Rule)(span, title, lasting, *rest),
+    "around_value": lambda span, timing, name: d.Around(span, timing.key, "value", name),
+    "whenever": lambda span, field, crossing, limit: d.Whenever(span, field, crossing.key != "reaches", limit),
+    # House rules and examples
+    "add_before_roll": lambda span, body: d.AddBlock(span, "before roll", body),
+    "add_at_start": lambda span, body: d.AddBlock(span, "at start", body),
+    "remove_option": lambda span, label: d.ReplaceOption(span, label, ()),
+    "label": lambda span, label: as_name(label),
+    "given": lambda span, *assignments: d.Given(span, assignments),
+    "pick": lambda span, *labels: d.Pick(span, labels),
     # Statements
-    "body": lambda span, *lines: _block(lines),
-    "indented": lambda span, *lines: _block(lines),
-    "let": n.Let,
+    "body": _block,
+    "indented": _block,
     "let_block": lambda span, name, body: n.Let(span, name, None, body),
     "asked": lambda span, *parts: (parts[-1], parts[0] if len(parts) > 1 else None),
     "usually": lambda span, value: (value, None),
     "unasked": lambda span, value: (None, value),
-    "set": n.Set,
-    "add": lambda span, new, value, target, bindings, name: n.Add(span, bool(new), value, target, bindings or (), name),
-    "subtract": n.Subtract,
-    "remove": n.Remove,
-    "clear": n.Clear,
-    "shift": lambda span, direction, target, amount: n.Shift(span, direction.key, target, amount),
-    "reroll": n.Reroll,
     "reroll_few": _reroll_few,
     "if_branch": lambda span, condition, body: n.If(span, (n.Branch(span, condition, body),)),
-    "else_branch": n.Branch,
-    "for_each": n.ForEach,
-    "repeat": n.Repeat,
-    "do": lambda span, name, arguments: n.Do(span, name, arguments.items if arguments else ()),
-    "return_": n.Return,
-    "stop": n.Stop,
-    "cancel": n.Cancel,
-    "refuse": n.Refuse,
-    "keep": n.Keep,
-    "on": lambda span, selectors, only, body: n.On(span, selectors, bool(only), body),
-    "roll": lambda span, what, actor, without: n.Roll(span, what, actor, without or ()),
     "bare_roll": lambda span: n.Roll(span, None),
-    "play": lambda span, title, actor, bindings: n.Play(span, as_title(title), actor, bindings or ()),
-    "binding": n.Binding,
     "give": lambda span, title, sheet, lifetime: n.Give(span, as_title(title), sheet, *(lifetime or (None, None))),
     "for_uses": lambda span, uses: (uses, None),
     "until_end": lambda span, period: (None, period),
-    "end": n.End,
-    "pay": n.Pay,
     "reveal": lambda span, name: n.Reveal(span, name, False),
     "apply": lambda span, name: n.Reveal(span, name, True),
     "path": _path,
     # Pick-lists
-    "list": n.PickList,
+    **dict.fromkeys(["chooser", "secret_chooser", "offerer"], lambda span, who=None: (span, who)),
     "choose": _choose("choose"),
     "choose_secretly": _choose("secretly"),
     "offer": _choose("offer"),

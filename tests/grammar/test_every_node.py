@@ -5,9 +5,9 @@ from typing import get_args
 
 import pytest
 
+from movebook.grammar import builder
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.builder import Builder
 from movebook.grammar.formatter import meaning
 from movebook.grammar.lexer import split_declarations
 from movebook.grammar.printer import printed
@@ -35,8 +35,11 @@ def test_the_builder_has_a_function_for_each_rule_of_the_grammar(parser):
         rule for rule in parser._lark.rules if rule.alias or not (rule.options.expand1 and len(rule.expansion) == 1)
     ]
     names = {str(rule.alias or rule.options.template_source or rule.origin.name) for rule in rules}
-    built = vars(Builder(parser.expression))
-    assert {name for name in names if name[0] != "_"} == {name for name in built if name[0] != "_"}
+    names, built = (
+        {name for name in each if name[0] != "_"} for each in (names, vars(builder.Builder(parser.expression)))
+    )
+    assert names <= built
+    assert built - names <= builder.NODES.keys()
 
 
 def test_children_reach_every_line(tree):
