@@ -1,11 +1,11 @@
 """Applies the lines of an `amend` block to the definition that it names.
 
 Each change finds the lines that it aims at, by label, name or range, and `rewrite` gives a new tree with those lines
-replaced. A line that is not a change, such as a statement or a field, goes at the end. A change that aims at nothing is
-a finding, and the others are still made.
+replaced. A line that is not a change, such as a statement or a field, goes at the end. A change that aims at nothing
+raises MovebookError.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from movebook.grammar import declarations as d
@@ -17,23 +17,6 @@ from movebook.interpreter.model.book import Book
 
 _Node = TypeVar("_Node")
 Lines = tuple[Any, ...]
-
-
-def amend(
-    old: d.Definition, block: d.Amend, book: Book, later_labels: set[str]
-) -> tuple[d.Definition, list[tuple[d.Change, Diagnostic]]]:
-    """The definition with every change that could be made, and a finding for each that could not.
-
-    An added option goes ahead of those with `later_labels`, so that it has the number that it had before they came.
-    """
-    failures: list[tuple[d.Change, Diagnostic]] = []
-    amender = _Amender(book, later_labels)
-    for change in block.changes:
-        try:
-            old = amender.apply(old, change)
-        except MovebookError as error:
-            failures.append((change, error.diagnostics[0]))
-    return old, failures
 
 
 def lists_aimed_at(move: d.Move, change: d.Change, book: Book) -> list[n.PickList]:
@@ -49,11 +32,7 @@ def lists_aimed_at(move: d.Move, change: d.Change, book: Book) -> list[n.PickLis
     label = change.label if isinstance(change, d.ReplaceOption) else change.position and change.position.label
     if not label or label.key.isdecimal():
         return shared if len(shared) == 1 and not own else []
-
-    def has_it(holder: n.PickList | n.Choose) -> bool:
-        return any(option.label and option.label.key == label.key for option in holder.options)
-
-    return [] if any(map(has_it, own)) else list(filter(has_it, shared))
+    return [] if _labelled(own, label) else [each for each in shared if _labelled([each], label)]
 
 
 def parts_changed(change: object) -> list[tuple[str, bool]]:
@@ -65,10 +44,8 @@ def parts_changed(change: object) -> list[tuple[str, bool]]:
             return [(keyword, True)]
         case d.Replace(new=n.Roll() | n.Prose() as new):
             return [(type(new).__name__, True)]
-        case d.Replace(new=n.Let(name=name) | n.Ask(name=name) | n.PickList(name=name)):
-            return [(name.key, True)]
-        case d.Replace(new=d.Band(name=name) | d.Field(name=name)):
-            return [(name.key, True)]
+        case d.Replace(new=n.Let() | n.Ask() | n.PickList() | d.Band() | d.Field() as named):
+            return [(named.name.key, True)]
         case d.RemovePart():
             return [(change.name.key, True)]
         case d.ReplaceOption():
@@ -89,12 +66,21 @@ def _lists_in(lines: Lines) -> list[n.PickList | n.Choose]:
     return [node for node in n.walk(lines) if isinstance(node, n.PickList | n.Choose) and node.options]
 
 
+def _labelled(holders: Iterable[n.PickList | n.Choose], label: n.Name) -> list[n.Option]:
+    return [option for each in holders for option in each.options if option.label and option.label.key == label.key]
+
+
 def _missing(what: str, name: n.Name, known: list[str], help: str = "") -> MovebookError:
     message, help = f"There is no {what} `{name.text}` here.", help or suggest(name.text, known)
     return MovebookError(Diagnostic("unknown-name", message, name.span, help, known=tuple(known)))
 
 
-class _Amender:
+class Amender:
+    """Makes the changes of one `amend` block.
+
+    An added option goes ahead of those with `later_labels`, so that it has the number that it had before they came.
+    """
+
     def __init__(self, book: Book, later_labels: set[str]) -> None:
         self.book = book
         self.later_labels = later_labels
@@ -197,8 +183,7 @@ class _Amender:
         else:
             outermost = [holder for holder in holders if not any(holder in n.walk(other.options) for other in holders)]
             if len(outermost) != 1:
-                sources = (self.book.find(n.PickList, c.source.key) for c in _all(lines, n.Choose) if c.source)
-                help = _shared_help(next(filter(None, sources), None)) if not holders else ""
+                help = _shared_help(next(self._lists_used(lines), None)) if not holders else ""
                 message = f"There {'are several lists' if holders else 'is no list'} here to add to."
                 code = "ambiguous-name" if holders else "unknown-name"
                 raise fault(code, message, change.span, help or "Say where it goes: `add option after LABEL:`.")
@@ -210,19 +195,20 @@ class _Amender:
 
     def _at_option(self, lines: Lines, label: n.Name, change: Callable[[n.Option], Lines]) -> Lines:
         holders = _lists_in(lines)
-        options = [option for holder in holders for option in holder.options]
         if label.key.isdecimal():
             matches = list(holders[0].options[int(label.key) - 1 : int(label.key)]) if holders else []
         else:
-            matches = [option for option in options if option.label and option.label.key == label.key]
+            matches = _labelled(holders, label)
         if not matches:
-            lists = self.book.all(n.PickList)
-            shared = next((s for s in lists if any(o.label and o.label.key == label.key for o in s.options)), None)
-            known = [option.label.text for option in options if option.label]
-            used = filter(None, (self.book.find(n.PickList, c.source.key) for c in _all(lines, n.Choose) if c.source))
-            known += [option.label.text for each in used for option in each.options if option.label]
-            raise _missing("option", label, known, _shared_help(shared))
+            shared = next((each for each in self.book.all(n.PickList) if _labelled([each], label)), None)
+            options = [option for each in (*holders, *self._lists_used(lines)) for option in each.options]
+            raise _missing("option", label, [each.label.text for each in options if each.label], _shared_help(shared))
         return n.rewrite(lines, lambda line: change(line) if line in matches else None)
+
+    def _lists_used(self, lines: Lines) -> Iterator[n.PickList]:
+        """The top-level lists that these lines choose from."""
+        sources = (choice.source for choice in _all(lines, n.Choose) if choice.source)
+        return filter(None, (self.book.find(n.PickList, source.key) for source in sources))
 
     def _add_word(self, lines: Lines, target: n.Name, change: d.AddWord) -> Lines:
         holders = [node for node in n.walk(lines) if isinstance(node, n.Ask | d.Field)]
@@ -264,9 +250,7 @@ _Typed = TypeVar("_Typed", n.Ask, d.Field)
 
 def _with_words(holder: _Typed, change: d.Change, book: Book) -> _Typed:
     inner = holder.type.item if isinstance(holder.type, n.Many) else holder.type
-    # `one of NAME` names a set of words, as `NAME` alone does.
-    named = inner.words[0] if isinstance(inner, n.OneOf) and len(inner.words) == 1 else inner
-    shared = book.find(d.Words, named.name.key) if isinstance(named, n.NamedType | n.Word) else None
+    shared = book.words_named_by(inner)
     if shared or not isinstance(inner, n.OneOf):
         help = f"Its words stand by themselves: write `amend words {shared.name.text}:`." if shared else ""
         raise fault("type-mismatch", f"`{holder.name.text}` has no `one of` to change.", change.span, help)

@@ -11,12 +11,12 @@ from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import suggest
-from movebook.interpreter.load.amend import amend, lists_aimed_at, parts_changed
-from movebook.interpreter.load.declared import LABELS
-from movebook.interpreter.load.later_names import is_later_change, step_aside
+from movebook.interpreter.load.amend import Amender, lists_aimed_at, parts_changed
+from movebook.interpreter.load.later_names import LABELS, is_later_change, rename_clashes
 from movebook.interpreter.load.sources import Layer, Sources
 from movebook.interpreter.load.wording import apply_wording, drop_what_is_gone
 from movebook.interpreter.model.book import SORTS, Book
+from movebook.interpreter.resolve.scope import duplicate
 
 
 class _Edit(NamedTuple):
@@ -30,7 +30,7 @@ class _Edit(NamedTuple):
 
 
 def merge(sources: Sources) -> tuple[Book, list[Diagnostic]]:
-    layers, later = step_aside(sources.layers)
+    layers, later = rename_clashes(sources.layers)
     book = Book(files=sources.files, name=layers[-1].name)
     book.shown_names = {new: book.shown(old) for (_, old), new in later.items() if new != old}
     merger = _Merger(book, {key for (sort, _), key in later.items() if sort == LABELS})
@@ -148,17 +148,15 @@ class _Merger:
                     help += f" To change only a part, use `amend {sort}`."
                 elif sort == "value":
                     help = f"To change its value, write `set {new.name.text} to ...`. Or give this one another name."
-                first = Diagnostic("duplicate", "It is first declared here.", old.name.span)
                 message = f"There is already a {_spelled(rival, new.name)}.".replace("a `", "a value called `")
-                raise MovebookError(Diagnostic("duplicate", message, new.name.span, help, related=(first,)))
-        if isinstance(new, d.RollDefinition) and new.default:
-            self._check_only_default(new)
+                raise MovebookError(duplicate(message, new.name, old.name.span, help))
+        self._check_only_default(new)
         self.book.definitions[sort][key] = new
         if sort == "move":
             self.book.groups[key] = self.group
 
-    def _check_only_default(self, new: d.RollDefinition) -> None:
-        for old in self.book.all(d.RollDefinition):
+    def _check_only_default(self, new: d.Definition) -> None:
+        for old in self.book.all(d.RollDefinition) if isinstance(new, d.RollDefinition) and new.default else ():
             if old.default and old.name.key != new.name.key:
                 help = f"Leave out `default` here, or write `replace roll {old.name.text}`."
                 raise fault("duplicate", f"The default roll is already `{old.name.text}`.", new.span, help)
@@ -167,59 +165,55 @@ class _Merger:
         sort = SORTS[type(new)]
         if not (old := self._target(sort, new.name)) or self._would_undo(sort, new.name):
             return
+        self._check_only_default(new)
         if isinstance(new, d.RollDefinition) and isinstance(old, d.RollDefinition):
-            if new.default:
-                self._check_only_default(new)
             new = new._replace(default=new.default or old.default)
-        self.book.definitions[sort][new.name.key] = new
-        self._record(sort, new.name, _Edit(self.layer, span, "", True))
+        self._overwrite(span, new)
 
     def _set(self, line: d.Setting) -> None:
         old = None if self._would_undo("value", line.name) else self._target("value", line.name)
-        new: d.Definition
         if isinstance(old, n.Let):
-            new = n.Let(line.span, old.name, line.value)
+            self._overwrite(line.span, n.Let(line.span, old.name, line.value))
         elif isinstance(old, n.Ask):
-            new = old._replace(usual=line.value) if old.usual else old._replace(unasked=line.value)
-        else:
-            return
-        self.book.definitions["value"][line.name.key] = new
-        self._record("value", line.name, _Edit(self.layer, line.span, "", True))
+            self._overwrite(
+                line.span, old._replace(usual=line.value) if old.usual else old._replace(unasked=line.value)
+            )
+
+    def _overwrite(self, span: Span, new: d.Definition) -> None:
+        self.book.definitions[SORTS[type(new)]][new.name.key] = new
+        self._record(SORTS[type(new)], new.name, _Edit(self.layer, span, "", True))
 
     def _amend(self, line: d.Amend) -> None:
         sort = self._sort_aimed_at(line)
         if not (old := self._target(sort, line.name)):
             return
-        line = line._replace(changes=tuple(c for c in line.changes if not self._would_undo(sort, line.name, c)))
-        if isinstance(old, d.Move):
-            line = self._amend_its_lists(old, line)
-        self._apply(sort, old, line)
-
-    def _amend_its_lists(self, move: d.Move, line: d.Amend) -> d.Amend:
-        """Hands changes to options on to the top-level lists that hold them, and gives back the rest."""
-        rest = []
+        amender = Amender(self.book, self.later_labels)
+        new, definitions = old, self.book.definitions
         for change in line.changes:
-            lists = lists_aimed_at(move, change, self.book)
+            if self._would_undo(sort, line.name, change):
+                continue
+            # A change to a move's options is handed on to the top-level lists that hold them.
+            lists = lists_aimed_at(old, change, self.book) if isinstance(old, d.Move) else []
             for each in lists:
-                self._apply("list", each, line._replace(name=each.name, changes=(change,)))
-            if not lists:
-                rest.append(change)
-        return line._replace(changes=tuple(rest))
+                definitions["list"][each.name.key] = self._changed(amender, each, change)
+            new = new if lists else self._changed(amender, new, change)
+        definitions[sort][line.name.key] = new
 
-    def _apply(self, sort: str, old: d.Definition, line: d.Amend) -> None:
-        self.book.definitions[sort][line.name.key], failures = amend(old, line, self.book, self.later_labels)
-        edits = self.edits.get((sort, line.name.key), [])
-        for change, failure in failures:
-            earlier = (edit for edit in edits if edit.overwrites and edit.layer is not self.layer)
-            aims = {"", *(part for part, _ in parts_changed(change))}
-            causes = [Diagnostic(failure.code, "It was changed here.", t.span) for t in earlier if t.part in aims]
-            if not (causes and self._gives_way_to(edits)):
-                self.diagnostics.append(failure._replace(related=(*failure.related, *causes)))
-        failed = [change for change, _ in failures]
-        for change in line.changes:
-            if change not in failed:
-                for part, overwrites in parts_changed(change):
-                    self._record(sort, line.name, _Edit(self.layer, change.span, part, overwrites))
+    def _changed(self, amender: Amender, old: d.Definition, change: d.Change) -> d.Definition:
+        """A change that cannot be made is a finding, and leaves the definition as it was."""
+        sort = SORTS[type(old)]
+        try:
+            new = amender.apply(old, change)
+        except MovebookError as error:
+            failure = error.diagnostics[0]
+            earlier = [edit for edit in self._overwritten(sort, old.name, change) if edit.layer is not self.layer]
+            if not (earlier and self._gives_way_to(self.edits[sort, old.name.key])):
+                causes = tuple(Diagnostic(failure.code, "It was changed here.", edit.span) for edit in earlier)
+                self.diagnostics.append(failure._replace(related=causes))
+            return old
+        for part, overwrites in parts_changed(change):
+            self._record(sort, old.name, _Edit(self.layer, change.span, part, overwrites))
+        return new
 
     def _target(self, sort: str, name: n.Name) -> d.Definition | None:
         """What a change aims at. It is None, with no new finding, if that did not parse or the change is dropped."""
@@ -243,9 +237,12 @@ class _Merger:
 
     def _would_undo(self, sort: str, name: n.Name, change: d.Change | None = None) -> bool:
         """Whether a change that a game gained later aims at what a house rule has already overwritten."""
+        return self._gives_way_to(self._overwritten(sort, name, change)) and is_later_change(self.layer, name)
+
+    def _overwritten(self, sort: str, name: n.Name, change: d.Change | None) -> list[_Edit]:
+        """The edits so far that overwrote a whole definition, or a part of it that this change aims at."""
         aims = {"", *(part for part, _ in parts_changed(change))}
-        edits = [edit for edit in self.edits.get((sort, name.key), []) if edit.overwrites and edit.part in aims]
-        return self._gives_way_to(edits) and is_later_change(self.layer, name)
+        return [edit for edit in self.edits.get((sort, name.key), []) if edit.overwrites and edit.part in aims]
 
     def _gives_way_to(self, edits: list[_Edit]) -> bool:
         """Whether this is a shipped game, and a house rule that was loaded before it made one of these changes.
@@ -268,9 +265,8 @@ def _overrules(new: _Edit, old: _Edit) -> bool:
 
 
 def _conflict(old: _Edit, new: _Edit) -> Diagnostic:
-    message = (
-        f'"{old.layer.name}" and "{new.layer.name}" both change this, and the change in "{old.layer.name}" is lost.'
-    )
+    loser = old.layer.name
+    message = f'"{loser}" and "{new.layer.name}" both change this, and the change in "{loser}" is lost.'
     help = "Use only one of them, or make the change yourself in the file that extends both."
     other = Diagnostic("conflict", "The other change is here.", old.span, severity="warning")
     return Diagnostic("conflict", message, new.span, help, "warning", related=(other,))

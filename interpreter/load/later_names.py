@@ -7,22 +7,47 @@ declares one of them, the game's is renamed in all shipped lines before anything
 between the two keeps its own change to any of those.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, title_key
-from movebook.interpreter.load.declared import LABELS, OTHERS, VALUES, declared_in
 from movebook.interpreter.load.sources import Layer
 from movebook.interpreter.resolve.examples import names_given
 
+# All that a bare name can stand for is of one sort. Labels, and the rest, have names of their own.
+VALUES, LABELS, OTHERS = "values", "labels", "others"
+
+# For each node that declares names: the fields that hold them, with the sort of each.
+DECLARES: dict[type, dict[str, str]] = {
+    **{shape: {"name": VALUES} for shape in (n.Let, n.Ask, n.Word, n.ForEach, n.Each, n.Add, d.Field, d.Band)},
+    # `the KIND` is answered by the name of the kind, as a question is.
+    d.Sheet: {"name": VALUES},
+    **{shape: {"name": OTHERS} for shape in (d.Words, d.Die, n.PickList)},
+    **{shape: {"name": OTHERS, "parameters": VALUES} for shape in (d.Procedure, d.RollDefinition)},
+    n.Choose: {"kept_as": VALUES},
+    n.Option: {"label": LABELS},
+    d.Vocabulary: {"names": VALUES},
+}
 # The fields of each node whose names are not values.
 _SORTS: dict[type, dict[str, str]] = {
     **{shape: {"label": LABELS} for shape in (n.Option, d.Position, d.ReplaceOption)},
     **{shape: {"name": OTHERS, "moves": OTHERS} for shape in (d.Move, d.Rule, d.Amend, d.Around, n.Call)},
     **{shape: {"title": OTHERS} for shape in (n.Play, n.Give)},
 }
+
+
+def declared_in(layer: Layer) -> Iterator[tuple[str, n.Name]]:
+    """Each name with its sort. What a `replace` stands in for was declared by someone else, and is left out."""
+    replacing: object = None
+    for node in n.walk(tuple(line for line in layer.lines if type(line) is not d.Example)):
+        if type(node) is d.Replace:
+            replacing = node.new
+        for field, sort in DECLARES.get(type(node), {}).items():
+            if node is not replacing or field != "name":
+                yield from ((sort, name) for name in n.walk(getattr(node, field)) if type(name) is n.Name)
 
 
 def _listed(layer: Layer, mark: str) -> list[str]:
@@ -34,7 +59,7 @@ def is_later_change(layer: Layer, name: n.Name) -> bool:
     return title_key(name.text) in map(title_key, _listed(layer, "# changes give way:"))
 
 
-def step_aside(layers: list[Layer]) -> tuple[list[Layer], dict[tuple[str, str], str]]:
+def rename_clashes(layers: list[Layer]) -> tuple[list[Layer], dict[tuple[str, str], str]]:
     """The layers with any such names renamed, and what each later name is now called, by its sort and first name."""
     listed = (name for layer in layers for name in _listed(layer, "# gives way:"))
     later = {(LABELS if name[0] == "[" else VALUES, name.strip("[]")): name.strip("[]") for name in listed}
@@ -47,9 +72,8 @@ def step_aside(layers: list[Layer]) -> tuple[list[Layer], dict[tuple[str, str], 
     for sort, key in later:
         while (sort, later[sort, key]) in taken:
             later[sort, key] = f"game_{later[sort, key]}"
-    return [
-        layer._replace(files=_renamed(layer.files, later)) if layer.is_shipped else layer for layer in layers
-    ], later
+    renamed = [layer._replace(files=_renamed(layer.files, later)) if layer.is_shipped else layer for layer in layers]
+    return renamed, later
 
 
 def _renamed(node: Any, names: dict[tuple[str, str], str], sort: str = VALUES) -> Any:

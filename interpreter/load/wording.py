@@ -1,14 +1,15 @@
 """Applies `show` and `bookkeeping` lines, once the rest of their ruleset is in the book."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import Diagnostic
-from movebook.grammar.names import suggest, title_key
-from movebook.interpreter.load.declared import VALUES, declared_in
+from movebook.grammar.names import title_key
+from movebook.interpreter.load.later_names import VALUES, declared_in
 from movebook.interpreter.load.sources import Layer
 from movebook.interpreter.model.book import Book
+from movebook.interpreter.resolve.scope import unknown_name
 
 
 def apply_wording(book: Book, layers: list[Layer]) -> Iterator[Diagnostic]:
@@ -26,15 +27,16 @@ def apply_wording(book: Book, layers: list[Layer]) -> Iterator[Diagnostic]:
             key = line.name.key
             book.shown_names[key] = line.text
             book.bookkeeping -= {key, *(f"{kind}.{key}" for kind in book.definitions["sheet"])}
-            if key not in known:
-                yield from _unknown(book, "name in these rules", line.name, known.values())
+            if key not in known and key not in book.unread:
+                yield unknown_name("name in these rules", line.name, known.values())
             continue
         for item in line.items:
             what, name, found = _candidates(book, item)
             keys = {key for key, each in found.items() if each.key == name.key}
             book.bookkeeping |= keys
-            if not keys and (sees_all or not (name.key in known or isinstance(item, n.Literal))):
-                yield from _unknown(book, what, name, (each.text for each in found.values()))
+            may_be_removed = not sees_all and (name.key in known or isinstance(item, n.Literal))
+            if not (keys or may_be_removed or name.key in book.unread):
+                yield unknown_name(what, name, (each.text for each in found.values()))
 
 
 def drop_what_is_gone(book: Book) -> None:
@@ -62,13 +64,6 @@ def _candidates(book: Book, item: n.Name | n.Member | n.Literal) -> tuple[str, n
     if not book.find(d.Sheet, kind.key):
         return "kind of sheet", kind, {sheet.name.key: sheet.name for sheet in book.all(d.Sheet)}
     return f"field of a {kind.text}", item.name, {k: v for k, v in fields.items() if k.startswith(f"{kind.key}.")}
-
-
-def _unknown(book: Book, what: str, name: n.Name, known: Iterable[str]) -> Iterator[Diagnostic]:
-    if name.key not in book.unread:
-        names, quote = tuple(known), '"' if what == "lasting rule" else "`"
-        message = f"There is no {what} called {quote}{name.text}{quote}."
-        yield Diagnostic("unknown-name", message, name.span, suggest(name.text, names, quote), known=names)
 
 
 def _forget_hidden_questions(book: Book, layers: list[Layer]) -> None:

@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
 from movebook.grammar.printer import expression_text
 from movebook.interpreter.model import code as c
@@ -14,6 +13,8 @@ from movebook.interpreter.resolve.fitting import condition, fit, fitted, mismatc
 from movebook.interpreter.resolve.names import advise_if_unknown, field_names, find_binding
 from movebook.interpreter.resolve.scope import STATEMENTS, Scope, checks
 from movebook.interpreter.resolve.statements import lasting_rule
+
+_ARITHMETIC: dict[type, Literal["add", "subtract", "pay"]] = {n.Add: "add", n.Subtract: "subtract", n.Pay: "pay"}
 
 
 class Place(NamedTuple):
@@ -48,7 +49,8 @@ def place(scope: Scope, node: n.Expression) -> Place | None:
         fields = [kind.fields[key] for kind in kinds for key in keys if key in kind.fields]
         if not isinstance(code.key, str):
             return Place(code, type)
-        declared = scope.resolver.references.get(node.name.span if isinstance(node, n.Member) else _part_span(node))
+        name = node.name if isinstance(node, n.Member) else node.part if isinstance(node, n.Of) else node
+        declared = scope.resolver.references.get(name.span)
         if field := next((field for field in fields if field.span == declared), None):
             return Place(code, type, field)
         help = "It is worked out each time it is read. Change what it is worked out from."
@@ -73,15 +75,10 @@ def _how_to_declare(scope: Scope, name: n.Name) -> str:
     return f"{field} For this move alone, add `let {name.text} = 0` above."
 
 
-def _part_span(node: n.Expression) -> Span:
-    return node.part.span if isinstance(node, n.Of) else node.span
-
-
 def _learn(scope: Scope, target: n.Expression, type: Type) -> None:
     """A name that began as `none` or `[]` takes its type from the first value that it is given."""
     if isinstance(target, n.Name) and target.key in scope.locals:
-        binding = scope.locals[target.key]._replace(type=type)
-        scope.locals[target.key] = scope.declared[target.key] = binding
+        scope.bind(target.key, scope.locals[target.key]._replace(type=type))
 
 
 @checks(STATEMENTS, n.Set)
@@ -107,10 +104,7 @@ def _set_outcome(scope: Scope, node: n.Set, target: c.LatestRoll) -> c.Change | 
     name = node.value
     if not isinstance(name, n.Name):
         scope.report("type-mismatch", "The outcome can only be set to a band, by its name.", name.span)
-    elif name.key not in bands:
-        scope.unknown("band of this roll", name, [band.name for band in bands.values()])
-    else:
-        scope.refer(name.span, bands[name.key].span)
+    elif scope.has_band(name, bands):
         return c.Change(node.span, "set", target, c.Const(name.span, name.key), Type("roll"))
     return None
 
@@ -128,14 +122,13 @@ def _add(scope: Scope, node: n.Add) -> c.Statement | None:
     if (node.new or node.bindings or node.name) and target.type.form != "any":
         mismatch(scope, node.target, target.type, "a `many` of sheets", "`new`, `with` and `as` are for entries.")
     if target.type.form != "list":
-        return _arithmetic(scope, "add", node, target)
+        return _arithmetic(scope, node, target)
     value = scope.expression(node.value, target.type.element)
     if target.type.element.form == "any":
         target = target._replace(type=list_of(NUMBER if value.type.form == "dice" else widened(value.type)))
         _learn(scope, node.target, target.type)
-    return c.Change(
-        node.span, "append", target.code, fitted(scope, node.value, value, target.type.element), target.type
-    )
+    item = fitted(scope, node.value, value, target.type.element)
+    return c.Change(node.span, "append", target.code, item, target.type)
 
 
 def _add_entry(scope: Scope, node: n.Add, target: Place) -> c.AddEntry:
@@ -157,21 +150,19 @@ def _add_entry(scope: Scope, node: n.Add, target: Place) -> c.AddEntry:
     return c.AddEntry(node.span, target.code, code, node.new, tuple(bindings), slot)
 
 
-def _arithmetic(
-    scope: Scope, how: Literal["add", "subtract", "pay"], node: n.Add | n.Subtract | n.Pay, target: Place
-) -> c.Change:
+def _arithmetic(scope: Scope, node: n.Add | n.Subtract | n.Pay, target: Place) -> c.Change:
     amount = fit(scope, node.amount if isinstance(node, n.Pay) else node.value, NUMBER)
     if target.type.form not in ("number", "dice", "any") or target.type.words:
         helps = {"words": "Use `raise` or `lower` to move along words.", "list": "Use `remove` to take something out."}
         helps["sheet"] = f"Name one of its fields, as in `{expression_text(node.target)}.FIELD`."
         mismatch(scope, node.target, target.type, "a number", helps.get(target.type.form, "Use `set` to change it."))
-    return c.Change(node.span, how, target.code, amount, target.type)
+    return c.Change(node.span, _ARITHMETIC[type(node)], target.code, amount, target.type)
 
 
 @checks(STATEMENTS, n.Subtract, n.Pay)
 def _subtract(scope: Scope, node: n.Subtract | n.Pay) -> c.Change | None:
     target = place(scope, node.target)
-    return target and _arithmetic(scope, "pay" if isinstance(node, n.Pay) else "subtract", node, target)
+    return target and _arithmetic(scope, node, target)
 
 
 @checks(STATEMENTS, n.Remove)
@@ -234,7 +225,7 @@ def _reroll(scope: Scope, node: n.Reroll) -> c.Reroll | None:
     if few := node.few:
         how, which = few.name.key, fit(scope, few.arguments[1], NUMBER) if few.arguments[1:] else c.Const(node.span, 1)
     else:
-        with scope.briefly(n.Name(node.span, "it", "it"), NUMBER):
+        with scope.local_names(n.Name(node.span, "it", "it"), NUMBER):
             how, which = "where", condition(scope, node.condition) if node.condition else c.Const(node.span, True)
     if target is None:
         return None

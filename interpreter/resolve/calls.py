@@ -2,7 +2,6 @@
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import Span
 from movebook.grammar.printer import commas
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
@@ -13,12 +12,12 @@ from movebook.interpreter.resolve.index import type_of
 from movebook.interpreter.resolve.scope import (
     EXPRESSIONS,
     STATEMENTS,
-    RollView,
     Scope,
     Typed,
     checks,
     either_roll,
-)  # fmt: skip
+    failed,
+)
 
 # The fewest and the most values that each takes.
 BUILT_IN = {
@@ -33,21 +32,18 @@ def _call(scope: Scope, node: n.Call, expected: Type | None) -> Typed:
     if book.find(d.Procedure, name.key):
         return thrown_once(scope, lambda: _procedure_value(scope, node))
     if name.key == "said" and scope.loose is not None and len(node.arguments) == 1:
-        return Typed(
-            c.Operation(node.span, "said", (c.Local(node.span, "#said", "said"), fit(scope, node.arguments[0], TEXT))),
-            YES_NO,
+        operands = (c.Local(node.span, "#said", "said"), fit(scope, node.arguments[0], TEXT))
+        return Typed(c.Operation(node.span, "said", operands), YES_NO)
+    if name.key not in BUILT_IN and book.find(d.RollDefinition, name.key):
+        return scope.unknown(
+            "procedure", name, (), f"It is a roll: write `roll {name.text}(...)` with nothing after it."
         )
     if name.key not in BUILT_IN:
-        help = (
-            f"It is a roll: write `roll {name.text}(...)` with nothing after it."
-            if book.find(d.RollDefinition, name.key)
-            else ""
-        )
-        return scope.unknown("procedure", name, () if help else [*book.names("procedure"), *BUILT_IN], help)
+        return scope.unknown("procedure", name, [*book.names("procedure"), *BUILT_IN])
     fewest, most = BUILT_IN[name.key]
     if not fewest <= len(node.arguments) <= most:
         wanted = str(fewest) if fewest == most else f"{fewest} or {most if most < 3 else 'more'}"
-        return wrong_count(scope, name, wanted, len(node.arguments))
+        return _wrong_count(scope, name, wanted, len(node.arguments))
     if name.key == "picked":
         return _picked(scope, node)
     if name.key == "join":
@@ -64,21 +60,27 @@ def _call(scope: Scope, node: n.Call, expected: Type | None) -> Typed:
     return _of_list(scope, node, items_of(scope, node.arguments[0]))
 
 
-def wrong_count(scope: Scope, name: n.Name, wanted: str, given: int, help: str = "") -> Typed:
+def _wrong_count(scope: Scope, name: n.Name, wanted: str, given: int, help: str = "") -> Typed:
     message = f"`{name.text}` takes {wanted} value{'' if wanted == '1' else 's'} in its brackets, but is given {given}."
     return scope.report("type-mismatch", message, name.span, help)
+
+
+def takes(scope: Scope, declared: d.Procedure | d.RollDefinition, name: n.Name, given: int) -> bool:
+    """Whether a call gives a value for each parameter. Reports it if not."""
+    wanted = len(declared.parameters)
+    if given != wanted:
+        keyword = "roll " if isinstance(declared, d.RollDefinition) else ""
+        signature = f"{keyword}{declared.name.text}({commas(declared.parameters)})"
+        _wrong_count(scope, name, str(wanted), given, f"It is declared as `{signature}`.")
+    return given == wanted
 
 
 def _picked(scope: Scope, node: n.Call) -> Typed:
     label = node.arguments[0]
     if not isinstance(label, n.Name):
-        return scope.report(
-            "type-mismatch", "`picked` takes an option's label.", label.span, "Write it with no quotes."
-        )
-    # A house rule may remove an option that a shipped game tests for. It is then never picked.
-    changes = (span for spans in scope.resolver.book.changes.values() for span in spans)
-    if not scope.is_shipped(label.span) or all(map(scope.is_shipped, changes)):
-        scope.resolver.tested_labels.append((scope, label))
+        help = "Write it with no quotes."
+        return scope.report("type-mismatch", "`picked` takes an option's label.", label.span, help)
+    scope.resolver.tested_labels.append((scope, label))
     return Typed(c.Picked(node.span, label.key), NUMBER)
 
 
@@ -109,20 +111,12 @@ def _extreme(scope: Scope, node: n.Call, items: Typed) -> Typed:
     return Typed(c.Operation(node.span, name, (items.code, order)), widened(item))
 
 
-def _procedure(
-    scope: Scope, name: n.Name, arguments: tuple[n.Expression, ...], span: Span
-) -> tuple[c.Call, Unit] | None:
-    book = scope.resolver.book
+def _procedure(scope: Scope, node: n.Call | n.Do) -> tuple[c.Call, Unit] | None:
+    span, name, arguments = node
     values = [scope.expression(argument) for argument in arguments]
-    procedure = book.find(d.Procedure, name.key)
-    if procedure is None:
-        help = f'To run a move, write `play "{name.text}"`.' if name.key in book.definitions["move"] else ""
-        scope.unknown("procedure", name, book.names("procedure"), help)
-        return None
-    scope.refer(name.span, procedure.name.span)
-    if len(values) != len(procedure.parameters):
-        signature = f"{procedure.name.text}({commas(procedure.parameters)})"
-        wrong_count(scope, name, str(len(procedure.parameters)), len(values), f"It is declared as `{signature}`.")
+    help = f'To run a move, write `play "{name.text}"`.' if scope.resolver.book.find(d.Move, name.key) else ""
+    procedure = scope.find(d.Procedure, name, help)
+    if procedure is None or not takes(scope, procedure, name, len(values)):
         return None
     unit = scope.resolver.instance(procedure, scope.kind, tuple(widened(value.type) for value in values), span)
     scope.unit.links.add(unit.id)
@@ -136,51 +130,40 @@ def _procedure(
 
 
 def _procedure_value(scope: Scope, node: n.Call) -> Typed:
-    found = _procedure(scope, node.name, node.arguments, node.span)
+    found = _procedure(scope, node)
     if found and found[1].result.form == "none":
         help = f"End it with `return` and a value, or run it on a line of its own: `do {node.name.text}(...)`."
         return scope.report("type-mismatch", f"`{node.name.text}` gives nothing back.", node.span, help)
-    return Typed(found[0], found[1].result) if found else Typed(c.Const(node.span, None), ANY)
+    return Typed(found[0], found[1].result) if found else failed(node.span)
 
 
 @checks(STATEMENTS, n.Do)
 def _do(scope: Scope, node: n.Do) -> c.Do | None:
-    found = _procedure(scope, node.name, node.arguments, node.span)
+    found = _procedure(scope, node)
     return found and c.Do(node.span, found[0])
-
-
-def find_move(scope: Scope, title: n.Name) -> d.Move | None:
-    move = scope.resolver.book.find(d.Move, title.key)
-    if move:
-        scope.refer(title.span, move.name.span)
-    else:
-        scope.unknown("move", title, scope.resolver.book.names("move"), quote='"')
-    return move
 
 
 @checks(EXPRESSIONS, n.Play)
 def _play(scope: Scope, node: n.Play, expected: Type | None) -> Typed:
     scope.does("changes", "asks", "throws", "you")
-    move = find_move(scope, node.title)
+    move = scope.find(d.Move, node.title)
     if move is None:
-        return Typed(c.Const(node.span, None), ANY)
+        return failed(node.span)
     kind = scope.resolver.kind_of(move)
     actor: c.Expression = c.You(node.span)
     if node.actor:
         actor = fit(scope, node.actor, sheet_of(kind))
     elif kind != scope.kind:
         actor = c.The(node.span, kind)
-        scope.unit.asks.append(which_sheet(n.The(node.span, n.Name(node.span, kind, kind)), kind))
+        scope.unit.asks.append(which_sheet(node.span, kind, kind))
     bindings = []
     for binding in node.bindings:
         scope.resolver.passed.append((scope, move, binding.name))
-        bindings.append(
-            (binding.name.key, fit(scope, binding.value, _wanted(scope, move, binding.name), optional=True))
-        )
+        wanted = _wanted(scope, move, binding.name)
+        bindings.append((binding.name.key, fit(scope, binding.value, wanted, optional=True)))
     scope.unit.plays.add(move.name.key)
-    played = RollView(scope.resolver.every_band, certain=False)
-    scope.first_roll = scope.first_roll or played
-    scope.kept_roll = either_roll(scope.kept_roll, played)
+    scope.first_roll = scope.first_roll or scope.resolver.any_roll
+    scope.kept_roll = either_roll(scope.kept_roll, scope.resolver.any_roll)
     return Typed(c.Play(node.span, move.name.key, actor, tuple(bindings)), ANY_ROLL)
 
 

@@ -10,16 +10,15 @@ from movebook.grammar.printer import expression_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Example, Expect, Given, Step
 from movebook.interpreter.model.types import YES_NO
-from movebook.interpreter.resolve.calls import find_move
 from movebook.interpreter.resolve.fitting import condition
 from movebook.interpreter.resolve.names import field_names, is_in_view, on_another_sheet
-from movebook.interpreter.resolve.scope import STATEMENTS, Resolver, RollView, Scope
+from movebook.interpreter.resolve.scope import STATEMENTS, Resolver, Scope
 
 
 def loose_scope(resolver: Resolver, title: n.Name, kind: str, names: Iterable[str]) -> Scope:
     unit = resolver.new_unit("example", title, title.span, kind)
     loose = {fold(name): name for name in names}
-    return Scope(resolver, unit, kind, roll=RollView(resolver.every_band, certain=False), loose=loose)
+    return Scope(resolver, unit, kind, roll=resolver.any_roll, loose=loose)
 
 
 def check_example(resolver: Resolver, example: d.Example) -> Example:
@@ -122,7 +121,7 @@ def _check_field(scope: Scope, name: n.Name, kind: str) -> None:
 
 
 def _play(scope: Scope, line: n.Play) -> Step:
-    if move := find_move(scope, line.title):
+    if move := scope.find(d.Move, line.title):
         scope.resolver.passed += [(scope, move, binding.name) for binding in line.bindings]
     inputs = tuple((binding.name.text, _answer(scope, binding.value)) for binding in line.bindings)
     return Step(line.span, line.title.key, _actor(line), inputs)

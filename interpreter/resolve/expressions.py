@@ -5,7 +5,7 @@ from collections.abc import Callable
 from movebook.grammar import declarations as d
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import past_limit
+from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.types import (
@@ -20,7 +20,7 @@ from movebook.interpreter.model.types import (
     list_of,
     sheet_of,
     widened,
-)  # fmt: skip
+)
 from movebook.interpreter.model.values import Die, numbered_die
 from movebook.interpreter.resolve.fitting import (
     alike,
@@ -32,12 +32,14 @@ from movebook.interpreter.resolve.fitting import (
     is_numeric,
     mismatch,
     truth,
-)  # fmt: skip
+)
 from movebook.interpreter.resolve.index import declared_words
 from movebook.interpreter.resolve.names import is_in_view
-from movebook.interpreter.resolve.scope import EXPRESSIONS, Scope, Typed, checks
+from movebook.interpreter.resolve.scope import EXPRESSIONS, Scope, Typed, checks, failed
 
 _ORDERINGS = ("<", "<=", ">", ">=")
+# What `+` does to values that are not numbers.
+_JOINS = {"list": "join", "text": "concatenate"}
 
 
 @checks(EXPRESSIONS, n.Literal)
@@ -54,11 +56,11 @@ def thrown_once(scope: Scope, check: Callable[[], Typed]) -> Typed:
     """In a roll's own lines, keeps what this throws or asks, so that working the roll out again repeats neither."""
     if not scope.keeps_dice:
         return check()
-    mark = len(scope.trail)
+    mark = len(scope.effects)
     scope.keeps_dice = False
     code, type = check()
     scope.keeps_dice = True
-    if {"throws", "asks", "changes"}.isdisjoint(scope.trail[mark:]):
+    if {"throws", "asks", "changes"}.isdisjoint(scope.effects[mark:]):
         return Typed(code, type)
     return Typed(c.Once(code.span, f"#{code.span}-{code.span.end}", code), type)
 
@@ -71,19 +73,16 @@ def _throw(scope: Scope, node: n.Throw, expected: Type | None) -> Typed:
 def _dice(scope: Scope, node: n.Throw) -> Typed:
     scope.does("throws")
     amount = fit(scope, node.amount, NUMBER) if node.amount else c.Const(node.span, 1)
-    if isinstance(node.amount, n.Literal) and int(node.amount.value or 0) > limits.DICE_IN_A_THROW:
-        scope.resolver.diagnostics += past_limit("dice in a throw", limits.DICE_IN_A_THROW, node.span).diagnostics
+    if isinstance(node.amount, n.Literal):
+        scope.resolver.exceeds(int(node.amount.value or 0), limits.DICE_IN_A_THROW, "dice in a throw", node.span)
     if isinstance(node.die, int):
-        if node.die > limits.SIDES_OF_A_DIE:
-            scope.resolver.diagnostics += past_limit("sides of a die", limits.SIDES_OF_A_DIE, node.span).diagnostics
+        scope.resolver.exceeds(node.die, limits.SIDES_OF_A_DIE, "sides of a die", node.span)
         if node.die == 0:
             return scope.report("type-mismatch", "A die needs at least one side.", node.span)
         return Typed(c.Throw(node.span, amount, numbered_die(node.die)), DICE)
-    die = scope.resolver.book.find(d.Die, node.die.key)
+    die = scope.find(d.Die, node.die, f"Declare it with its faces: `die {node.die.text}: 1, 2, 3`.")
     if die is None:
-        help = f"Declare it with its faces: `die {node.die.text}: 1, 2, 3`."
-        return scope.unknown("die", node.die, scope.resolver.book.names("die"), help)
-    scope.refer(node.die.span, die.name.span)
+        return failed(node.die.span)
     again = die.faces_thrown_again
     if again == set(die.faces):
         scope.report("cycle", "This die is thrown again on every face, so it would never stop.", die.span)
@@ -114,21 +113,12 @@ def _binary(scope: Scope, node: n.Binary, expected: Type | None) -> Typed:
         return _negated(_comparison(scope, node, operator.removesuffix(" not")), operator == "is not")
     left = scope.expression(node.left, expected if expected and expected.form == "list" else None)
     right = scope.expression(node.right, left.type if left.type.form == "list" else None)
-    if operator == "+" and (joined := _joined(node, left, right)):
-        return joined
+    if operator == "+" and not (is_numeric(left.type) or is_numeric(right.type)):
+        both = common(left.type, right.type)
+        if both and both.form in _JOINS:
+            return Typed(c.Operation(node.span, _JOINS[both.form], (left.code, right.code)), both)
     operands = (fitted(scope, node.left, left, NUMBER), fitted(scope, node.right, right, NUMBER))
     return Typed(c.Operation(node.span, operator, operands), NUMBER)
-
-
-def _joined(node: n.Binary, left: Typed, right: Typed) -> Typed | None:
-    if is_numeric(left.type) or is_numeric(right.type):
-        return None
-    both = common(left.type, right.type)
-    if both and both.form in ("list", "text"):
-        return Typed(
-            c.Operation(node.span, "join" if both.form == "list" else "concatenate", (left[0], right[0])), both
-        )
-    return None
 
 
 def _negated(test: c.Expression, negate: bool) -> Typed:
@@ -140,14 +130,13 @@ def _sides(scope: Scope, node: n.Binary, wrap: bool, left: Typed | None = None) 
     if isinstance(node.left, n.ThisMove) or isinstance(node.right, n.ThisMove):
         node = node._replace(left=_as_declared(scope, node.left), right=_as_declared(scope, node.right))
     first = node.left
-    bare = isinstance(first, n.Name)
     if isinstance(first, n.Name) and not is_in_view(scope, first):
         right = scope.expression(node.right)
         return scope.expression(first, right.type.element if wrap else right.type), right
     left = left or scope.expression(first)
     right = scope.expression(node.right, list_of(left.type) if wrap else left.type)
     wanted = right.type.element if wrap else right.type
-    if bare and left.type.form != "words" and wanted.form == "words":
+    if isinstance(first, n.Name) and left.type.form != "words" and wanted.form == "words":
         left = scope.expression(first, wanted)
     return left, right
 
@@ -187,7 +176,9 @@ def _comparison(scope: Scope, node: n.Binary, operator: str) -> c.Expression:
     if both and both.form in ("number", "dice"):
         operands = (fitted(scope, node.left, left, NUMBER), fitted(scope, node.right, right, NUMBER))
     elif not _comparable(right, left.type):
-        return fitted(scope, node.right, right, left.type) if both is None else _never_equal(scope, node, left, right)
+        if both is None:
+            return fitted(scope, node.right, right, left.type)
+        return mismatch(scope, node.right, right.type, describe(left.type), "These two can never be the same.")
     elif operator == "is" or (both and both.form in ("roll", "any")):
         operands = (left.code, right.code)
     elif both and both.form == "words":
@@ -195,10 +186,6 @@ def _comparison(scope: Scope, node: n.Binary, operator: str) -> c.Expression:
     else:
         return mismatch(scope, node.left, left.type, "a number", f"`{operator}` compares numbers, words and rolls.")
     return c.Operation(node.span, operator, operands)
-
-
-def _never_equal(scope: Scope, node: n.Binary, left: Typed, right: Typed) -> c.Expression:
-    return mismatch(scope, node.right, right.type, describe(left.type), "These two can never be the same.")
 
 
 def _comparable(value: Typed, other: Type) -> bool:
@@ -228,12 +215,12 @@ def items_of(scope: Scope, node: n.Expression) -> Typed:
 def _where(scope: Scope, node: n.Where, expected: Type | None) -> Typed:
     items = items_of(scope, node.items)
     keeps_dice, scope.keeps_dice = scope.keeps_dice, False
-    mark = len(scope.trail)
-    with scope.briefly(n.Name(node.span, "it", "it"), items.type.element):
+    mark = len(scope.effects)
+    with scope.local_names(n.Name(node.span, "it", "it"), items.type.element):
         test = truth(scope, node.condition)
     scope.keeps_dice = keeps_dice
     forbid_changes(scope, mark, node.condition, "A condition")
-    by_face = {"throws", "asks"}.isdisjoint(scope.trail[mark:])
+    by_face = {"throws", "asks"}.isdisjoint(scope.effects[mark:])
     return Typed(c.Where(node.span, items.code, test, by_face), items.type)
 
 
@@ -241,7 +228,7 @@ def _where(scope: Scope, node: n.Where, expected: Type | None) -> Typed:
 def _each(scope: Scope, node: n.Each, expected: Type | None) -> Typed:
     def check() -> Typed:
         items = items_of(scope, node.items)
-        with scope.briefly(node.name, items.type.element):
+        with scope.local_names(node.name, items.type.element):
             slot = scope.locals[node.name.key].slot
             value = scope.expression(node.value)
         if value.type.form == "dice":
@@ -273,13 +260,13 @@ def _sheets_of_kind(scope: Scope, node: n.Every | n.The, expected: Type | None) 
     if isinstance(node, n.Every):
         return Typed(c.Every(node.span, key), list_of(sheet_of(key)))
     scope.does("shared", "you")
-    scope.unit.asks.append(which_sheet(node, scope.resolver.program.kinds[key].name))
+    scope.unit.asks.append(which_sheet(node.span, key, scope.resolver.program.kinds[key].name))
     return Typed(c.The(node.span, key), sheet_of(key))
 
 
-def which_sheet(node: n.The, kind: str) -> c.Ask:
+def which_sheet(span: Span, key: str, kind: str) -> c.Ask:
     """The question that `the KIND` becomes when there are several."""
-    return c.Ask(node.span, "", kind, node.kind.key, c.Shape(sheet_of(node.kind.key)), unasked=True)
+    return c.Ask(span, "", kind, key, c.Shape(sheet_of(key)), unasked=True)
 
 
 @checks(EXPRESSIONS, n.ThisMove)
@@ -297,12 +284,12 @@ def prose(scope: Scope, *lines: n.Prose) -> c.Prose:
             if isinstance(part, str):
                 parts.append(part)
                 continue
-            mark = len(scope.trail)
+            mark = len(scope.effects)
             code, type = scope.expression(part)
             forbid_changes(scope, mark, part, "Text")
             if type.form in ("secret", "offer"):
                 mismatch(scope, part, type, "something to print", "Write `reveal` on a line of its own to show it.")
             parts.append(code)
-            if not {"asks", "shared"}.isdisjoint(scope.trail[mark:]):
+            if not {"asks", "shared"}.isdisjoint(scope.effects[mark:]):
                 needed.append(code)
     return c.Prose(lines[0].span, tuple(parts), tuple(needed))

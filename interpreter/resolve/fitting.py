@@ -89,7 +89,7 @@ def _advice(node: n.Expression, given: Typed, wanted: Type) -> str:
 
 def condition(scope: Scope, node: n.Expression) -> c.Expression:
     """A yes or no that changes nothing."""
-    mark = len(scope.trail)
+    mark = len(scope.effects)
     code = truth(scope, node)
     forbid_changes(scope, mark, node, "A condition")
     return code
@@ -97,10 +97,8 @@ def condition(scope: Scope, node: n.Expression) -> c.Expression:
 
 def truth(scope: Scope, node: n.Expression, beside: n.Expression | None = None) -> c.Expression:
     code, type = scope.expression(node, YES_NO)
-    if isinstance(code, c.Picked):
-        return c.Operation(node.span, ">", (code, c.Const(node.span, 0)))
-    if type.form in ("yes/no", "any"):
-        return code
+    if test := converted(Typed(code, type), YES_NO):
+        return test
     text = expression_text(node)
     if isinstance(beside, n.Binary) and beside.operator in ("is", "is not"):
         help = f"Spell out each test: `{expression_text(beside.left)} {beside.operator} {text}`."
@@ -116,11 +114,10 @@ def truth(scope: Scope, node: n.Expression, beside: n.Expression | None = None) 
 
 
 def forbid_changes(scope: Scope, mark: int, node: n.Expression, what: str) -> None:
-    if "changes" in scope.trail[mark:]:
+    if "changes" in scope.effects[mark:]:
         help = f"Work it out on a line above, with `let result = {expression_text(node)}`."
-        scope.report(
-            "type-mismatch", f"{what} must change nothing, but this calls a procedure that does.", node.span, help
-        )
+        message = f"{what} must change nothing, but this calls a procedure that does."
+        scope.report("type-mismatch", message, node.span, help)
 
 
 def common(first: Type, second: Type) -> Type | None:

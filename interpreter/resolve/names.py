@@ -19,7 +19,7 @@ from movebook.interpreter.model.types import (
     describe,
     list_of,
     sheet_of,
-)  # fmt: skip
+)
 from movebook.interpreter.resolve.fitting import common, fit, mismatch
 from movebook.interpreter.resolve.scope import EXPRESSIONS, Binding, Scope, Typed, checks
 
@@ -73,7 +73,6 @@ def _meanings_at(scope: Scope, name: n.Name) -> list[tuple[str, Span]]:
     book, found = scope.resolver.book, _meanings(scope, name.key)
     if len(found) < 2:
         return found
-
     is_shipped = scope.is_shipped
     if all(is_shipped(span) for _, span in found):
         return found
@@ -91,11 +90,10 @@ def is_in_view(scope: Scope, name: n.Name) -> bool:
 
 
 @checks(EXPRESSIONS, n.Name)
-def bare_name(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
+def _name(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
     span, _, key = name
     if key == "you":
-        scope.does("you")
-        return Typed(c.You(span), sheet_of(scope.kind))
+        return _you(scope, span)
     if expected and expected.form == "words" and (word := expected.word(key)):
         return Typed(c.Const(span, word.text), expected)
     meanings = _meanings_at(scope, name)
@@ -105,8 +103,7 @@ def bare_name(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         message = f"`{name.text}` could be {listed(what for what, _ in meanings)}."
         related = tuple(Diagnostic("ambiguous-name", f"Here it is {what}.", place) for what, place in meanings)
         help = "Rename one of them." + (f" For the field, write `you.{name.text}`." if "field" in message else "")
-        scope.resolver.diagnostics.append(Diagnostic("ambiguous-name", message, span, help, related=related))
-        return Typed(c.Const(span, None), ANY)
+        return scope.report("ambiguous-name", message, span, help, *related)
     what, declaration = meanings[0]
     scope.refer(span, declaration)
     if what == "a band":
@@ -117,7 +114,12 @@ def bare_name(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
         binding, home = found
         early = binding.ask if home == "move" and scope.timing == "before" else None
         return Typed(c.Local(span, binding.slot, binding.name, home, early), binding.type)
-    return field_of(scope, bare_name(scope, n.Name(span, "you", "you"), None), name, span)
+    return _field_of(scope, _you(scope, span), name, span)
+
+
+def _you(scope: Scope, span: Span) -> Typed:
+    scope.does("you")
+    return Typed(c.You(span), sheet_of(scope.kind))
 
 
 def _shared(scope: Scope, name: n.Name, owner: Typed | None) -> Typed:
@@ -126,8 +128,7 @@ def _shared(scope: Scope, name: n.Name, owner: Typed | None) -> Typed:
     scope.does("shared")
     if owner is None:
         scope.resolver.report_if_open(unit, name.span)
-    if owner is None and "you" in unit.effects:
-        owner = bare_name(scope, n.Name(name.span, "you", "you"), None)
+        owner = _you(scope, name.span) if "you" in unit.effects else None
     return Typed(c.Shared(name.span, unit.id, owner and owner.code), unit.result)
 
 
@@ -148,7 +149,7 @@ def _undeclared(scope: Scope, name: n.Name, expected: Type | None) -> Typed:
     if key == "outcome" and scope.roll:
         return Typed(c.LatestRoll(span), ANY_ROLL)
     if key in _BUILT_IN_FIELDS:
-        return field_of(scope, bare_name(scope, n.Name(span, "you", "you"), None), name, span)
+        return _field_of(scope, _you(scope, span), name, span)
     if key in NUMBER_WORDS:
         return Typed(c.Const(span, NUMBER_WORDS.index(key)), NUMBER)
     if key in _OUT_OF_PLACE:
@@ -223,13 +224,17 @@ def _kinds(scope: Scope, kind: str) -> list[Kind]:
     return [kinds[kind]] if kind in kinds else list(kinds.values())
 
 
+def _has_field(scope: Scope, kind: str, key: str) -> bool:
+    return any(_field_span(scope, each, key) for each in _kinds(scope, kind))
+
+
 def field_names(scope: Scope, kind: str) -> Iterator[str]:
     keys = {each.key for each in _kinds(scope, kind)}
     yield from (field.name for each in _kinds(scope, kind) for field in each.fields.values())
     yield from (line.name.text for (owner, _), line in scope.resolver.derived_lines.items() if owner in keys)
 
 
-def field_type(scope: Scope, kind: str, name: n.Name) -> Type | None:
+def _field_type(scope: Scope, kind: str, name: n.Name) -> Type | None:
     """With no kind known, whatever the kinds that have the field agree on."""
     types = []
     for each in _kinds(scope, kind):
@@ -250,8 +255,8 @@ def field_type(scope: Scope, kind: str, name: n.Name) -> Type | None:
     return {"name": TEXT, "lasting": list_of(TEXT)}.get(name.key)
 
 
-def field_of(scope: Scope, owner: Typed, name: n.Name, span: Span) -> Typed:
-    type = field_type(scope, owner.type.name, name)
+def _field_of(scope: Scope, owner: Typed, name: n.Name, span: Span) -> Typed:
+    type = _field_type(scope, owner.type.name, name)
     if type is not None:
         derived = scope.resolver.program.kinds[scope.kind].derived
         if isinstance(owner.code, c.You) and name.key in derived:
@@ -285,10 +290,10 @@ def _part(scope: Scope, node: n.Expression, owner: Typed, name: n.Name, span: Sp
     if form == "any" and isinstance(owner.code, c.Const):
         return owner
     if form in ("sheet", "any"):
-        return field_of(scope, Typed(owner.code, owner.type if form == "sheet" else ANY_SHEET), name, span)
+        return _field_of(scope, Typed(owner.code, owner.type if form == "sheet" else ANY_SHEET), name, span)
     item = owner.type.element
     if form == "list" and item.form in ("sheet", "any"):
-        if type := field_type(scope, item.name, name):
+        if type := _field_type(scope, item.name, name):
             return Typed(c.Gather(span, owner.code, name.key), type if type.form == "list" else list_of(type))
         if scope.loose is not None:
             return Typed(c.Operation(span, "named", (owner.code, c.Const(name.span, name.text))), item)
@@ -326,15 +331,12 @@ def _of(scope: Scope, node: n.Of, expected: Type | None) -> Typed:
     part = node.part
     if not isinstance(part, n.Name):
         return _field_named_by(scope, node, scope.expression(part), owner)
-    is_field = owner.type.form == "sheet" and any(
-        _field_span(scope, k, part.key) for k in _kinds(scope, owner.type.name)
-    )
+    is_field = owner.type.form == "sheet" and _has_field(scope, owner.type.name, part.key)
     binding = find_binding(scope, part.key)
     if binding or (not is_field and len(_meanings_at(scope, part)) == 1):
         word = Typed(c.Const(part.span, None), binding[0].type) if binding else scope.expression(part)
-        names_fields = word.type.form == "words" and any(
-            _field_span(scope, kind, each.key) for kind in _kinds(scope, owner.type.name) for each in word.type.words
-        )
+        words = word.type.words if word.type.form == "words" else ()
+        names_fields = any(_has_field(scope, owner.type.name, each.key) for each in words)
         if names_fields or (binding and not is_field and word.type.form in ("words", "any")):
             return _field_named_by(scope, node, scope.expression(part), owner)
     return _part(scope, node.owner, owner, part, node.span)
@@ -348,7 +350,7 @@ def _field_named_by(scope: Scope, node: n.Of, word: Typed, owner: Typed) -> Type
     shared: Type | None = ANY
     for each in word.type.words:
         name = n.Name(node.span, each.text, each.key)
-        type = field_type(scope, owner.type.name, name)
+        type = _field_type(scope, owner.type.name, name)
         if type is None:
             return scope.unknown(f"field of {describe(owner.type)}", name, field_names(scope, owner.type.name))
         shared = shared and common(shared, type)

@@ -2,7 +2,6 @@
 
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import past_limit
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.types import ANY, NUMBER, Type
 from movebook.interpreter.resolve.assignments import place
@@ -63,18 +62,12 @@ def _may_open(scope: Scope, node: n.Choose, name: str) -> bool:
         help = "To pick from it again and again, use `repeat while`, or mark its options `repeat`."
         scope.report("cycle", "This list is chosen from inside one of its own options.", node.span, help)
         return False
-    if len(scope.open_lists) >= limits.NESTING:
-        resolver.diagnostics += past_limit("lists inside one another", limits.NESTING, node.span).diagnostics
+    if resolver.exceeds(len(scope.open_lists) + 1, limits.NESTING, "lists inside one another", node.span):
         return False
-    if resolver.lists_ran_away:
-        return False
-    if len(scope.unit.lists) >= limits.USES_OF_LISTS:
-        resolver.lists_ran_away = True
-        resolver.diagnostics += past_limit(
-            "lists opened by one move", limits.USES_OF_LISTS, scope.unit.span
-        ).diagnostics
-        return False
-    return True
+    resolver.lists_ran_away = resolver.lists_ran_away or resolver.exceeds(
+        len(scope.unit.lists) + 1, limits.USES_OF_LISTS, "lists opened by one move", scope.unit.span
+    )
+    return not resolver.lists_ran_away
 
 
 def _currency(scope: Scope, node: n.Expression) -> c.Target | None:
@@ -104,11 +97,10 @@ def _source(scope: Scope, node: n.Choose) -> tuple[tuple[n.Option, ...], c.Local
 
 def _check_labels(scope: Scope, options: tuple[n.Option, ...]) -> None:
     seen: set[str] = set()
-    for option in options:
-        if label := option.label:
-            if label.key in seen:
-                scope.report("duplicate", f"This list already has an option `{label.text}`.", label.span)
-            seen.add(label.key)
+    for label in (option.label for option in options if option.label):
+        if label.key in seen:
+            scope.report("duplicate", f"This list already has an option `{label.text}`.", label.span)
+        seen.add(label.key)
 
 
 def _option(
@@ -126,7 +118,10 @@ def _option(
             help = "Name what it is paid in, as in `cost 2 supplies`, or open the list with `spend`."
             scope.report("type-mismatch", "This cost has nothing to be paid in.", cost.span, help)
     text = prose(scope, node.text)
-    body = scope.inner_block(node.body) if manner != "offer" else ()
+    roll = scope.roll
+    body = scope.block(node.body) if manner != "offer" else ()
+    # A roll made in an option is forgotten when the option ends.
+    scope.roll = roll
     asks = next((place for place, line in enumerate(body) if not isinstance(line, c.Ask | c.Let)), len(body))
     label, key = (node.label.text, node.label.key) if node.label else (str(number), str(number))
     marks = (node.repeat, node.together, node.default)

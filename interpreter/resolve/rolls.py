@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.printer import commas, expression_text
+from movebook.grammar.printer import expression_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Scoring
-from movebook.interpreter.model.types import ANY, ANY_ROLL, ANY_SHEET, NUMBER, Type, widened
-from movebook.interpreter.resolve.calls import BUILT_IN, wrong_count
+from movebook.interpreter.model.types import ANY_ROLL, ANY_SHEET, NUMBER, Type, widened
+from movebook.interpreter.resolve.calls import BUILT_IN, takes
 from movebook.interpreter.resolve.fitting import condition, converted, fit
 from movebook.interpreter.resolve.index import declared_band
 from movebook.interpreter.resolve.names import is_in_view
@@ -22,9 +22,12 @@ from movebook.interpreter.resolve.scope import (
     Typed,
     checks,
     either_roll,
-)  # fmt: skip
+    failed,
+)
 
 _FAR = float("inf")
+# A `roll` line and what is known of its roll, or None if it has a fault.
+_Checked = tuple[c.Roll, RollView] | None
 
 
 @checks(UNITS, d.RollDefinition)
@@ -45,7 +48,7 @@ def _definition(scope: Scope, roll: d.RollDefinition) -> None:
             scope.declare(n.Name(each.span, "total", "total"), NUMBER)
         elif not isinstance(each, d.Total | d.Band | n.On):
             body += scope.block([each])
-            scope.settled[-1].update(scope.locals)
+            scope.open_blocks[-1].update(scope.locals)
     scope.keeps_dice = True
     judge = next((fit(scope, line.value, NUMBER) for line in totals if line.keyword != "total"), None)
     bands = _bands(scope, [line for line in roll.lines if isinstance(line, d.Band)])
@@ -140,51 +143,52 @@ def _argument(scope: Scope, node: n.Expression, roller: n.Expression | None) -> 
     return value
 
 
-def _roll(scope: Scope, node: n.Roll) -> tuple[c.Roll | None, RollView]:
+def _roll(scope: Scope, node: n.Roll) -> _Checked:
     book, what = scope.resolver.book, node.what
-    unsure = RollView(scope.resolver.every_band, certain=False)
-    mark = len(scope.trail)
-    found = len(scope.resolver.diagnostics)
     if isinstance(what, n.Binary) and what.operator in ("or", "is", "<", "<=", ">", ">="):
         scope.report("type-mismatch", "A roll gives a number, not a yes or no.", node.span, _how_to_roll_a_test(what))
-        return None, unsure
+        return None
     if what is None or node.is_default:
-        roll = next((each for each in book.all(d.RollDefinition) if each.default), None)
-        arguments = [Typed(_sum(scope, what, node.actor), NUMBER)] if what else []
-        if roll is None:
-            if "default" not in book.unread:
-                help = "Name the dice, as in `roll 2d6 + 1`, or start the file with `extends` and a game."
-                scope.report("unknown-name", "These rules have no default roll.", node.span, help)
-            return None, unsure
-        if not what and len(roll.parameters) == 1:
-            arguments = [Typed(c.Const(node.span, 0), NUMBER)]
-        name = n.Name(node.span, roll.name.text, roll.name.key)
-    elif isinstance(what, n.Call) and (roll := book.find(d.RollDefinition, what.name.key)):
-        name, arguments = what.name, [_argument(scope, argument, node.actor) for argument in what.arguments]
-    elif isinstance(what, n.Name) and not is_in_view(scope, what) and (roll := book.find(d.RollDefinition, what.key)):
-        name, arguments = what, []
-    else:
-        if isinstance(what, n.Call) and what.name.key not in BUILT_IN and not book.find(d.Procedure, what.name.key):
-            scope.unknown("roll", what.name, [*book.names("roll"), *book.names("procedure")])
-            return None, unsure
-        total = _sum(scope, what, node.actor)
-        if len(scope.resolver.diagnostics) > found or book.unread:
-            return None, unsure
-        if "throws" not in scope.trail[mark:]:
-            scope.report("type-mismatch", "This roll throws no dice.", node.span, _how_to_throw(scope, what))
-            return None, unsure
-        for band in node.without:
-            scope.unknown("band of plain dice", band, ())
-        actor = node.actor and fit(scope, node.actor, ANY_SHEET)
-        scope.does("changes")
-        code = c.Roll(node.span, None, (total,), actor, frozenset(), [])
-        return code, RollView({}, (code.readers,))
-    scope.refer(name.span, roll.name.span)
-    if len(arguments) != len(roll.parameters):
-        signature = f"{roll.name.text}({commas(roll.parameters)})"
-        wrong_count(scope, name, str(len(roll.parameters)), len(arguments), f"It is declared as `roll {signature}`.")
-        return None, unsure
-    return _named_roll(scope, node, roll, arguments)
+        return _default_roll(scope, node)
+    if isinstance(what, n.Call) and (roll := book.find(d.RollDefinition, what.name.key)):
+        return _named_roll(
+            scope, node, roll, what.name, [_argument(scope, each, node.actor) for each in what.arguments]
+        )
+    if isinstance(what, n.Name) and not is_in_view(scope, what) and (roll := book.find(d.RollDefinition, what.key)):
+        return _named_roll(scope, node, roll, what, [])
+    if isinstance(what, n.Call) and what.name.key not in BUILT_IN and not book.find(d.Procedure, what.name.key):
+        scope.unknown("roll", what.name, [*book.names("roll"), *book.names("procedure")])
+        return None
+    return _plain_dice(scope, node, what)
+
+
+def _default_roll(scope: Scope, node: n.Roll) -> _Checked:
+    book = scope.resolver.book
+    roll = next((each for each in book.all(d.RollDefinition) if each.default), None)
+    bonus = Typed(_sum(scope, node.what, node.actor) if node.what else c.Const(node.span, 0), NUMBER)
+    if roll:
+        arguments = [bonus] if node.what or len(roll.parameters) == 1 else []
+        return _named_roll(scope, node, roll, roll.name._replace(span=node.span), arguments)
+    if "default" not in book.unread:
+        help = "Name the dice, as in `roll 2d6 + 1`, or start the file with `extends` and a game."
+        scope.report("unknown-name", "These rules have no default roll.", node.span, help)
+    return None
+
+
+def _plain_dice(scope: Scope, node: n.Roll, what: n.Expression) -> _Checked:
+    mark, found = len(scope.effects), len(scope.resolver.diagnostics)
+    total = _sum(scope, what, node.actor)
+    if len(scope.resolver.diagnostics) > found or scope.resolver.book.unread:
+        return None
+    if "throws" not in scope.effects[mark:]:
+        scope.report("type-mismatch", "This roll throws no dice.", node.span, _how_to_throw(scope, what))
+        return None
+    for band in node.without:
+        scope.unknown("band of plain dice", band, ())
+    actor = node.actor and fit(scope, node.actor, ANY_SHEET)
+    scope.does("changes")
+    code = c.Roll(node.span, None, (total,), actor, frozenset(), [])
+    return code, RollView({}, (code.readers,))
 
 
 def _how_to_throw(scope: Scope, what: n.Expression) -> str:
@@ -206,7 +210,10 @@ def _how_to_roll_a_test(test: n.Binary) -> str:
     return f"Write `roll {expression_text(test.left)}`, and under it `if total {test.operator} {right}:`."
 
 
-def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, arguments: list[Typed]) -> tuple[c.Roll, RollView]:
+def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, name: n.Name, arguments: list[Typed]) -> _Checked:
+    scope.refer(name.span, roll.name.span)
+    if not takes(scope, roll, name, len(arguments)):
+        return None
     actor, kind = None, scope.kind
     if node.actor:
         sheet = scope.expression(node.actor)
@@ -216,11 +223,8 @@ def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, arguments: l
     scope.unit.links.add(unit.id)
     scope.does("throws", "changes", "you")
     bands = {line.name.key: declared_band(line) for line in roll.lines if isinstance(line, d.Band)}
-    for name in node.without:
-        if name.key in bands:
-            scope.refer(name.span, bands[name.key].span)
-        else:
-            scope.unknown("band of this roll", name, [band.name for band in bands.values()])
+    for band in node.without:
+        scope.has_band(band, bands)
     without = frozenset(name.key for name in node.without)
     code = c.Roll(node.span, unit.id, tuple(argument.code for argument in arguments), actor, without, [])
     return code, RollView(bands, (code.readers,))
@@ -228,16 +232,16 @@ def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, arguments: l
 
 @checks(STATEMENTS, n.Roll)
 def _roll_statement(scope: Scope, node: n.Roll) -> c.Do | None:
-    code, scope.roll = _roll(scope, node)
+    code, scope.roll = _roll(scope, node) or (None, scope.resolver.any_roll)
     scope.first_roll = scope.first_roll or scope.roll
     return code and c.Do(node.span, code)
 
 
 @checks(EXPRESSIONS, n.Roll)
 def _roll_value(scope: Scope, node: n.Roll, expected: Type | None) -> Typed:
-    code, view = _roll(scope, node)
+    code, view = _roll(scope, node) or (None, scope.resolver.any_roll)
     scope.kept_roll = either_roll(scope.kept_roll, view)
-    return Typed(code, ANY_ROLL) if code else Typed(c.Const(node.span, None), ANY)
+    return Typed(code, ANY_ROLL) if code else failed(node.span)
 
 
 @checks(STATEMENTS, n.Keep)
@@ -245,7 +249,7 @@ def _keep(scope: Scope, node: n.Keep) -> c.Keep | None:
     scope.does("changes")
     if node.value:
         value = fit(scope, node.value, ANY_ROLL)
-        scope.roll = scope.kept_roll or RollView(scope.resolver.every_band, certain=False)
+        scope.roll = scope.kept_roll or scope.resolver.any_roll
     elif scope.roll:
         value = c.LatestRoll(node.span)
     else:
@@ -267,7 +271,7 @@ def _on_block(scope: Scope, node: n.On, roll: RollView | None, first: bool) -> c
             help = 'To read the roll of a played move, write `let result = play "..."`, then `keep result`.'
         if not scope.resolver.book.unread:
             scope.report("unknown-name", "There is no roll here for this `on` block to read.", node.span, help)
-        roll = RollView(scope.resolver.every_band, certain=False)
+        roll = scope.resolver.any_roll
     reader = c.Reader(node.span, tuple(_selector(scope, each, roll) for each in node.selectors), node.only, node.added)
     for site in roll.sites:
         site.append(reader)
@@ -280,11 +284,8 @@ def _on_block(scope: Scope, node: n.On, roll: RollView | None, first: bool) -> c
 def _selector(scope: Scope, node: n.Name | n.Range, roll: RollView) -> c.Selector:
     if isinstance(node, n.Range):
         return c.Selector(node.span, None, node.low, node.high)
-    if node.key in roll.bands:
-        scope.refer(node.span, roll.bands[node.key].span)
-    else:
-        help = "" if roll.bands else "Plain dice have no named bands. Write a range, such as `7-9` or `10+`."
-        if not roll.bands and any(each.default for each in scope.resolver.book.all(d.RollDefinition)):
-            help += " Or leave the dice out, as in `roll + 1`, to use the game's own roll and its bands."
-        scope.unknown("band of this roll", node, [band.name for band in roll.bands.values()], help)
+    help = "" if roll.bands else "Plain dice have no named bands. Write a range, such as `7-9` or `10+`."
+    if not roll.bands and any(each.default for each in scope.resolver.book.all(d.RollDefinition)):
+        help += " Or leave the dice out, as in `roll + 1`, to use the game's own roll and its bands."
+    scope.has_band(node, roll.bands, help)
     return c.Selector(node.span, node.key)

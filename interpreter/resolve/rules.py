@@ -1,25 +1,26 @@
-"""Checks each `rule` and attaches it to what sets it off."""
+"""Checks each `rule` and attaches it to what sets it off.
 
-from collections.abc import Callable
+A rule that runs before or after something is checked once for each unit of that *host*, with the host's names in view.
+Its body may reach new units, which may be hosts in turn, so rules are attached until no new unit appears. Whatever no
+move or rule has reached is checked along the way, so that a fault in unused rules is still found.
+"""
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.interpreter.model.program import Unit
+from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model.types import ANY, NUMBER, describe
-from movebook.interpreter.resolve.calls import find_move
 from movebook.interpreter.resolve.fitting import fit
 from movebook.interpreter.resolve.names import field_names
 from movebook.interpreter.resolve.scope import Resolver, RollView, Scope
 from movebook.interpreter.resolve.statements import period
 
 
-def attach_rules(resolver: Resolver, check_unreached: Callable[[], None]) -> None:
-    """`check_unreached` runs once the rules have reached all that they will."""
-    around: dict[tuple[str, str], list[d.Rule]] = {}
+def check_rules(resolver: Resolver) -> None:
+    around: dict[tuple[str, str], list[tuple[d.Rule, d.Around]]] = {}
     for rule in resolver.book.all(d.Rule):
         trigger = rule.trigger
         scope = resolver.bare_scope()
-        moves = [find_move(scope, title) for title in rule.moves]
+        moves = [scope.find(d.Move, title) for title in rule.moves]
         if not resolver.is_kind(rule.kind) or not all(moves):
             continue
         if isinstance(trigger, d.Whenever):
@@ -28,31 +29,59 @@ def attach_rules(resolver: Resolver, check_unreached: Callable[[], None]) -> Non
             units = [scope.unit.id for scope in _check_bodies(resolver, rule, None)]
             resolver.program.endings.setdefault(period(scope, trigger.period), []).extend(units)
         elif _has_host(scope, rule, trigger):
-            around.setdefault((trigger.sort, trigger.name.key), []).append(rule)
+            around.setdefault((trigger.sort, trigger.name.key), []).append((rule, trigger))
     attached: set[str] = set()
-    done = _attach_to_new_units(resolver, around, attached, 0)
-    check_unreached()
-    done = _attach_to_new_units(resolver, around, attached, done)
-    for rule in (rule for rules in around.values() for rule in rules):
-        if rule.name.key not in attached:
-            _make_host(resolver, rule)
-            done = _attach_to_new_units(resolver, around, attached, done)
+    done = 0
+
+    def attach_to_new_units() -> None:
+        nonlocal done
+        while done < len(resolver.program.units):
+            host = resolver.program.units[done]
+            done += 1
+            for rule, trigger in around.get((host.sort, host.key), ()):
+                if host.kind == resolver.kind_of_rule(rule) and host.id in resolver.scopes:
+                    attached.add(rule.name.key)
+                    units = [scope.unit.id for scope in _check_bodies(resolver, rule, resolver.scopes[host.id])]
+                    (host.before if trigger.timing == "before" else host.after).extend(units)
+
+    attach_to_new_units()
+    _check_unreached(resolver)
+    attach_to_new_units()
+    for (sort, key), rules in around.items():
+        for rule, trigger in rules:
+            if rule.name.key not in attached:
+                host = resolver.book.definitions[sort][key]
+                _reach(resolver, host, trigger.name, resolver.kind_of_rule(rule), rule.span)
+                attach_to_new_units()
 
 
-def _attach_to_new_units(
-    resolver: Resolver, around: dict[tuple[str, str], list[d.Rule]], attached: set[str], done: int
-) -> int:
-    # A rule's body may call a procedure in a new way, which makes one more unit for other rules to be around.
-    while done < len(resolver.program.units):
-        host = resolver.program.units[done]
-        done += 1
-        for rule in around.get((host.sort, host.key), ()):
-            if host.kind == resolver.kind_of_rule(rule) and host.id in resolver.scopes:
-                attached.add(rule.name.key)
-                units = [scope.unit.id for scope in _check_bodies(resolver, rule, resolver.scopes[host.id])]
-                assert isinstance(rule.trigger, d.Around)
-                (host.before if rule.trigger.timing == "before" else host.after).extend(units)
-    return done
+def _reach(resolver: Resolver, line: d.Definition, name: n.Name, kind: str, span: Span) -> None:
+    """Checks a definition as if a sheet of this kind used it, with arguments of any type."""
+    if isinstance(line, d.Procedure | d.RollDefinition):
+        resolver.instance(line, kind, (ANY,) * len(line.parameters), span)
+    elif isinstance(line, n.Let | n.Ask):
+        resolver.value(name, kind)
+
+
+def _check_unreached(resolver: Resolver) -> None:
+    """Checks what nothing uses as if the first kind acted, or another kind if that fits better."""
+    reached = {key for key, _ in resolver.program.values}
+    for sort in ("value", "roll", "procedure"):
+        for line in resolver.book.definitions[sort].values():
+            if line.name.key in reached if sort == "value" else (type(line), line.name.key) in resolver.instances:
+                continue
+            found = len(resolver.diagnostics)
+            attempts = []
+            for kind in resolver.program.kinds:
+                _reach(resolver, line, line.name, kind, line.span)
+                attempts.append(resolver.diagnostics[found:])
+                del resolver.diagnostics[found:]
+                if not any(each.code == "unknown-name" for each in attempts[-1]):
+                    break
+            lines = {node.span.line for node in n.walk(line) if hasattr(node, "span")} if attempts[0] else set()
+            # Faults in what it calls show only in the first attempt that reaches them.
+            elsewhere = [each for each in attempts[0] if each.line not in lines and len(attempts) > 1]
+            resolver.diagnostics += min(attempts, key=len) + [each for each in elsewhere if each.code != "unknown-name"]
 
 
 def _has_host(scope: Scope, rule: d.Rule, trigger: d.Around) -> bool:
@@ -71,29 +100,17 @@ def _has_host(scope: Scope, rule: d.Rule, trigger: d.Around) -> bool:
             scope.report("unknown-name", message, name.span, f"Write `{trigger.timing} {which}`.{test}")
             return False
         what = "top-level `let` or `ask`" if trigger.sort == "value" else trigger.sort
-        scope.unknown(what, name, resolver.book.names(trigger.sort), help, '"' if trigger.sort == "move" else "`")
+        scope.unknown(what, name, resolver.book.names(trigger.sort), help)
         return False
     scope.refer(name.span, host.name.span)
     if trigger.sort == "value" and trigger.timing == "before":
         scope.report("type-mismatch", "A value has no `before`.", trigger.span, f"Write `after {name.text}`.")
     elif isinstance(host, d.Move) and resolver.kind_of(host) != resolver.kind_of_rule(rule):
-        scope.report(
-            "type-mismatch", f'"{host.name.text}" is a move for another kind of sheet.', rule.span, "Leave out `for`."
-        )
+        message = f'"{host.name.text}" is a move for another kind of sheet.'
+        scope.report("type-mismatch", message, rule.span, "Leave out `for`.")
     else:
         return True
     return False
-
-
-def _make_host(resolver: Resolver, rule: d.Rule) -> None:
-    """Nothing reaches the rule yet, but it is checked all the same."""
-    assert isinstance(rule.trigger, d.Around)
-    name, kind = rule.trigger.name, resolver.kind_of_rule(rule)
-    host = resolver.book.definitions[rule.trigger.sort][name.key]
-    if isinstance(host, d.Procedure | d.RollDefinition):
-        resolver.instance(host, kind, (ANY,) * len(host.parameters), rule.span)
-    elif isinstance(host, n.Let | n.Ask):
-        resolver.value(name, kind)
 
 
 def _watch(resolver: Resolver, rule: d.Rule, trigger: d.Whenever) -> None:
@@ -134,7 +151,7 @@ def _check_bodies(resolver: Resolver, rule: d.Rule, host: Scope | None) -> list[
 
 
 def _check_body(resolver: Resolver, rule: d.Rule, host: Scope | None, move: Scope | None) -> Scope:
-    unit: Unit = resolver.new_unit("rule", rule.name, rule.span, resolver.kind_of_rule(rule))
+    unit = resolver.new_unit("rule", rule.name, rule.span, resolver.kind_of_rule(rule))
     unit.lasting, unit.within = rule.lasting, move.unit.key if move else None
     scope = Scope(resolver, unit, unit.kind, move=move)
     trigger = rule.trigger

@@ -4,7 +4,7 @@ Checks call one another through `EXPRESSIONS`, `STATEMENTS` and `UNITS`, which m
 module adds its own with `@checks`, so this one imports none of them.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +16,7 @@ from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span, past_limit
 from movebook.grammar.names import suggest
 from movebook.interpreter.model import code as c
+from movebook.interpreter.model.book import SORTS
 from movebook.interpreter.model.program import Band, Program, Unit
 from movebook.interpreter.model.types import ANY, Type, widened
 from movebook.interpreter.resolve.index import Index, declared_band
@@ -27,6 +28,25 @@ _MOST_SUGGESTIONS = 100
 class Typed(NamedTuple):
     code: c.Expression
     type: Type
+
+
+def failed(span: Span) -> Typed:
+    """Stands in for an expression whose fault has been reported."""
+    return Typed(c.Const(span, None), ANY)
+
+
+def unknown_name(what: str, name: n.Name, known: Iterable[str], help: str = "") -> Diagnostic:
+    """A near miss among the `known` names is offered in place of `help`."""
+    names, quote = tuple(known), '"' if what in ("move", "lasting rule") else "`"
+    message = f"There is no {what} called" if what else "Nothing here is called"
+    suggestion = suggest(name.text, names, quote)
+    help = suggestion if suggestion.startswith("Did") or not help else help
+    return Diagnostic("unknown-name", f"{message} {quote}{name.text}{quote}.", name.span, help, known=names)
+
+
+def duplicate(message: str, name: n.Name, first: Span, help: str) -> Diagnostic:
+    earlier = Diagnostic("duplicate", "It is first declared here.", first)
+    return Diagnostic("duplicate", message, name.span, help, related=(earlier,))
 
 
 class Binding(NamedTuple):
@@ -59,6 +79,7 @@ def either_roll(first: RollView | None, second: RollView | None) -> RollView | N
     return RollView(first.bands | second.bands, tuple(sites.values()), first.certain and second.certain)
 
 
+_Definition = TypeVar("_Definition", bound=d.Definition)
 _Check = TypeVar("_Check", bound=Callable[..., object])
 EXPRESSIONS: dict[type, Callable[["Scope", Any, Type | None], Typed]] = {}
 STATEMENTS: dict[type, Callable[["Scope", Any], c.Statement | None]] = {}
@@ -82,8 +103,8 @@ class Scope:
     locals: dict[str, Binding] = field(default_factory=dict)
     # Every name that the unit has declared, those of finished loops too.
     declared: dict[str, Binding] = field(default_factory=dict)
-    # Keys declared by the open blocks, which cannot be declared again.
-    settled: list[set[str]] = field(default_factory=lambda: [set()])
+    # For each open block, the keys that it has declared. They cannot be declared again until it ends.
+    open_blocks: list[set[str]] = field(default_factory=lambda: [set()])
     lists: dict[str, n.PickList] = field(default_factory=dict)
     open_lists: list[str] = field(default_factory=list)
     roll: RollView | None = None
@@ -94,8 +115,8 @@ class Scope:
     host: "Scope | None" = None
     move: "Scope | None" = None
     timing: str = ""
-    # The types given to `return`, where it is allowed.
-    returns: list[Type] | None = None
+    # Where `return` is allowed: each one so far that gives a value, with the type of that value.
+    returns: list[tuple[c.Leave, Type]] | None = None
     # On in a roll's definition, whose total is worked out again after a rule changes it, from the same dice.
     keeps_dice: bool = False
     # In examples, the names of sheets and entries, which need no quotes there.
@@ -103,7 +124,7 @@ class Scope:
     # The `let`s that hold dice, or something worked out from dice.
     thrown: set[str] = field(default_factory=set)
     # Every effect so far, in order. A check notes its length, to learn afterwards what one expression did.
-    trail: list[str] = field(default_factory=list)
+    effects: list[str] = field(default_factory=list)
 
     def expression(self, node: n.Expression, expected: Type | None = None) -> Typed:
         """`expected` only helps to read a bare word; `fit` checks it."""
@@ -112,39 +133,33 @@ class Scope:
     def block(self, statements: Iterable[n.Statement]) -> c.Block:
         statements = tuple(statements)
         self._declare_lists(statements)
-        self.settled.append(set())
+        self.open_blocks.append(set())
         checked = [STATEMENTS[type(statement)](self, statement) for statement in statements]
-        self.settled.pop()
+        self.open_blocks.pop()
         return tuple([statement for statement in checked if statement])
 
-    def inner_block(self, statements: n.Block) -> c.Block:
-        """A block whose rolls are forgotten when it ends."""
-        roll = self.roll
-        block = self.block(statements)
-        self.roll = roll
-        return block
-
-    def declare(self, name: n.Name, type: Type, ask: c.Ask | None = None, options: tuple[Any, ...] = ()) -> Binding:
+    def declare(self, name: n.Name, type: Type, options: tuple[Any, ...] = ()) -> Binding:
         old = self.locals.get(name.key)
-        if old and any(name.key in keys for keys in self.settled):
+        if old and any(name.key in keys for keys in self.open_blocks):
             help = f"To change it, write `set {name.text} to ...`."
-            first = Diagnostic("duplicate", "It is first declared here.", old.span)
             self.resolver.diagnostics.append(
-                Diagnostic("duplicate", f"`{name.text}` already has a value here.", name.span, help, related=(first,))
+                duplicate(f"`{name.text}` already has a value here.", name, old.span, help)
             )
         # Two branches may each give the name a value; if they differ in type, they must not share a slot.
         type = widened(type)
         slot = name.key if not old else old.slot if old.type == type or ANY in (old.type, type) else str(name.span)
-        binding = Binding(name.span, slot, name.text, type, ask, options)
-        self.locals[name.key] = self.declared[name.key] = binding
-        self.settled[-1].add(name.key)
+        self.open_blocks[-1].add(name.key)
+        return self.bind(name.key, Binding(name.span, slot, name.text, type, None, options))
+
+    def bind(self, key: str, binding: Binding) -> Binding:
+        self.locals[key] = self.declared[key] = binding
         return binding
 
     @contextmanager
-    def briefly(self, name: n.Name | None = None, type: Type = ANY) -> Iterator[list[str]]:
+    def local_names(self, name: n.Name | None = None, type: Type = ANY) -> Iterator[list[str]]:
         """Names declared inside, `name` first, end with it. The list that it gives then holds their slots."""
         outer, slots = self.locals.copy(), list[str]()
-        self.settled.append(set())
+        self.open_blocks.append(set())
         if name and name.key == "it":
             self.locals["it"] = Binding(name.span, "it", "it", type)
         elif name:
@@ -153,16 +168,15 @@ class Scope:
             if name.key in outer:
                 self.locals[name.key] = binding._replace(slot=str(name.span))
         yield slots
-        self.settled.pop()
+        self.open_blocks.pop()
         kept = {key: now for key, old in outer.items() if (now := self.locals[key]).slot == old.slot}
         slots += [binding.slot for key, binding in self.locals.items() if key not in kept]
         self.locals = outer | kept
 
     def thrown_in(self, node: n.Expression) -> list[n.Name]:
         """The names in an expression whose values come from dice that were thrown above."""
-        return (
-            [name for name in n.walk(node) if type(name) is n.Name and name.key in self.thrown] if self.thrown else []
-        )
+        parts = n.walk(node) if self.thrown else ()
+        return [name for name in parts if type(name) is n.Name and name.key in self.thrown]
 
     def is_shipped(self, span: Span) -> bool:
         """Whether this is in a shipped ruleset, which an author cannot edit."""
@@ -170,25 +184,38 @@ class Scope:
         return file is not None and file.is_shipped
 
     def does(self, *effects: str) -> None:
-        self.trail += effects
+        self.effects += effects
         self.unit.effects.update(effects)
 
     def refer(self, use: Span, declaration: Span) -> None:
         self.resolver.references[use] = declaration
 
-    def report(self, code: str, message: str, span: Span, help: str = "") -> Typed:
-        self.resolver.diagnostics.append(Diagnostic(code, message, span, help))
-        return Typed(c.Const(span, None), ANY)
+    def report(self, code: str, message: str, span: Span, help: str = "", *related: Diagnostic) -> Typed:
+        self.resolver.diagnostics.append(Diagnostic(code, message, span, help, related=related))
+        return failed(span)
 
-    def unknown(self, what: str, name: n.Name, known: Iterable[str], help: str = "", quote: str = "`") -> Typed:
+    def unknown(self, what: str, name: n.Name, known: Iterable[str], help: str = "") -> Typed:
+        if name.key not in self.resolver.book.unread:
+            found = self.resolver.diagnostics
+            found.append(unknown_name(what, name, known if len(found) < _MOST_SUGGESTIONS else (), help))
+        return failed(name.span)
+
+    def find(self, shape: type[_Definition], name: n.Name, help: str = "") -> _Definition | None:
+        """The top-level definition that a name refers to. Reports it if there is none."""
         book = self.resolver.book
-        if name.key in book.unread:
-            return Typed(c.Const(name.span, None), ANY)
-        message = f"There is no {what} called {quote}{name.text}{quote}."
-        if not what:
-            message = f"Nothing here is called `{name.text}`."
-        self.resolver.report_unknown(message, name, known, quote, help)
-        return Typed(c.Const(name.span, None), ANY)
+        if found := book.find(shape, name.key):
+            self.refer(name.span, found.name.span)
+        else:
+            self.unknown(SORTS[shape], name, book.names(SORTS[shape]), help)
+        return found
+
+    def has_band(self, name: n.Name, bands: Mapping[str, Band], help: str = "") -> bool:
+        """Whether a name refers to one of these bands. Reports it if not."""
+        if name.key in bands:
+            self.refer(name.span, bands[name.key].span)
+        else:
+            self.unknown("band of this roll", name, [band.name for band in bands.values()], help)
+        return name.key in bands
 
     def _declare_lists(self, statements: tuple[n.Statement, ...]) -> None:
         for statement in statements:
@@ -209,8 +236,6 @@ class Resolver:
         self.read_by_word: set[str] = set()
         # The scope of each finished unit, for the rules that see into it.
         self.scopes: dict[int, Scope] = {}
-        # The type of each `return` whose value is still to be converted to the type of them all.
-        self.returned: dict[Span, Type] = {}
         # Set when a move passes the limit on lists opened. Other moves then open none, to save finding that again.
         self.lists_ran_away = False
         # Labels in `picked(...)`, and names after `with`, which can be checked only when every move has been.
@@ -240,9 +265,8 @@ class Resolver:
         forms = self.instances.setdefault((type(line), line.name.key), {})
         if (kind, types) in forms:
             return forms[kind, types]
-        if len(forms) >= limits.FORMS_OF_A_PROCEDURE:
-            what = "different kinds of values passed to one procedure"
-            self.diagnostics += past_limit(what, limits.FORMS_OF_A_PROCEDURE, span).diagnostics
+        what = "different kinds of values passed to one procedure"
+        if self.exceeds(len(forms) + 1, limits.FORMS_OF_A_PROCEDURE, what, span):
             return next(iter(forms.values()))
         sort = "procedure" if isinstance(line, d.Procedure) else "roll"
         unit = forms[kind, types] = self.new_unit(sort, line.name, line.span, kind)
@@ -279,8 +303,7 @@ class Resolver:
 
     def _check(self, unit: Unit, span: Span, line: object, parameters: Iterable[tuple[n.Name, Type]] = ()) -> None:
         unit.result = ANY
-        if len(self._open) >= limits.DEPTH:
-            self.diagnostics += past_limit("procedures and values inside one another", limits.DEPTH, span).diagnostics
+        if self.exceeds(len(self._open) + 1, limits.DEPTH, "procedures and values inside one another", span):
             return
         self._open.append(unit)
         scope = Scope(self, unit, unit.kind)
@@ -288,6 +311,12 @@ class Resolver:
         UNITS[type(line)](scope, line)
         self._open.pop()
         self.scopes[unit.id] = scope
+
+    def exceeds(self, amount: int, limit: int, what: str, span: Span) -> bool:
+        """Whether an amount is past its limit. Reports it if so."""
+        if amount > limit:
+            self.diagnostics += past_limit(what, limit, span).diagnostics
+        return amount > limit
 
     def report_if_open(self, unit: Unit, span: Span) -> None:
         """Reports a value that is read while it is still being worked out."""
@@ -325,11 +354,9 @@ class Resolver:
         return {line.name.key: declared_band(line) for line in lines if isinstance(line, d.Band)}
 
     @cached_property
+    def any_roll(self) -> RollView:
+        return RollView(self.every_band, certain=False)
+
+    @cached_property
     def index(self) -> Index:
         return Index(self.book)
-
-    def report_unknown(self, message: str, name: n.Name, known: Iterable[str], quote: str, help: str) -> None:
-        names = tuple(known) if len(self.diagnostics) < _MOST_SUGGESTIONS else ()
-        found = suggest(name.text, names, quote)
-        help = found if found.startswith("Did") or not help else help
-        self.diagnostics.append(Diagnostic("unknown-name", message, name.span, help, known=names))

@@ -47,9 +47,8 @@ def shape_of(scope: Scope, node: n.TypeNode, optional: bool) -> c.Shape:
             known, help = [], f"Write `{usual}`."
         scope.unknown("kind of value", single.name, known, help)
     if (single.low or single.high) and type_of(book, single) not in (NUMBER, ANY):
-        scope.report(
-            "type-mismatch", "Only a number has a range.", single.span, f"Write `{single.name.text}` by itself."
-        )
+        help = f"Write `{single.name.text}` by itself."
+        scope.report("type-mismatch", "Only a number has a range.", single.span, help)
     low, high = (end and _bound(scope, end) for end in (single.low, single.high))
     if isinstance(low, c.Const) and isinstance(high, c.Const) and _number(low.value) > _number(high.value):
         scope.report("type-mismatch", "This range runs backwards.", single.span, "Put the lower number first.")
@@ -68,7 +67,7 @@ def _bound(scope: Scope, end: n.Literal | n.Name) -> c.Expression:
     return code
 
 
-def start_of(shape: c.Shape) -> Value:
+def _start_of(shape: c.Shape) -> Value:
     type = shape.type
     if type.words:
         return type.words[0].text if type.form == "words" else type.words[0].number
@@ -87,7 +86,7 @@ def checked_field(scope: Scope, line: d.Field, position: int) -> Field:
     shape = shape_of(scope, line.type, is_none)
     if shape.type.form == "sheet":
         shape = shape._replace(optional=True)
-    initial = start_of(shape)
+    initial = _start_of(shape)
     if is_none and shape.type.form != "list":
         initial = None
     elif line.initial and not is_none:
@@ -96,7 +95,7 @@ def checked_field(scope: Scope, line: d.Field, position: int) -> Field:
         if type(initial) is int and not _number(low) <= initial <= _number(high):
             message = f"{initial} is outside this field's range, {type_text(line.type)}."
             scope.report("type-mismatch", message, line.initial.span, "Start it inside the range, or widen the range.")
-    return Field(line.name.span, line.name.text, line.name.key, position, shape, initial, line.about)
+    return Field(*line.name, position, shape, initial, line.about)
 
 
 def _constant(scope: Scope, node: n.Expression, wanted: Type) -> Value:
@@ -115,4 +114,4 @@ def _constant(scope: Scope, node: n.Expression, wanted: Type) -> Value:
     if found == len(scope.resolver.diagnostics):
         help = f"Write {describe(wanted)} out in full. For a value that is worked out, use `let` on the sheet."
         scope.report("type-mismatch", f"`{expression_text(node)}` is not known before play.", node.span, help)
-    return start_of(c.Shape(wanted))
+    return _start_of(c.Shape(wanted))

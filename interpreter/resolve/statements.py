@@ -1,5 +1,7 @@
 """Checks statements that declare names or steer the move."""
 
+from functools import reduce
+
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.names import listed
@@ -19,14 +21,14 @@ def _say(scope: Scope, node: n.Say) -> c.Say | None:
 @checks(STATEMENTS, n.Let)
 def _let(scope: Scope, node: n.Let) -> c.Let:
     if node.value:
-        mark = len(scope.trail)
+        mark = len(scope.effects)
         value, type = scope.expression(node.value)
-        if "throws" in scope.trail[mark:] or scope.thrown_in(node.value):
+        if "throws" in scope.effects[mark:] or scope.thrown_in(node.value):
             scope.thrown.add(node.name.key)
         if type.form in ("secret", "offer"):
             mismatch(scope, node.value, type, "a plain value", "A secret or an offer keeps the name it was given.")
         return c.Let(node.span, scope.declare(node.name, type).slot, node.name.text, value)
-    with scope.briefly():
+    with scope.local_names():
         body, type = _returning(scope, node)
     return c.Let(node.span, scope.declare(node.name, type).slot, node.name.text, None, body)
 
@@ -52,26 +54,20 @@ def _returning(scope: Scope, node: n.Let | d.Procedure) -> tuple[c.Block, Type]:
     outer, scope.returns = scope.returns, []
     is_let = isinstance(node, n.Let)
     body = scope.block((n.Return(node.span, node.value),) if isinstance(node, n.Let) and node.value else node.body)
-    types, scope.returns = scope.returns, outer
-    if is_let and not types:
-        scope.report("type-mismatch", f"`{node.name.text}` is never given a value.", node.span, "End it with `return`.")
-    result = types[0] if types else ANY if is_let else NONE
-    for type in types[1:]:
-        result = common(result, type) or result
-    return _with_returns_as(body, result, scope), ANY if types and result.form == "none" else result
-
-
-def _with_returns_as(body: c.Block, result: Type, scope: Scope) -> c.Block:
-    """Converts each value returned, now that the type of them all is known."""
-    pending = scope.resolver.returned
-
-    def convert(line: object) -> c.Block | None:
-        if isinstance(line, c.Leave) and line.value and line.span in pending:
-            value = Typed(line.value, pending.pop(line.span))
-            return (line._replace(value=converted(value, result) or line.value),)
-        return None
-
-    return n.rewrite(body, convert) if pending else body
+    returns, scope.returns = scope.returns, outer
+    if not returns:
+        if is_let:
+            message = f"`{node.name.text}` is never given a value."
+            scope.report("type-mismatch", message, node.span, "End it with `return`.")
+        return body, ANY if is_let else NONE
+    result = reduce(lambda so_far, type: common(so_far, type) or so_far, (type for _, type in returns))
+    # Each value is converted only now that the type of them all is known.
+    converted_returns = {
+        id(line): (line._replace(value=converted(Typed(line.value, type), result) or line.value),)
+        for line, type in returns
+        if line.value
+    }
+    return n.rewrite(body, lambda line: converted_returns.get(id(line))), ANY if result.form == "none" else result
 
 
 @checks(STATEMENTS, n.Return)
@@ -83,13 +79,13 @@ def _return(scope: Scope, node: n.Return) -> c.Leave:
         return c.Leave(node.span, "return")
     if node.value is None:
         return c.Leave(node.span, "return")
-    earlier = next((type for type in scope.returns if type.form != "none"), ANY)
+    earlier = next((type for _, type in scope.returns if type.form != "none"), ANY)
     value, type = scope.expression(node.value, earlier)
     if common(earlier, type) is None:
         mismatch(scope, node.value, type, describe(earlier), "Every `return` here must give the same kind of value.")
-    scope.returns.append(type)
-    scope.resolver.returned[node.span] = type
-    return c.Leave(node.span, "return", value)
+    code = c.Leave(node.span, "return", value)
+    scope.returns.append((code, type))
+    return code
 
 
 @checks(STATEMENTS, n.Ask)
@@ -102,21 +98,14 @@ def _ask(scope: Scope, node: n.Ask) -> c.Ask:
         among, items = items_of(scope, node.type.items)
         item = widened(items.element)
         shape = c.Shape(list_of(item) if node.type.many else item, optional=optional)
-    code = c.Ask(
-        node.span,
-        node.name.key,
-        node.name.text,
-        node.name.key,
-        shape,
-        node.who and decider(scope, node.who),
-        fallback and fit(scope, fallback, shape.type, optional=True),
-        node.unasked is not None,
-        among,
-        node.prompt and prose(scope, node.prompt),
-    )
-    binding = scope.declare(node.name, shape.type)
-    code = code._replace(slot=binding.slot)
-    scope.locals[node.name.key] = scope.declared[node.name.key] = binding._replace(ask=code)
+    name, is_unasked = node.name, node.unasked is not None
+    who = node.who and decider(scope, node.who)
+    usual = fallback and fit(scope, fallback, shape.type, optional=True)
+    prompt = node.prompt and prose(scope, node.prompt)
+    # The name comes into view only after its own line.
+    binding = scope.declare(name, shape.type)
+    code = c.Ask(node.span, binding.slot, name.text, name.key, shape, who, usual, is_unasked, among, prompt)
+    scope.bind(name.key, binding._replace(ask=code))
     scope.unit.asks.append(code)
     return code
 
@@ -162,7 +151,7 @@ def _if(scope: Scope, node: n.If) -> c.If:
 def _for_each(scope: Scope, node: n.ForEach) -> c.ForEach:
     items = items_of(scope, node.items)
     before = scope.roll
-    with scope.briefly(node.name, items.type.element) as slots:
+    with scope.local_names(node.name, items.type.element) as slots:
         slot = scope.locals[node.name.key].slot
         body = scope.block(node.body)
     scope.roll = either_roll(before, scope.roll)
@@ -173,7 +162,7 @@ def _for_each(scope: Scope, node: n.ForEach) -> c.ForEach:
 def _repeat(scope: Scope, node: n.Repeat) -> c.Repeat:
     test = condition(scope, node.condition)
     before = scope.roll
-    with scope.briefly() as slots:
+    with scope.local_names() as slots:
         body = scope.block(node.body)
     scope.roll = either_roll(before, scope.roll)
     return c.Repeat(node.span, test, body, tuple(slots))
@@ -191,9 +180,8 @@ def _cancel(scope: Scope, node: n.Cancel) -> c.Leave:
         scope.does("changes")
     elif scope.timing != "before":
         help = "To end a move, write `stop`; to forbid it, `refuse`."
-        scope.report(
-            "type-mismatch", "`cancel` belongs in a move, or a rule that runs `before` something.", node.span, help
-        )
+        message = "`cancel` belongs in a move, or a rule that runs `before` something."
+        scope.report("type-mismatch", message, node.span, help)
     elif scope.host and scope.host.unit.sort == "procedure" and scope.host.unit.result.form != "none":
         message = f"`{scope.host.unit.name}` must give a value back, so it cannot be cancelled."
         scope.report("type-mismatch", message, node.span, "Change one of its parameters instead.")
@@ -215,7 +203,7 @@ def lasting_rule(scope: Scope, title: n.Name, holder: n.Expression | None) -> tu
     if rule is None:
         titles = [each.name.text for each in resolver.book.all(d.Rule) if each.lasting]
         help = "" if titles else f'Declare it first, as in `lasting rule "{title.text}" before roll NAME:`.'
-        return title.text, scope.unknown("lasting rule", title, titles, help, '"').code
+        return title.text, scope.unknown("lasting rule", title, titles, help).code
     scope.refer(title.span, rule.name.span)
     if not rule.lasting:
         help = "Write `lasting rule` where it is declared."

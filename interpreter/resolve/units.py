@@ -2,19 +2,18 @@
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.diagnostic import Diagnostic, Span
+from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.model.program import Field, Kind, Program
 from movebook.interpreter.model.reach import inputs, reach
-from movebook.interpreter.model.types import ANY
 
 # Importing a module of checks registers them.
 from movebook.interpreter.resolve import assignments, calls, expressions, picks, rolls, statements  # noqa: F401
 from movebook.interpreter.resolve.examples import check_example
 from movebook.interpreter.resolve.index import type_of
-from movebook.interpreter.resolve.rules import attach_rules
-from movebook.interpreter.resolve.scope import Resolver, Scope
+from movebook.interpreter.resolve.rules import check_rules
+from movebook.interpreter.resolve.scope import Resolver, Scope, duplicate
 from movebook.interpreter.resolve.shapes import check_words, checked_field
 
 
@@ -25,7 +24,7 @@ def resolve(book: Book) -> Resolver:
         check_words(resolver.bare_scope(), words.words)
     for move in book.all(d.Move):
         _check_move(resolver, move)
-    attach_rules(resolver, lambda: _check_unreached(resolver))
+    check_rules(resolver)
     resolver.program.examples = [check_example(resolver, example) for example in book.examples]
     _check_labels(resolver)
     _check_passed(resolver)
@@ -41,33 +40,6 @@ def _check_move(resolver: Resolver, move: d.Move) -> None:
     unit.body = scope.block(move.body)
 
 
-def _check_unreached(resolver: Resolver) -> None:
-    """Checks what nothing uses as if the first kind acted, or another kind if that fits better."""
-    reached = {key for key, _ in resolver.program.values}
-    for sort in ("value", "roll", "procedure"):
-        for line in resolver.book.definitions[sort].values():
-            if line.name.key in reached if sort == "value" else (type(line), line.name.key) in resolver.instances:
-                continue
-            found = len(resolver.diagnostics)
-            attempts = []
-            for kind in resolver.program.kinds:
-                if isinstance(line, d.Procedure | d.RollDefinition):
-                    resolver.instance(line, kind, (ANY,) * len(line.parameters), line.span)
-                else:
-                    resolver.value(line.name, kind)
-                attempts.append(resolver.diagnostics[found:])
-                del resolver.diagnostics[found:]
-                if not any(each.code == "unknown-name" for each in attempts[-1]):
-                    break
-            lines = {node.span.line for node in n.walk(line) if hasattr(node, "span")} if attempts[0] else set()
-            # Faults in what it calls show only in the first attempt that reaches them.
-            elsewhere = [each for each in attempts[0] if each.line not in lines and len(attempts) > 1]
-            resolver.diagnostics += [
-                *min(attempts, key=len),
-                *(each for each in elsewhere if each.code != "unknown-name"),
-            ]
-
-
 def _check_kinds(resolver: Resolver) -> None:
     sheets = list(resolver.book.all(d.Sheet))
     kinds = resolver.program.kinds
@@ -79,9 +51,7 @@ def _check_kinds(resolver: Resolver) -> None:
     for key, fields in lines.items():
         for position, line in enumerate(fields):
             shape = c.Shape(type_of(resolver.book, line.type))
-            kinds[key].fields[line.name.key] = Field(
-                line.name.span, line.name.text, line.name.key, position, shape, None, ""
-            )
+            kinds[key].fields[line.name.key] = Field(*line.name, position, shape, None, "")
     for key, fields in lines.items():
         checked = [checked_field(resolver.bare_scope(key), line, position) for position, line in enumerate(fields)]
         kinds[key].fields = {field.key: field for field in checked}
@@ -97,8 +67,7 @@ def _field_lines(resolver: Resolver, sheet: d.Sheet) -> list[d.Field]:
         if (old := first.setdefault(line.name.key, line)) is not line:
             message = f"A {sheet.name.text} already has a field `{line.name.text}`."
             help = "To change it in a house rule, put `replace` in front."
-            earlier = Diagnostic("duplicate", "It is first declared here.", old.name.span)
-            resolver.diagnostics.append(Diagnostic("duplicate", message, line.name.span, help, related=(earlier,)))
+            resolver.diagnostics.append(duplicate(message, line.name, old.name.span, help))
     return [line for line in first.values() if isinstance(line, d.Field)]
 
 

@@ -71,3 +71,11 @@ def test_a_rule_after_harm_runs_only_for_the_harm_that_lands():
 def test_a_title_that_is_compared_with_this_move_ignores_punctuation(test):
     assert house("blades-in-the-dark", f'move "Don\'t Look!":\n  if {test}: > Same.\n') == []
     assert played("dont-look")["text"] == ["Same."]
+
+
+def test_a_pick_still_rules_out_another_under_a_house_rule():
+    assert house("blades-srd", 'amend move "Flashback": > Long ago.\n') == []
+    line = "action-roll rating=1 position=controlled --dice 4 --pick extra_time"
+    offered = played(line)["needs"]["options"]
+    assert "reduced_effect" in offered
+    assert "back_out" not in offered
