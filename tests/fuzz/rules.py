@@ -15,7 +15,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["movebook"]):
-    import movebook.grammar.mistakes
+    import movebook.grammar.mistakes.recovery
     import movebook.grammar.parser
     import movebook.interpreter.check.warnings  # noqa: F401
     from movebook.grammar.diagnostic import MovebookError
@@ -25,6 +25,19 @@ with atheris.instrument_imports(include=["movebook"]):
 
 PROJECT = Path(__file__).parents[2]
 LONGEST = 3_000
+WORDED = b"""roles gm
+sheet character:
+  mood: one of calm, worn_out
+  let steady = 1
+let turns = 0
+lasting rule "Ready" after move "Rest": add 1 to turns
+move "Rest": give "Ready"
+"""
+WORDING = [
+    b'show worn_out as "worn out"\nshow gm as "Keeper"\n',
+    b'bookkeeping turns, character.mood and "Ready"\n',
+    b'bookkeeping steady\nshow steady as "calm"\nremove let turns\namend sheet character: remove steady\n',
+]
 _WORD = re.compile(rb"\w+|[^\w\s]")
 _DECLARATION = re.compile(rb"\n(?=[a-z])")
 _EXTENDS = re.compile(rb"^extends .*", re.MULTILINE)
@@ -47,6 +60,8 @@ def seeds():
     game = (cases / "game.rules").read_bytes()
     for texts in tomllib.loads((cases / "cases.toml").read_text("utf-8")).values():
         yield from (game + re.sub("#!.*", "", text).encode() for text in texts.values())
+    # A stretch of a game seldom holds both one of these lines and the names in it.
+    yield from (WORDED + line for line in WORDING)
 
 
 SEEDS = [seed[:LONGEST] for seed in seeds()]
