@@ -76,15 +76,15 @@ class _Protocol(LanguageServerProtocol):
 
     def handle_message(self, message: Any) -> None:
         method = getattr(message, "method", None)
-        if method == types.EXIT:
-            self.was_told_to_exit = True
-        elif method and self.was_shut_down:
-            return self._refuse(message, types.ErrorCodes.InvalidRequest, "The server has been shut down.")
-        elif method and method != types.INITIALIZE and not self.was_initialized:
-            return self._refuse(message, types.ErrorCodes.ServerNotInitialized, "Send `initialize` first.")
-        self.was_initialized |= method == types.INITIALIZE
-        self.was_shut_down |= method == types.SHUTDOWN
-        return super().handle_message(message)
+        if method not in (None, types.EXIT) and self.was_shut_down:
+            self._refuse(message, types.ErrorCodes.InvalidRequest, "The server has been shut down.")
+        elif method not in (None, types.EXIT, types.INITIALIZE) and not self.was_initialized:
+            self._refuse(message, types.ErrorCodes.ServerNotInitialized, "Send `initialize` first.")
+        else:
+            self.was_initialized |= method == types.INITIALIZE
+            self.was_shut_down |= method == types.SHUTDOWN
+            self.was_told_to_exit |= method == types.EXIT
+            super().handle_message(message)
 
     def _refuse(self, message: Any, code: int, why: str) -> None:
         """A request gets an error. A notification has no id to answer, and is dropped."""

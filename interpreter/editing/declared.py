@@ -46,12 +46,14 @@ class Declared(NamedTuple):
 
 def declared_in(holder: Any) -> Iterator[Declared]:
     for node in n.walk(holder):
-        names = [node.label if isinstance(node, n.Option) else node.name] if type(node) in KINDS else []
+        names = [getattr(node, "name", None)] if type(node) in KINDS else []
         match node:
             case d.Procedure() | d.RollDefinition():
                 names += node.parameters
             case n.ForEach() | n.Add() | n.Each():
                 names = [node.name]
+            case n.Option():
+                names = [node.label]
             case n.Choose():
                 names = [node.kept_as]
         yield from (Declared(name, holder if isinstance(node, n.Each) else node, holder) for name in names if name)
