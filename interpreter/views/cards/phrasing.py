@@ -257,8 +257,12 @@ class Phrasing:
                 return text("(", self._condition(node.inner), ")")
             case n.Binary(operator="in" | "not in"):
                 return self._membership(node)
+            case n.Binary(operator=operator) if operator in _COMPARISONS:
+                is_word = operator in ("is", "is not") and self.number(node.right) is None
+                sign = operator if is_word else _COMPARISONS[operator]
+                return text(self._operand(node.left), f" {sign} ", self._operand(node.right))
             case n.Binary():
-                return self._comparison(node)
+                raise _NotPlain
         return self._value(node)
 
     def _side(self, node: n.Expression, operator: str) -> Text:
@@ -283,10 +287,3 @@ class Phrasing:
             return text("you have " if node.operator == "in" else "you do not have ", self._operand(node.left))
         is_yours = key in self.index.fields and ("value", key) not in self._own and not self.other_kind
         return text(self._operand(node.left), verb, "your " * is_yours, self._operand(node.right))
-
-    def _comparison(self, node: n.Binary) -> Text:
-        if node.operator not in _COMPARISONS:
-            raise _NotPlain
-        is_word = node.operator in ("is", "is not") and self.number(node.right) is None
-        sign = node.operator if is_word else _COMPARISONS[node.operator]
-        return text(self._operand(node.left), f" {sign} ", self._operand(node.right))

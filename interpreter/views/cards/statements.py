@@ -1,7 +1,7 @@
 """The lines of a definition as the items of its card."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -12,7 +12,7 @@ from movebook.grammar import nodes as n
 from movebook.grammar.names import title_key
 from movebook.interpreter.views.cards.hints import HIDE, PROSE_ONLY
 from movebook.interpreter.views.cards.index import Index
-from movebook.interpreter.views.cards.model import Item, Kind, Piece, Text, entry, joined, note, plain, text
+from movebook.interpreter.views.cards.model import Item, Piece, Text, entry, joined, note, plain, text
 from movebook.interpreter.views.cards.phrasing import Phrasing, totals, with_names
 from movebook.interpreter.views.cards.questions import question
 from movebook.interpreter.views.wording import capitalised, signed
@@ -74,6 +74,7 @@ class Statements:
         return bool(self._prose_only) and self.index.hints.holds(self._prose_only, node, self.definition)
 
     def _statement(self, node: n.Statement | n.Option, just_asked: str = "") -> Item | None:
+        """None for a heading whose whole block the author hid."""
         words, span = self.words, node.span
         match node:
             case n.Say():
@@ -83,7 +84,8 @@ class Statements:
             case n.Roll():
                 return Item("roll", text(self._roll(node, just_asked), "."), span)
             case n.On():
-                return self._over("band", partial(self._band, node), node)
+                children = self.block(node.body, node)
+                return Item("band", self._band(node), span, children) if children else None
             case n.Choose():
                 return Item("picks", self._picks(node, just_asked), span, self.block(node.options, node))
             case n.PickList():
@@ -94,7 +96,8 @@ class Statements:
             case n.If():
                 raise AssertionError("`block` reads an `if` a branch at a time.")
             case n.ForEach() | n.Repeat():
-                return self._over("condition", partial(self._loop, node), node)
+                children = self.block(node.body, node)
+                return Item("condition", self._loop(node), span, children) if children else None
             case n.Refuse():
                 test = text(" if ", words.condition(node.condition)) if node.condition else ()
                 lead = text("not allowed", test, ":" if node.reasons else ".")
@@ -112,7 +115,7 @@ class Statements:
                 return self._call(node)
             case n.Play():
                 actor = text(" as ", words.value(node.actor)) if node.actor else ()
-                given = () if self._prose_tells(node) else self._bindings(node)
+                given = self._given((each.name, each.value) for each in node.bindings if not self._prose_tells(node))
                 return self._mark(node, "go to ", words.link("move", node.title), actor, given)
             case n.Give():
                 return self._mark(node, self._gift(node))
@@ -141,11 +144,6 @@ class Statements:
         item = Item("effect", text(*parts), node.span)
         return Item("rule", self.words.quoted(node), node.span) if item.is_quoted else item
 
-    def _over(self, kind: Kind, lead: Callable[[], Text], node: Any) -> Item | None:
-        """A heading over a block. It goes with the block, if the author hid all of that."""
-        children = self.block(node.body, node)
-        return Item(kind, lead(), node.span, children) if children else None
-
     def _loop(self, node: n.ForEach | n.Repeat) -> Text:
         if isinstance(node, n.Repeat):
             return text("repeat while ", self.words.condition(node.condition), ":")
@@ -154,15 +152,17 @@ class Statements:
     def _branches(self, node: n.If, parent: Any, just_asked: str) -> list[Item]:
         items: list[Item] = []
         for branch in reversed(node.branches):
-            lead = partial(self._lead, branch, branch is node.branches[0], just_asked)
-            items[:0] = self.line(branch, parent, partial(self._branch, lead, bool(items)))
+            read = partial(self._branch, branch is node.branches[0], bool(items), just_asked)
+            items[:0] = self.line(branch, parent, read)
         return items
 
-    def _branch(self, lead: Callable[[], Text], has_later: bool, branch: n.Branch) -> Item | None:
+    def _branch(self, is_first: bool, has_later: bool, just_asked: str, branch: n.Branch) -> Item | None:
         """One whose block is all hidden stays if a later one does, since that depends on it."""
-        if children := self.block(branch.body, branch):
-            return Item("condition", text(lead(), ":"), branch.span, children)
-        return Item("condition", text(lead(), ", skip the rest."), branch.span) if has_later else None
+        children = self.block(branch.body, branch)
+        if not (children or has_later):
+            return None
+        lead = self._lead(branch, is_first, just_asked)
+        return Item("condition", text(lead, ":" if children else ", skip the rest."), branch.span, children)
 
     def _lead(self, branch: n.Branch, is_first: bool, just_asked: str) -> Text:
         match branch.condition:
@@ -205,7 +205,7 @@ class Statements:
             bonus = self._bonus(arguments[0], just_asked) if arguments else ()
             made = joined([text("roll"), text(replace(link, text=dice_of(roll))), bonus], " ")
         else:
-            given = self._given(list(zip(roll.parameters, arguments, strict=False)))
+            given = self._given(zip(roll.parameters, arguments, strict=False))
             made = text("make the ", words.link("roll", roll.name), " roll", given)
         actor = text(" as ", words.value(node.actor)) if node.actor else ()
         without = joined((text(words.shown(band)) for band in node.without), last=" or ")
@@ -221,10 +221,7 @@ class Statements:
         first, *rest = self.words.operand(node)
         return text(replace(first, text=re.sub("^[+−]", r"\g<0> ", first.text)), *rest)
 
-    def _bindings(self, node: n.Play | n.Add) -> Text:
-        return self._given([(each.name, each.value) for each in node.bindings])
-
-    def _given(self, pairs: list[tuple[n.Name, n.Expression]]) -> Text:
+    def _given(self, pairs: Iterable[tuple[n.Name, n.Expression]]) -> Text:
         """What is passed to a roll, a move or a procedure."""
         parts = []
         for name, value in pairs:
@@ -305,7 +302,7 @@ class Statements:
             return text(whose, part, " ", number) if whose or _is_one_of_many(amount, part) else text(number, " ", part)
         if isinstance(node, n.Subtract):
             return text("subtract ", words.operand(node.value), " from ", words.value(target))
-        given = self._bindings(node)
+        given = self._given((each.name, each.value) for each in node.bindings)
         called = f", as {words.shown(node.name)}" if node.name else ""
         return text("add ", words.operand(node.value), " to ", words.value(target), given, called)
 

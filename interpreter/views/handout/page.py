@@ -154,7 +154,6 @@ class _Layout:
             is_described = not isinstance(definition, d.Procedure) and index.hints.has_comment(definition)
             if full or is_described or not index.uses[key]:
                 self.wanted.append(key)
-        cards = []
-        for key in self.wanted:
-            cards += self.place([index.definitions[key]])
+        # `wanted` grows as these are placed.
+        cards = [made for key in self.wanted for made in self.place([index.definitions[key]])]
         return sorted(cards, key=lambda each: each.title.casefold())
