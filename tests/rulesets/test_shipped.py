@@ -56,6 +56,25 @@ def test_the_trace_still_has_both():
     assert {"pips", "used_up"} <= set(bookkeeping_in(program.book, traced))
 
 
+@pytest.mark.parametrize(
+    ("name", "said", "unsaid"),
+    [
+        ("luck", "Luck 7 → 6", "Luck: Luck"),
+        ("special-armour", "Suffer Harm does not happen.", "it applies"),
+        ("free-assists", "Free assist: free assists 2 → 1", "does not happen"),
+        ("burn-a-tag", "Other tags drop out: it applies", "invoke"),
+        ("born-leader", "Born leader: stress for leading 2 → 1", "stumbles"),
+        ("even-stacking", "cut's pips 0 → 2", "3 → 2"),
+        ("exploding-die", "1 wild die: 3 (3-)", "3 → 3"),
+    ],
+)
+def test_a_house_rule_is_heard_once_and_in_the_players_words(name, said, unsaid):
+    program = load_program(name)
+    lines = [line.text for events in plays_of(program) for line in transcript(program, events)]
+    assert said in lines
+    assert [line for line in lines if unsaid in line] == []
+
+
 @pytest.mark.parametrize("game", ["blades-in-the-dark", "blades-srd", "city-of-mist", "dungeon-world", "ironsworn"])
 def test_transcripts(game, snapshot):
     """With coverage complete, the examples play every move on every band."""
