@@ -316,3 +316,19 @@ def refuse_newer_language(file: File, text: str) -> None:
             message = f"This file is in language {line.version}, and this Movebook reads up to {LANGUAGE_VERSION}."
             refusal = Diagnostic("newer-language", message, line.span, "Upgrade Movebook to use it.")
             raise MovebookError(refusal._replace(source=text.split("\n")[line.span.line - 1]))
+
+
+# The sort of each definition, within which its name is its own.
+# `let` and `ask` share their names, as `value`.
+SORTS: dict[type, str] = {
+    Move: "move",
+    Sheet: "sheet",
+    Words: "words",
+    Die: "die",
+    RollDefinition: "roll",
+    Procedure: "procedure",
+    Rule: "rule",
+    n.PickList: "list",
+    n.Let: "value",
+    n.Ask: "value",
+}

@@ -7,17 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
+from movebook.grammar.basics import Name as Name
+from movebook.grammar.basics import walk as walk
 from movebook.grammar.diagnostic import Span
 
 # ---------------------------------------------------------------- expressions
-
-
-class Name(NamedTuple):
-    """A name or a quoted title: `text` as written, `key` as matched."""
-
-    span: Span
-    text: str
-    key: str
 
 
 class Literal(NamedTuple):
@@ -462,15 +456,3 @@ def rewrite(lines: Sequence[Any], edit: Callable[[Any], Sequence[Any] | None]) -
         else:
             result.append(line)
     return tuple(result)
-
-
-def walk(node: object) -> Iterator[object]:
-    """Every node in a tree of NamedTuples, parents first and in reading order."""
-    pending = [node]
-    while pending:
-        current = pending.pop()
-        if isinstance(current, tuple) and type(current) is not Span:
-            if type(current) is not tuple:
-                yield current
-            if type(current) is not Name:
-                pending.extend(reversed(current))

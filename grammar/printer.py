@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, assert_never
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import quoted, range_text
 
 # ---------------------------------------------------------------- lines
 
@@ -201,10 +202,6 @@ def _statement(node: object) -> str:
 # ---------------------------------------------------------------- parts of a line
 
 
-def quoted(text: str) -> str:
-    return f"«{text}»" if '"' in text or text.count("“") != text.count("”") else f'"{text}"'
-
-
 def expression_text(node: n.Expression) -> str:
     text = expression_text
     match node:
@@ -269,16 +266,6 @@ def _roll_text(node: n.Roll) -> str:
     actor = f" as {expression_text(node.actor)}" if node.actor else ""
     without = f" without {commas(node.without)}" if node.without else ""
     return f"roll {what}{actor}{without}".rstrip()
-
-
-def range_text(low: int | None, high: int | None) -> str:
-    if low is None:
-        return f"{high}-"
-    if high is None:
-        return f"{low}+"
-    if low == high:
-        return str(low)
-    return f"{low}-{high}" if low >= 0 else f"{low}..{high}"
 
 
 def selector_text(selector: n.Name | n.Range) -> str:

@@ -12,8 +12,8 @@ from movebook.cli import arguments
 from movebook.cli.terminal.findings import warning_lines
 from movebook.cli.terminal.output import DONE, FINDINGS, Line, printable, show
 from movebook.grammar import limits
+from movebook.grammar.basics import quoted
 from movebook.grammar.diagnostic import Span, fault
-from movebook.grammar.printer import quoted
 from movebook.interpreter.service import authoring
 
 

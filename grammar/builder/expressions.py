@@ -3,10 +3,11 @@
 from typing import Any
 
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import range_text
 from movebook.grammar.builder.leaves import Build, as_name, whole_number
 from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.lexer import Token
-from movebook.grammar.printer import expression_text, range_text
+from movebook.grammar.printer import expression_text
 
 _ARITHMETIC = ("+", "-", "*", "/")
 

@@ -7,8 +7,8 @@ Such a line has to become an `on` line. As text it would be shown on every roll.
 import re
 from collections.abc import Callable
 
+from movebook.grammar.basics import range_text
 from movebook.grammar.mistakes.attempt import Attempt, Correction
-from movebook.grammar.printer import range_text
 
 _NUMBER = r"(-?\d{1,9})"
 _ABOVE = "(?:above|over|up|better|greater|higher|more)"

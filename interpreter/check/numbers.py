@@ -9,8 +9,8 @@ from math import inf
 from typing import TypeAlias
 
 from movebook.grammar import limits
+from movebook.grammar.basics import range_text
 from movebook.grammar.names import listed
-from movebook.grammar.printer import range_text
 from movebook.interpreter.model.code import Selector
 from movebook.interpreter.model.program import Band
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+from movebook.grammar.basics import walk
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Unit
 

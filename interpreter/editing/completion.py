@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import quoted
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, title_key
-from movebook.grammar.printer import prose_text, quoted
+from movebook.grammar.printer import prose_text
 from movebook.interpreter.editing.cursor import PROBE, Cursor
 from movebook.interpreter.editing.declared import KINDS, Declared, Kind, declared_by
 from movebook.interpreter.editing.document import Document, path_of

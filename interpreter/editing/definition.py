@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_key
 from movebook.interpreter.editing.declared import Declared, declared_by, declared_in
@@ -18,7 +19,7 @@ from movebook.interpreter.editing.workspace import Workspace
 from movebook.interpreter.load import locations
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.load.sources import parser
-from movebook.interpreter.model.book import SORTS, Book
+from movebook.interpreter.model.book import Book
 
 
 class Mention(NamedTuple):

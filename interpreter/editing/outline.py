@@ -5,13 +5,13 @@ from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.lexer import indent_of, split_declarations
 from movebook.grammar.printer import prose_text, type_text
 from movebook.interpreter.editing.declared import KINDS, Kind, declared_in
 from movebook.interpreter.editing.document import Document
 from movebook.interpreter.editing.mending import BLANK
-from movebook.interpreter.model.book import SORTS
 
 _PARTS = (d.Field, d.Band, n.Word, n.Ask, n.Let, n.PickList, n.Option)
 _AMENDED = {sort: KINDS[shape] for shape, sort in SORTS.items()}

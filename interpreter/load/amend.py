@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import range_text
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import suggest
-from movebook.grammar.printer import range_text, selector_text
+from movebook.grammar.printer import selector_text
 from movebook.interpreter.model.book import Book
 
 _Node = TypeVar("_Node")

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault
 from movebook.grammar.names import suggest
 from movebook.interpreter.load.amend import Amender, lists_aimed_at, parts_changed
 from movebook.interpreter.load.later_names import LABELS, is_later_change, rename_clashes
 from movebook.interpreter.load.sources import Layer, Sources
 from movebook.interpreter.load.wording import apply_wording, drop_what_is_gone
-from movebook.interpreter.model.book import SORTS, Book
+from movebook.interpreter.model.book import Book
 from movebook.interpreter.resolve.scope import duplicate
 
 

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Mapping
 
+from movebook.grammar.basics import quoted
 from movebook.grammar.diagnostic import MovebookError, errors_in
-from movebook.grammar.printer import quoted
 from movebook.interpreter.load import cache
 from movebook.interpreter.load.locations import Footprint, is_current, locate
 from movebook.interpreter.model.program import Program

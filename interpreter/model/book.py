@@ -1,15 +1,21 @@
 """A ruleset's text as it stands once every house rule is applied. This is what is shown, compared and printed."""
 
+from __future__ import annotations
+
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from movebook.grammar import declarations as d
-from movebook.grammar import nodes as n
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span
 from movebook.grammar.names import fold
 from movebook.interpreter.model.values import Raw, raw_text
+
+# Playing a move must not import these, so the few methods that need them do so themselves.
+if TYPE_CHECKING:
+    from movebook.grammar import declarations as d
+    from movebook.grammar import nodes as n
 
 
 class PackedWhenPickled:
@@ -30,21 +36,14 @@ class PackedWhenPickled:
             return vars(self).setdefault(name, pickle.loads(self._packed[name]))
 
 
-_Definition = TypeVar("_Definition", bound=d.Definition)
+_Definition = TypeVar("_Definition", bound="d.Definition")
 
-# `let` and `ask` share their names, as `value`.
-SORTS: dict[type, str] = {
-    d.Move: "move",
-    d.Sheet: "sheet",
-    d.Words: "words",
-    d.Die: "die",
-    d.RollDefinition: "roll",
-    d.Procedure: "procedure",
-    d.Rule: "rule",
-    n.PickList: "list",
-    n.Let: "value",
-    n.Ask: "value",
-}
+
+@cache
+def _sorts() -> dict[type, str]:
+    from movebook.grammar.declarations import SORTS
+
+    return SORTS
 
 
 @dataclass
@@ -63,7 +62,7 @@ class SourceFile:
 
 @dataclass
 class Book(PackedWhenPickled):
-    _PACKED = ("definitions", "examples")
+    _PACKED = ("definitions", "examples", "files")
 
     name: str = ""
     about: str = ""
@@ -71,7 +70,7 @@ class Book(PackedWhenPickled):
     roles: dict[str, n.Name] = field(default_factory=dict)
     periods: dict[str, n.Name] = field(default_factory=dict)
     # By sort, then by key, in the order declared.
-    definitions: dict[str, dict[str, d.Definition]] = field(default_factory=lambda: {s: {} for s in SORTS.values()})
+    definitions: dict[str, dict[str, d.Definition]] = field(default_factory=lambda: {s: {} for s in _sorts().values()})
     # The heading over each move, by its key.
     groups: dict[str, str] = field(default_factory=dict)
     # The lines that replaced, set or amended each definition, by sort and key.
@@ -101,17 +100,20 @@ class Book(PackedWhenPickled):
         return self.shown(str(value)) if is_ours else raw_text(value)
 
     def find(self, shape: type[_Definition], key: str) -> _Definition | None:
-        found = self.definitions[SORTS[shape]].get(key)
+        found = self.definitions[_sorts()[shape]].get(key)
         return found if isinstance(found, shape) else None
 
     def all(self, shape: type[_Definition]) -> Iterator[_Definition]:
-        return (found for found in self.definitions[SORTS[shape]].values() if isinstance(found, shape))
+        return (found for found in self.definitions[_sorts()[shape]].values() if isinstance(found, shape))
 
     def names(self, sort: str) -> list[str]:
         return [definition.name.text for definition in self.definitions[sort].values()]
 
     def words_named_by(self, declared: n.TypeNode) -> d.Words | None:
         """The set of words that a type names, as `mood`, `one of mood` and `many mood` all do."""
+        from movebook.grammar import declarations as d
+        from movebook.grammar import nodes as n
+
         match declared:
             case n.Many():
                 return self.words_named_by(declared.item)
@@ -121,6 +123,8 @@ class Book(PackedWhenPickled):
 
     def grouped_moves(self) -> dict[str, list[d.Move]]:
         """By heading. A house rule's moves with no heading go under its name."""
+        from movebook.grammar import declarations as d
+
         groups: dict[str, list[d.Move]] = {}
         for move in self.all(d.Move):
             file = self.files[move.span.file]
@@ -144,6 +148,9 @@ class Book(PackedWhenPickled):
 
 def wording_of(book: Book) -> Iterator[tuple[str, str, d.Show | d.Bookkeeping]]:
     """The `show` and `bookkeeping` lines that would declare a book's wording, each after its sort and its subject."""
+    from movebook.grammar import declarations as d
+    from movebook.grammar import nodes as n
+
     for key, text in book.shown_names.items():
         yield "shown name", key, d.Show(NOWHERE, n.Name(NOWHERE, key, key), text)
     for key in sorted(book.bookkeeping):

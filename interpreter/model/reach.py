@@ -3,9 +3,9 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from movebook.grammar.basics import walk
 from movebook.grammar.diagnostic import Advice, Span, fault
 from movebook.grammar.names import listed, suggest, title_key, title_words
-from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 

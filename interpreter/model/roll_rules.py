@@ -7,7 +7,7 @@ players see its effect before they choose, and is marked as standing: it can saf
 
 from typing import NamedTuple, get_args
 
-from movebook.grammar.nodes import walk
+from movebook.grammar.basics import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, RollRule, Unit
 

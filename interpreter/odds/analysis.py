@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from movebook.grammar.nodes import walk
+from movebook.grammar.basics import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import reach

@@ -8,9 +8,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from movebook.grammar import limits
+from movebook.grammar.basics import walk
 from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.grammar.names import fold
-from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import find_move, inputs, reach

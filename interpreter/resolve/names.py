@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import quoted
 from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.grammar.names import NUMBER_WORDS, listed, nearest
-from movebook.grammar.printer import expression_text, quoted
+from movebook.grammar.printer import expression_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Kind
 from movebook.interpreter.model.types import (

@@ -1,7 +1,7 @@
 """Runs the statements that change a name, a field, a list or a roll."""
 
+from movebook.grammar.basics import quoted
 from movebook.grammar.diagnostic import Span, fault
-from movebook.grammar.printer import quoted
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Field
 from movebook.interpreter.model.roll_rules import OUTCOME, part_of_roll, throws_again

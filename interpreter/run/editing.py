@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
 
-from movebook.grammar import declarations as d
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import NOWHERE, fault, past_limit
 from movebook.grammar.names import fold, suggest, title_key
@@ -186,6 +185,8 @@ def _throw(machine: Machine, amount: c.Const, sides: str | None, name: str | Non
         if not count:
             raise fault("bad-answer", "A die needs at least one side.")
         return c.Throw(NOWHERE, amount, numbered_die(count))
+    from movebook.grammar import declarations as d
+
     die = machine.program.book.find(d.Die, fold(name or ""))
     if die is None:
         raise fault("unknown-name", f"These rules have no die called `{name}`.", help="Write something like 3d6.")

@@ -8,9 +8,9 @@ throw. Only values that are already known are looked at, and a trail that does n
 from collections.abc import Iterator
 from typing import cast
 
+from movebook.grammar.basics import walk
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, possessive
-from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Form, Modifier, RollBegun
 from movebook.interpreter.model.program import Unit

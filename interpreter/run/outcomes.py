@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from movebook.grammar.basics import range_text
 from movebook.grammar.diagnostic import MovebookError, Span, fault
 from movebook.grammar.names import fold, suggest
-from movebook.grammar.printer import range_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Kept, Rolled
 from movebook.interpreter.model.program import Band, Scoring

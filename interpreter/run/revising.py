@@ -11,8 +11,8 @@ from functools import partial
 from itertools import takewhile
 from typing import Literal, NamedTuple, cast
 
+from movebook.grammar.basics import walk
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.nodes import walk
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Adjusted, RollBegun
 from movebook.interpreter.model.program import RollRule

@@ -1,7 +1,7 @@
 """Makes rolls, plain or named, with the rules around them."""
 
+from movebook.grammar.basics import range_text
 from movebook.grammar.diagnostic import Span, fault
-from movebook.grammar.printer import range_text
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.values import Outcome, Raw, checked
 from movebook.interpreter.run.machine import Frame, Machine, runs

@@ -9,9 +9,10 @@ from itertools import count
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import quoted
 from movebook.grammar.diagnostic import Advice, Diagnostic, MovebookError, errors_in, fault
 from movebook.grammar.names import listed, title_key
-from movebook.grammar.printer import expression_text, quoted
+from movebook.grammar.printer import expression_text
 from movebook.grammar.source import with_plain_line_ends
 from movebook.interpreter import files
 from movebook.interpreter.check.lint import findings

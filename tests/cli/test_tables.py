@@ -77,3 +77,5 @@ def test_a_move_with_no_table_imports_none_of_this():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert "movebook.cli.terminal.prompts" in loaded
     assert not {"ruamel.yaml", "filelock", "prompt_toolkit", "movebook.interpreter.store.journal"} & set(loaded)
+    warm = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
+    assert not {"lark", "movebook.grammar.nodes", "movebook.grammar.declarations"} & set(warm)

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from movebook.grammar.basics import range_text, walk
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import listed
-from movebook.grammar.nodes import walk
-from movebook.grammar.printer import range_text
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.bounds import Bounds
 from movebook.interpreter.check.conditions import Conditions

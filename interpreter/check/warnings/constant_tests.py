@@ -6,9 +6,9 @@ from functools import partial
 from itertools import count
 
 from movebook.grammar import declarations as d
+from movebook.grammar.basics import walk
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, nearest, suggest, title_key
-from movebook.grammar.nodes import walk
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.conditions import Conditions, expression_key
 from movebook.interpreter.check.logic import can_hold, negated, rules_out

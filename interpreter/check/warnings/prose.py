@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from movebook.grammar import declarations as d
+from movebook.grammar.basics import range_text, walk
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span
 from movebook.grammar.lexer import indent_of, scan_line
 from movebook.grammar.names import fold
-from movebook.grammar.nodes import walk
-from movebook.grammar.printer import range_text
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold, negated
 from movebook.interpreter.check.outline import Outline, Place

@@ -14,10 +14,11 @@ from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
 from movebook.interpreter.load.sources import read_sources
-from movebook.interpreter.model.book import SORTS, Book, SourceFile
+from movebook.interpreter.model.book import Book, SourceFile
 from movebook.interpreter.views.cards.model import card_id
 
 HIDE = "hide"

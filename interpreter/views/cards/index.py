@@ -6,9 +6,10 @@ from itertools import chain
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.load.locations import shipped_games
-from movebook.interpreter.model.book import SORTS, Book
+from movebook.interpreter.model.book import Book
 from movebook.interpreter.views.cards.hints import Hints, names_used
 from movebook.interpreter.views.cards.model import card_id
 

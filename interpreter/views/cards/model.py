@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from movebook.grammar import declarations as d
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import Span
-from movebook.interpreter.model.book import SORTS
 from movebook.interpreter.views.wording import capitalised
 
 Kind = Literal[

@@ -10,9 +10,10 @@ from typing import Any
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import range_text
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
-from movebook.grammar.printer import expression_text, printed, range_text
+from movebook.grammar.printer import expression_text, printed
 from movebook.interpreter.model.book import Book
 from movebook.interpreter.views.cards.hints import SLOT, names_used
 from movebook.interpreter.views.cards.index import Index

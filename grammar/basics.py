@@ -1,0 +1,43 @@
+"""The little of the syntax tree and its printing that playing a move needs.
+
+It is apart from `nodes` and `printer` because defining all their types would add a tenth to a move's start-up time.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from movebook.grammar.diagnostic import Span
+
+
+class Name(NamedTuple):
+    """A name or a quoted title: `text` as written, `key` as matched."""
+
+    span: Span
+    text: str
+    key: str
+
+
+def walk(node: object) -> Iterator[object]:
+    """Every node in a tree of NamedTuples, parents first and in reading order."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if isinstance(current, tuple) and type(current) is not Span:
+            if type(current) is not tuple:
+                yield current
+            if type(current) is not Name:
+                pending.extend(reversed(current))
+
+
+def quoted(text: str) -> str:
+    return f"«{text}»" if '"' in text or text.count("“") != text.count("”") else f'"{text}"'
+
+
+def range_text(low: int | None, high: int | None) -> str:
+    if low is None:
+        return f"{high}-"
+    if high is None:
+        return f"{low}+"
+    if low == high:
+        return str(low)
+    return f"{low}-{high}" if low >= 0 else f"{low}..{high}"
