@@ -51,7 +51,7 @@ class Parser:
         if builds:
             # Lark looks in a transformer only for terminals that it lexes itself.
             tables.callbacks.update(LEAVES)
-        self._reader = Reader(tables.states, tables.parse_table.start_states, self.keywords)
+        self.reader = Reader(tables.states, tables.parse_table.start_states, self.keywords)
 
     def parse(self, text: str, file: str) -> File:
         groups, comments = split_declarations(text, file)
@@ -69,7 +69,7 @@ class Parser:
                 from movebook.grammar.mistakes.recovery import Recovery
 
                 to_explain = limits.FULLY_EXPLAINED - len(diagnostics)
-                findings, spoiled = Recovery(self._reader, self._feed, groups, index, to_explain).run(error)
+                findings, spoiled = Recovery(self.reader, self._feed, groups, index, to_explain).run(error)
             # Lines that fell out of the declaration above spoil it too. If it was broken anyway, it has its findings.
             if spoiled.start == index or declarations.pop(spoiled.start, None) is not None:
                 diagnostics += findings
@@ -86,11 +86,11 @@ class Parser:
         except ParseError as error:
             from movebook.grammar.mistakes.advice import explain_expression
 
-            raise MovebookError(explain_expression(self._reader, error, span)) from None
+            raise MovebookError(explain_expression(self.reader, error, span)) from None
 
     def tokens(self, lines: Sequence[Line], start: str = "declaration") -> Iterator[list[Token]]:
         """The tokens of each line of a sound declaration, layout included, each typed as the terminal that it is."""
-        for tokens, terminals in self._reader.lines(lines, start):
+        for tokens, terminals in self.reader.lines(lines, start):
             yield [Token(name, text, key, span) for name, (_, text, key, span) in zip(terminals, tokens, strict=True)]
 
     def _feed(self, lines: Sequence[Line], start: str = "declaration") -> object:

@@ -12,7 +12,6 @@ from movebook.cli import arguments
 from movebook.cli.terminal.findings import warning_lines
 from movebook.cli.terminal.output import DONE, FINDINGS, Line, printable, show
 from movebook.grammar import limits
-from movebook.grammar.basics import quoted
 from movebook.grammar.diagnostic import Span, fault
 from movebook.interpreter.service import authoring
 
@@ -44,7 +43,7 @@ def new(file: str, bases: tuple[str, ...], example: bool) -> None:
 
 
 def _show_next_step(path: str, *words: str) -> None:
-    line = " ".join(quoted(word) if " " in word else word for word in words)
+    line = " ".join(f'"{word}"' if " " in word else word for word in words)
     show([Line(f"Wrote {path}. Open it in any text editor, or try:"), Line(f"movebook {line}", indent=2, wraps=False)])
 
 

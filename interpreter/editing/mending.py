@@ -30,7 +30,7 @@ _BRACES = re.compile("[{}]")
 
 
 def first_error(lines: Sequence[Line], start: str = "declaration") -> ParseError | None:
-    return attempt.first_error(parser()._reader, lines, start)
+    return attempt.first_error(parser().reader, lines, start)
 
 
 def scanned(above: Sequence[Line], number: int, text: str) -> Line:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple, TypeVar
 from movebook.grammar import declarations as d
 from movebook.grammar import limits
 from movebook.grammar import nodes as n
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span, past_limit
 from movebook.grammar.names import suggest
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.book import SORTS
 from movebook.interpreter.model.program import Band, Program, Unit
 from movebook.interpreter.model.types import ANY, Type, widened
 from movebook.interpreter.resolve.index import Index, declared_band

@@ -8,11 +8,12 @@ import pytest
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import MovebookError
 from movebook.interpreter.load.amend import Amender
 from movebook.interpreter.load.later_names import DECLARES
 from movebook.interpreter.load.sources import parser
-from movebook.interpreter.model.book import SORTS, Book
+from movebook.interpreter.model.book import Book
 
 SAMPLE = (Path(__file__).parents[2] / "grammar/every_form.rules").read_text("utf-8")
 TARGETS = 'move "A": stop\nroll a: total 1\nsheet a: b: text\nlist a: - B.\nwords a: b'
