@@ -5,7 +5,7 @@ that an `on` there would read. Every kind of expression and statement has an ent
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -35,9 +35,9 @@ class Guard:
     holds: bool
     repeats: bool
 
-    def nodes(self) -> list[object]:
+    def nodes(self) -> Iterable[object]:
         """Every node of its test. A whole block, such as an option or a loop, has no test and so has none."""
-        return [] if hasattr(self.test, "body") else list(walk(self.test))
+        return () if hasattr(self.test, "body") else walk(self.test)
 
 
 class Place(NamedTuple):

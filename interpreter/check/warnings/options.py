@@ -105,6 +105,7 @@ def option_never_offered(survey: Survey) -> Iterator[Finding]:
             (option.span, _never_offered(conditions, option, place))
             for choice, place in outline.lists
             for option in choice.options
+            if option.condition or option.costs
         )
     )
 
@@ -143,7 +144,7 @@ def label_never_offered(survey: Survey) -> Iterator[Finding]:
 
     def not_offered(outline: Outline) -> Verdicts:
         unit = outline.unit
-        own = {option.key for option in options([unit])}
+        own = {option.key for option in options([unit])} if outline.labels else ()
         for test, _ in outline.labels:
             moves = [unit.id] if unit.sort == "move" else moves_reaching().get(unit.id, [])
             if moves and (test.label in own or any(test.label in labels_of(move) for move in moves)):

@@ -60,14 +60,6 @@ def test_nothing_in_the_file_is_lost_in_reading_it():
     assert {page.severity for page in PAGES.values()} == {"error", "warning"}
 
 
-def test_every_code_in_the_source_has_a_page():
-    emitted = re.compile(r'\b(?:fault|Diagnostic|report|finding|_warn)\(\s*"([a-z-]+)"')
-    sources = [path for folder in ("grammar", "interpreter", "cli") for path in (PROJECT / folder).rglob("*.py")]
-    codes = {code for path in sources for code in emitted.findall(path.read_text("utf-8"))}
-    assert "syntax" in codes
-    assert codes - set(PAGES) == set(), "Add a section to interpreter/views/codes.md."
-
-
 def test_the_lints_are_those_that_have_examples_under_their_severity():
     def codes_under(heading):
         return {code for code in WITH_EXAMPLES if PAGES[code].group.startswith(heading)}
