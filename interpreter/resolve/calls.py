@@ -32,8 +32,8 @@ def _call(scope: Scope, node: n.Call, expected: Type | None) -> Typed:
     if book.find(d.Procedure, name.key):
         return thrown_once(scope, lambda: _procedure_value(scope, node))
     if name.key == "said" and scope.loose is not None and len(node.arguments) == 1:
-        operands = (c.Local(node.span, "#said", "said"), fit(scope, node.arguments[0], TEXT))
-        return Typed(c.Operation(node.span, "said", operands), YES_NO)
+        said_and_sought = (c.Local(node.span, "#said", "said"), fit(scope, node.arguments[0], TEXT))
+        return Typed(c.Operation(node.span, "said", said_and_sought), YES_NO)
     if name.key not in BUILT_IN and book.find(d.RollDefinition, name.key):
         return scope.unknown(
             "procedure", name, (), f"It is a roll: write `roll {name.text}(...)` with nothing after it."
