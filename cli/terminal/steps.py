@@ -59,6 +59,6 @@ def waiting_lines(moves: Iterable[Waiting], viewer: str | None = None) -> list[L
         lines.append(Line(f"{move.id}. {move.actor + ': ' if move.actor else ''}{move.title}", "title"))
         needs = move.needs.seen_by(viewer) if move.needs else None
         lines += [line for line in needs.lines() if line.indent] if needs else []
-        asked = menu_lines(needs) if needs else [Line(move.problem or "", "warning")]
+        asked = menu_lines(needs, at_prompt=True) if needs else [Line(move.problem or "", "warning")]
         lines += [line._replace(indent=line.indent + 2) for line in asked]
     return lines or [Line("No move is waiting.")]
