@@ -5,7 +5,7 @@ nor the words of a `one of`, so those are looked up here.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from movebook.grammar import declarations as d
@@ -19,6 +19,7 @@ from movebook.interpreter.editing.workspace import Workspace
 from movebook.interpreter.load import locations
 from movebook.interpreter.load.analysis import Analysis
 from movebook.interpreter.load.sources import parser
+from movebook.interpreter.load.wording import candidates
 from movebook.interpreter.model.book import Book
 
 
@@ -68,8 +69,18 @@ def declaration_of(analysis: Analysis, mention: Mention) -> Span | None:
     if isinstance(holder, d.Vocabulary) or any(each.name is name for each in declared_in(holder)):
         return place
     if isinstance(holder, d.Show | d.Bookkeeping):
-        return next((each.name.span for each in declared_by(book) if each.name.key == name.key), None)
+        return next((each.span for each in _names_in_view(book, holder, name) if each.key == name.key), None)
     return _word(analysis, mention)
+
+
+def _names_in_view(book: Book, line: d.Show | d.Bookkeeping, name: n.Name) -> Iterable[n.Name]:
+    if isinstance(line, d.Show):
+        untitled = (each.name for each in declared_by(book) if not isinstance(each.node, d.Move | d.Rule))
+        return (*untitled, *book.roles.values(), *book.periods.values())
+    item = [each for each in line.items if each.span.column <= name.span.column][-1]
+    _, aim, found = candidates(book, item)
+    # In `kind.field`, the cursor may be on the kind.
+    return found.values() if aim.span == name.span else [sheet.name for sheet in book.all(d.Sheet)]
 
 
 def _changed_by(book: Book, mention: Mention) -> Declared | None:

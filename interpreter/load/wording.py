@@ -31,7 +31,7 @@ def apply_wording(book: Book, layers: list[Layer]) -> Iterator[Diagnostic]:
                 yield unknown_name("name in these rules", line.name, known.values())
             continue
         for item in line.items:
-            what, name, found = _candidates(book, item)
+            what, name, found = candidates(book, item)
             keys = {key for key, each in found.items() if each.key == name.key}
             book.bookkeeping |= keys
             may_be_removed = not sees_all and (name.key in known or isinstance(item, n.Literal))
@@ -52,7 +52,7 @@ def _fields(book: Book) -> dict[str, n.Name]:
     return {f"{sheet.name.key}.{line.name.key}": line.name for sheet in book.all(d.Sheet) for line in sheet.lines}
 
 
-def _candidates(book: Book, item: n.Name | n.Member | n.Literal) -> tuple[str, n.Name, dict[str, n.Name]]:
+def candidates(book: Book, item: n.Name | n.Member | n.Literal) -> tuple[str, n.Name, dict[str, n.Name]]:
     """What an item should be, its name, and all that there is of that sort, by its key in `Book.bookkeeping`."""
     if isinstance(item, n.Literal):
         return "lasting rule", n.Name(item.span, str(item.value), title_key(str(item.value))), _titles(book)

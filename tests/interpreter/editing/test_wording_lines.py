@@ -59,6 +59,12 @@ def test_both_keywords_are_offered_at_the_left_edge(at):
         ('show fa‸me as "renown"', "fame: number"),
         ("bookkeeping turns, rea‸dy", "ready: yes/no"),
         ("bookkeeping cr‸ew.fame", "sheet crew:"),
+        ("bookkeeping crew.fa‸me", "fame: number 0..9"),
+        ("bookkeeping tur‸ns", "let turns = 0"),
+        ('bookkeeping "Rea‸dy"', 'lasting rule "Ready" at end of scene: > Gone.'),
+        ('show g‸m as "Keeper"', "roles gm"),
+        ('show sce‸ne as "act"', "periods scene"),
+        ('show re‸st as "a nap"', "- [rest] Sleep."),
     ],
 )
 def test_a_name_leads_to_its_declaration(at, line, declared):
