@@ -33,6 +33,8 @@ class _Edit(NamedTuple):
 def merge(sources: Sources) -> tuple[Book, list[Diagnostic]]:
     layers, later = rename_clashes(sources.layers)
     book = Book(files=sources.files, name=layers[-1].name)
+    for order, file in enumerate(file for layer in layers for file in layer.files):
+        book.files[file.name].order = order
     book.shown_names = {new: book.shown(old) for (_, old), new in later.items() if new != old}
     merger = _Merger(book, {key for (sort, _), key in later.items() if sort == LABELS})
     for count, layer in enumerate(layers, 1):
@@ -135,7 +137,7 @@ class _Merger:
         if line.keyword == "group":
             self.group = line.text
         elif line.keyword == "about":
-            self.book.about = line.text
+            self.book.about = self.book.files[line.span.file].about = line.text
         elif line.keyword == "credit" and line.text not in self.book.credits:
             self.book.credits.append(line.text)
 

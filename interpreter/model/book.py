@@ -58,6 +58,9 @@ class SourceFile:
     is_root: bool
     comments: tuple[d.Comment, ...]
     is_shipped: bool = False
+    about: str = ""
+    # A file with a higher number applies later.
+    order: int = 0
 
 
 @dataclass

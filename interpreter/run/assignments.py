@@ -161,7 +161,8 @@ def balance(machine: Machine, target: c.Target, frame: Frame) -> int:
 def pay(machine: Machine, target: c.Target, amount: int, frame: Frame, span: Span) -> None:
     target = _pinned(machine, target, frame)
     if amount > (left := max(balance(machine, target, frame), 0)):
-        message = f"This takes {amount} {name_of(machine, target)}, and there is {left or 'none'} to spend."
+        name = machine.program.book.shown(name_of(machine, target))
+        message = f"This takes {amount} {name}, and there is {left or 'none'} to spend."
         raise fault("refused", message, span)
     old = as_number(machine, machine.evaluate(target, frame), span)
     _assign(machine, target, checked(old - amount, span), frame, span)

@@ -140,6 +140,9 @@ class _Tracer:
             case c.Operation() if len(held := [e for e in _min_or_max_of(node) if not isinstance(e, c.Const)]) == 1:
                 is_limited = self._known(held[0], frame) not in (None, value)
                 return [] if is_limited else [(self._name(held[0], frame), value, node.span)]
+            case c.Operation() if winners := [e for e in _min_or_max_of(node) if self._known(e, frame) == value]:
+                # The higher or lower of several goes by the name of the one that was taken.
+                return [(self._name(winners[0], frame), value, node.span)]
             case c.Call(arguments=()):
                 return [(self.book.shown_names.get(self.machine.units[node.unit].key, ""), value, node.span)]
         return [(self._name(node, frame), value, node.span)]

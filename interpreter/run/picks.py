@@ -119,7 +119,7 @@ def _price(machine: Machine, option: c.Option, frame: Frame) -> str | None:
         amount = number(machine, cost.amount, frame)
         if amount > max(balance(machine, cost.currency, frame), 0):
             return None
-        prices.append(f"{amount} {name_of(machine, cost.currency)}")
+        prices.append(f"{amount} {machine.program.book.shown(name_of(machine, cost.currency))}")
     return " and ".join(prices)
 
 
@@ -128,7 +128,7 @@ def _purse(machine: Machine, node: c.Choose, frame: Frame) -> str:
     currency = node.amount
     if node.manner != "spend" or not machine.narrates or not isinstance(currency, c.Local | c.Field | c.Shared):
         return ""
-    return f"{balance(machine, currency, frame)} {name_of(machine, currency)}"
+    return f"{balance(machine, currency, frame)} {machine.program.book.shown(name_of(machine, currency))}"
 
 
 def _choose_secretly(machine: Machine, node: c.Choose, who: str, frame: Frame) -> None:

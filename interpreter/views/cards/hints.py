@@ -17,23 +17,13 @@ from movebook.grammar import nodes as n
 from movebook.grammar.declarations import SORTS
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
-from movebook.interpreter.load.sources import read_sources
-from movebook.interpreter.model.book import Book, SourceFile
+from movebook.interpreter.model.book import Book
 from movebook.interpreter.views.cards.model import card_id
 
 HIDE = "hide"
 PROSE_ONLY = "prose only"
 SLOT = re.compile(r"\{(\w+)\}")
 _HINT = re.compile(r"#\s*handout\s*:\s*(.+)", re.IGNORECASE)
-
-
-def files_in_order(book: Book) -> list[tuple[SourceFile, d.File]]:
-    """The files that a book was made from, each with its tree, in the order that they apply."""
-    files = {file.path: file for file in book.files.values()}
-    root = next(file for file in files.values() if file.is_root)
-    sources = read_sources(root.path, unsaved={path: file.text for path, file in files.items()})
-    trees = [(sources.files[tree.name].path, tree) for layer in sources.layers for tree in layer.files]
-    return [(files[path], tree) for path, tree in trees if path in files]
 
 
 def names_used(book: Book, node: object) -> Iterator[str]:
@@ -98,11 +88,11 @@ class Hints:
         """Whether a line is still as the author of that file knew it."""
         if not self.book.changes:
             return True
-        own = _named_lines(within)
+        files, own = self.book.files, _named_lines(within)
         seen = {f"{sort}-{fold(name)}" for name in SLOT.findall(hint) for sort in self.book.definitions}
         described = [(node, within)]
         for line, holder in described:
-            if any(self._order[source] > self._order[file] for source in self._changers(line, holder)):
+            if any(files[source].order > files[file].order for source in self._changers(line, holder)):
                 return False
             new = [name for name in dict.fromkeys(names_used(self.book, line)) if name not in seen]
             seen.update(new)
@@ -132,11 +122,6 @@ class Hints:
                 if number not in kept:
                     return True
         return False
-
-    @cached_property
-    def _order(self) -> dict[str, int]:
-        places = {file.name: place for place, (file, _) in enumerate(files_in_order(self.book))}
-        return {name: places.get(name, len(places)) for name in self.book.files}
 
     @cached_property
     def _declared(self) -> dict[str, list[tuple[Any, d.Definition]]]:

@@ -15,7 +15,6 @@ from movebook.grammar.diagnostic import Span
 from movebook.grammar.printer import printed
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.views.cards.definitions import card
-from movebook.interpreter.views.cards.hints import files_in_order
 from movebook.interpreter.views.cards.index import Index
 from movebook.interpreter.views.cards.model import Card, Item, Piece, card_id, items_in, joined, note, text
 from movebook.interpreter.views.handout.charts import Chart, charts
@@ -71,14 +70,8 @@ def lay_out(program: Program, full: bool = False) -> Page:
 
 def _about(index: Index) -> str:
     """What these rules say of themselves, or else what the game under them does. A house rule speaks for neither."""
-    abouts = [
-        line.text
-        for file, tree in files_in_order(index.book)
-        if file.is_root or file.name not in index.house_rules
-        for line in tree.declarations
-        if isinstance(line, d.Header) and line.keyword == "about"
-    ]
-    return abouts[-1] if abouts else ""
+    files = [file for file in index.book.files.values() if file.is_root or file.name not in index.house_rules]
+    return max(files, key=lambda file: (bool(file.about), file.order)).about
 
 
 def _often_rolled(index: Index) -> list[d.Definition]:
