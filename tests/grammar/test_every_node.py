@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from movebook.grammar import builder
+from movebook.grammar import basics, builder
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.grammar.formatter import meaning
@@ -15,7 +15,7 @@ from movebook.grammar.printer import printed
 TEXT = Path(__file__).with_name("every_form.rules").read_text(encoding="utf-8")
 NODES = {
     shape
-    for module in (n, d)
+    for module in (basics, n, d)
     for shape in vars(module).values()
     if isinstance(shape, type) and issubclass(shape, tuple) and shape.__module__ == module.__name__
 }
