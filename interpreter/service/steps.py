@@ -43,20 +43,25 @@ class Step(_Step):
 
     @property
     def headline(self) -> str:
+        return self._headline(self.because)
+
+    def _headline(self, because: str | None) -> str:
         if self.kind == "note":
             return f"Note: {self.title}"
         title = f"{self.actor}: {self.title}" if self.actor else self.title
-        return f"{title} (because {self.because})" if self.because else title
+        return f"{title} (because {because})" if because else title
 
     def lines(self, full: bool = False) -> list[Line]:
         """Its recap, in a line or two; or in `full`, as it was played. A recap is pasted, so is never wrapped."""
+        # A reroll's reason is told beside its dice, and once is enough.
+        because = None if any(f", because {self.because}" in text for text in self.recap[:1]) else self.because
         # Another release may have saved events of any shape. If these cannot be told, the recap stands in.
         with suppress(LookupError, TypeError, ValueError, AttributeError):
             is_retold = full and self.kind == "move"
             lines = transcript(self._program, map(e.event_from_json, self.events)) if is_retold else []
             if lines and all(isinstance(line.text, str) for line in lines):
-                return [*lines, *([Line(f"Because {self.because}", indent=2)] if self.because else [])]
-        first = " — ".join([self.headline, *self.recap[:1]])
+                return [*lines, *([Line(f"Because {because}", indent=2)] if because else [])]
+        first = " — ".join([self._headline(because), *self.recap[:1]])
         return [Line(first, wraps=False), *(Line(text, "change", 2, wraps=False) for text in self.recap[1:])]
 
     def to_json(self) -> dict[str, object]:

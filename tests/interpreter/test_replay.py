@@ -108,7 +108,9 @@ def test_a_reroll_shows_in_the_events_and_the_log():
     assert (step.dice, step.because) == ([6, 3], "a lucky charm")
     assert [event["old"] for event in step.events if event["event"] == "Rerolled"] == [[2], [1]]
     for command in ("log t.yaml", "log t.yaml --full"):
-        assert "Rerolled 2 → 3, because it fell off the table" in movebook(command).out
+        told = movebook(command).out
+        assert "Rerolled 2 → 3, because it fell off the table" in told
+        assert told.count("a lucky charm") == 1
 
 
 def test_only_the_chosen_dice_are_thrown_again():
