@@ -23,14 +23,14 @@ def room_to_nest() -> Iterator[None]:
         raise fault("limit", "These rules go past the limit on how deeply things may nest.") from None
 
 
-def parse_json(data: bytes) -> Any:
+def parse_json(data: bytes | str, strict: bool = True) -> Any:
     """Like `json.loads`, but deep nesting raises RecursionError on every system.
 
     Python 3.11 lets its C parser go as deep as the raised limit, which overflows the stack on Windows and ends the
     process. Its parser written in Python needs no such stack, and takes over where there are enough brackets to matter.
     """
-    if data.count(b"[") + data.count(b"{") < _FRAMES // 4:
-        return json.loads(data)
-    decoder: Any = json.JSONDecoder()
-    decoder.scan_once = import_module("json.scanner").py_make_scanner(decoder)
-    return decoder.decode(data.decode(json.detect_encoding(data)))
+    text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "surrogatepass")
+    decoder: Any = json.JSONDecoder(strict=strict)
+    if text.count("[") + text.count("{") >= _FRAMES // 4:
+        decoder.scan_once = import_module("json.scanner").py_make_scanner(decoder)
+    return decoder.decode(text)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from movebook.grammar import limits, source
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, Span, fault, past_limit
+from movebook.interpreter.model.depth import parse_json
 
 _Kind = TypeVar("_Kind")
 _KINDS = {str: "text", int: "a whole number", dict: "an object", list: "a list"}
@@ -56,7 +57,7 @@ class Value(NamedTuple):
 def read_json(data: bytes, file: str) -> Value:
     text = source.read(data, file)[0]
     try:
-        return Value(file, "", json.loads(text, strict=False))
+        return Value(file, "", parse_json(text, strict=False))
     except json.JSONDecodeError as error:
         span = Span(file, error.lineno, error.colno, error.colno + 1)
         cause = error.msg.removesuffix(" at").removesuffix(" starting") if text.strip() else "it is empty"

@@ -139,7 +139,7 @@ def test_a_time_that_the_system_cannot_make_local_is_kept(monkeypatch):
             raise OSError(22, "Invalid argument")
 
     table = noted("a")
-    JOURNAL.write_text(json.dumps(json.loads(JOURNAL.read_text()) | {"time": "1969-07-20T20:17:00+00:00"}) + "\n")
+    JOURNAL.write_text(json.dumps(json.loads(JOURNAL.read_bytes()) | {"time": "1969-07-20T20:17:00+00:00"}) + "\n")
     monkeypatch.setattr(steps, "datetime", AsOnWindows)
     assert next(table.log()).time == datetime(1969, 7, 20, 20, 17, tzinfo=UTC)
 
@@ -179,5 +179,5 @@ def test_the_recap_does_not_depend_on_the_shape_of_events(events):
     open_table().run("hold", actor="Ada", dice=[6, 6])
     recap = movebook("log t.yaml").out
     assert movebook("log t.yaml --full").out != recap
-    JOURNAL.write_text(json.dumps(json.loads(JOURNAL.read_text()) | {"events": events, "new key": 1}) + "\n")
+    JOURNAL.write_text(json.dumps(json.loads(JOURNAL.read_bytes()) | {"events": events, "new key": 1}) + "\n")
     assert movebook("log t.yaml").out == movebook("log t.yaml --full").out == recap
