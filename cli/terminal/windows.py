@@ -21,7 +21,11 @@ def console_mode(stream: TextIO, switch_on: int = 0) -> int | None:
     import msvcrt
 
     kernel, mode = ctypes.windll.kernel32, ctypes.wintypes.DWORD()
-    handle = ctypes.wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno()))
+    try:
+        handle = ctypes.wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno()))
+    except OSError:
+        # An editor's own stream, such as IDLE's, may claim to be a terminal and have no file behind it.
+        return None
     if not kernel.GetConsoleMode(handle, ctypes.byref(mode)):
         return None
     wanted = mode.value | switch_on

@@ -27,6 +27,7 @@ def drawn(monkeypatch):
     return run
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="only a real console counts as a screen there")
 def test_it_appears_after_a_wait_and_is_wiped(drawn):
     text = drawn((0, 1), (1, 3), (2, 7))
     assert "Sampling" in text and "10%" not in text and "30%" in text and "70%" in text

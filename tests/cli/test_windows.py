@@ -62,8 +62,7 @@ def test_a_command_takes_wildcards(write):
 @on_windows
 def test_a_console_is_a_terminal_and_has_ansi_switched_on():
     script = """if True:
-        from movebook.cli import windows
-        from movebook.cli.terminal import output as terminal
+        from movebook.cli.terminal import output as terminal, windows
         with open("CONOUT$", "w") as screen, open("CONIN$") as keys, open("seen", "w") as seen:
             terminal.erase_rows(1, screen)
             print(terminal.is_terminal(keys), terminal.is_terminal(screen), windows.console_mode(screen) & 4, file=seen)

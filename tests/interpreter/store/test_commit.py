@@ -23,7 +23,7 @@ forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
 
 def journal():
-    return [json.loads(line) for line in Path("t.journal.jsonl").read_text().splitlines()]
+    return [json.loads(line) for line in Path("t.journal.jsonl").read_bytes().splitlines()]
 
 
 def in_a_process(work, *arguments):

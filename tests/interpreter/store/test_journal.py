@@ -65,7 +65,7 @@ def test_undo_keeps_a_hand_edit_elsewhere_and_records_it():
     edit("t.yaml", "nerve: +2", "nerve: 3  # promoted")
     table.undo()
     assert "nerve: 3  # promoted\n    strain: 1   # a long day" in Path("t.yaml").read_text()
-    assert [json.loads(line)["type"] for line in JOURNAL.read_text().splitlines()] == ["step", "edit", "undo"]
+    assert [json.loads(line)["type"] for line in JOURNAL.read_bytes().splitlines()] == ["step", "edit", "undo"]
 
 
 def test_undo_names_a_field_that_was_edited_since():

@@ -189,7 +189,7 @@ def test_many_steps_on_one_field_under_a_fresh_edit():
 def test_a_move_after_an_edit_reads_no_more_of_a_longer_journal(monkeypatch):
     table, parse, counts = open_table(), journal._record, []
     table.set("Ada", {"scars": 1})
-    record, text = json.loads(JOURNAL.read_text()), TABLE.read_text()
+    record, text = json.loads(JOURNAL.read_bytes()), TABLE.read_text()
     monkeypatch.setattr(journal, "_record", lambda data: (counts.append(counts.pop() + 1), parse(data))[1])
     for length in (200, 2000):
         lines = (record | {"id": id, "undo": id, "under": id - 1 or None} for id in range(1, length + 1))
