@@ -360,7 +360,8 @@ class EveryoneRolls(Node):
     """With no `sheets`, it is every sheet of the acting kind. `name` is for the list of all the rolls.
 
     A `body` runs for each of them in turn, and `name` is then for that one's roll. A house rule may have put lines
-    there that come before the roll: the first `amended` lines do.
+    there that come before the roll: the first `amended` lines do. If one has replaced `let best`, the line
+    `has_own_best`, and nobody rolls unless that is `none`.
     """
 
     span: Span
@@ -369,6 +370,7 @@ class EveryoneRolls(Node):
     name: Name | None
     body: "Block" = ()
     amended: int = 0
+    has_own_best: bool = False
 
     @property
     def lines_before(self) -> int:

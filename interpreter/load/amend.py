@@ -333,7 +333,9 @@ def _with_its_let(line: Any, name: n.Name) -> Lines | None:
     if line.name and line.name.key == name.key:
         own = n.Let(line.span, line.name, n.Roll(line.span, line.what, n.Name(line.span, "roller", "roller")))
         return (_before(line, (own,))[0]._replace(what=line.name, name=None),)
-    return (n.Let(line.span, name, n.Literal(line.span, None)), line) if name.key == "best" else None
+    if name.key != "best" or line.has_own_best:
+        return None
+    return n.Let(line.span, name, n.Literal(line.span, None)), line._replace(has_own_best=True)
 
 
 _Typed = TypeVar("_Typed", n.Ask, d.Field)

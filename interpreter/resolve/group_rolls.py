@@ -21,7 +21,12 @@ def _everyone_rolls(scope: Scope, node: n.EveryoneRolls) -> c.Block:
     rolling, best, view = (_in_turns if node.body else _as_a_list)(scope, node, sheets.code, roller)
     scope.roll = view._replace(line=(*rolling, c.Keep(span, best, replaces=True)))
     scope.first_roll = either_roll(scope.first_roll, scope.roll)
-    return (*rolling, c.Keep(span, best)) if rolling else ()
+    if not rolling:
+        return ()
+    lines = (*rolling, c.Keep(span, best))
+    if node.has_own_best:
+        return (c.If(span, (c.Branch(span, c.Operation(span, "is none", (best,)), lines),)),)
+    return lines
 
 
 # The lines that make the rolls, or none if there is a fault; the best roll; and what is known of it.
@@ -42,7 +47,7 @@ def _as_a_list(scope: Scope, node: n.EveryoneRolls, sheets: c.Expression, type: 
 def _in_turns(scope: Scope, node: n.EveryoneRolls, sheets: c.Expression, type: Type) -> _Rolling:
     """The block, and any rule around one of the rolls, sees `roller` and the `best` so far."""
     span, roller = node.span, n.Name(node.span, "roller", "roller")
-    best = _best(scope, n.Name(span, "best", "best"))
+    best = _best(scope, n.Name(span, "best", "best"), node.has_own_best)
     split = node.lines_before
     with scope.local_names(roller, type) as slots:
         slot = scope.locals[roller.key].slot
@@ -66,8 +71,11 @@ def _in_turns(scope: Scope, node: n.EveryoneRolls, sheets: c.Expression, type: T
     return (none_yet, c.ForEach(span, slot, sheets, turn, tuple(slots))), best, view
 
 
-def _best(scope: Scope, name: n.Name) -> c.Local:
+def _best(scope: Scope, name: n.Name, is_written_out: bool) -> c.Local:
     """A move's own `best` stays the author's, unless it is only `none`. An earlier `everyone` line's is used again."""
+    if is_written_out and (own := scope.locals.get(name.key)):
+        scope.bind(name.key, own._replace(type=ANY_ROLL) if own.type == ANY else own)
+        return c.Local(name.span, own.slot, name.text)
     if name.key not in scope.locals or scope.locals[name.key].type == ANY:
         scope.bind(name.key, Binding(name.span, f"#best {name.span}", name.text, ANY_ROLL))
     slot = scope.locals[name.key].slot
