@@ -49,9 +49,15 @@ class Gathering:
         self.room = None if name is None else Room(self.host, os.path.normpath(os.path.join(self.folder, name)))
         if name:
             self._own.opened = list(dict.fromkeys([name, *self._own.opened]))[:_TABLES_REMEMBERED]
-            self._save()
+        self._own.in_play = name or ""
+        self._save()
         for page in self.pages:
             page.close_draft()
+
+    def reopen(self) -> None:
+        """Goes on with the table that was open when the hub last stopped. Raises MovebookError if it cannot."""
+        if not self.is_fixed and self._own.in_play and self._own.in_play in tables_in(self.host, self.folder):
+            self.open(self._own.in_play)
 
     # Who is who.
 
@@ -63,7 +69,7 @@ class Gathering:
 
     def is_at_the_table(self, page: Page) -> bool:
         """One whose link is for another table of the folder waits for that."""
-        return bool(self.room and (self.is_gm(page) or page.token == self.room.seating.join or self.seat_of(page)))
+        return bool(self.room and page.token and (self.is_gm(page) or self.room.seating.admits(page.token)))
 
     def admit(self, page: Page, token: str) -> None:
         seatings = [self.room.seating] if self.room else []
@@ -126,7 +132,7 @@ class Gathering:
         parts = _NO_TABLE | {
             "you": {"role": viewer.role, "name": viewer.name, "sheet": viewer.sheet},
             "game": room.games[known],
-            "join": None if is_seated else board.join_json(room),
+            "join": None if is_seated else board.join_json(room, room.seating.claimed_with(page.token)),
             "notices": board.notices(room, viewer),
         }
         if not is_seated:
@@ -156,7 +162,8 @@ class Gathering:
         seated = [(page, seat) for page in self.pages if (seat := self.seat_of(page))]
         drafts = [_for_the_gm(page.preview) for page, _ in seated if page.preview]
         online = {seat.id for _, seat in seated}
-        return board.board_json(room, self.host.invitation(room.seating.join), online, drafts, not self.is_fixed)
+        shown = board.board_json(room, self.host.invitation(room.seating.join), online, drafts, not self.is_fixed)
+        return shown | {"opensWorkbench": bool(self.first_file)}
 
     def _lobby_json(self) -> Json:
         tables = [os.path.join(self.folder, name) for name in tables_in(self.host, self.folder)]

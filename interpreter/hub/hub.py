@@ -60,6 +60,10 @@ class Hub:
         """Starts at a table of the folder, before any page has connected. Raises MovebookError if it cannot."""
         self._group.open(table)
 
+    def reopen(self) -> None:
+        """Likewise, at the one that was open when it last stopped, if any was."""
+        self._group.reopen()
+
     def connect(self, send: Callable[[str | None], None]) -> Page:
         self._group.pages.append(page := Page(send, self._host.now()))
         return page

@@ -3,20 +3,21 @@
 import os
 import zlib
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import Any
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError
 from movebook.grammar.names import fold
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.host import Host
 from movebook.interpreter.hub.layouts import Layouts
-from movebook.interpreter.hub.messages import Answers, Json
+from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.receipts import Receipts
 from movebook.interpreter.hub.screens.lobby import table_name
 from movebook.interpreter.hub.screens.log import Log
 from movebook.interpreter.hub.screens.preview import Draft
 from movebook.interpreter.hub.screens.sheets import Layout
 from movebook.interpreter.hub.seating import FREE, GM, SHARED, Seat, recalled
+from movebook.interpreter.hub.stakes import DraftKey, Stakes
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model.events import EVERYONE
 from movebook.interpreter.model.values import Ref
@@ -24,16 +25,6 @@ from movebook.interpreter.service.moment import Moment
 from movebook.interpreter.service.table import Table
 
 _MOST_MISHAPS = 3
-
-
-class SetUp(NamedTuple):
-    """A move with the GM's answers, for the `holder` of the sheet to play. `told` has those answers in words."""
-
-    move: str
-    actor: str
-    holder: str
-    answers: Answers
-    told: list[Json]
 
 
 class Room:
@@ -50,10 +41,9 @@ class Room:
         self.mishaps: dict[str, tuple[str, str]] = {}
         # The latest step, if a player made it, with their seat.
         self.own_step: tuple[int, str] | None = None
-        # The moves that have been open lately, by sender, id, move and actor.
-        self.drafts: dict[tuple[str, str, str, str | None], Draft] = {}
-        # What the GM has set up for players, by the sheet that is to play it.
-        self.set_ups: dict[str, SetUp] = {}
+        # The moves that have been open lately.
+        self.drafts: dict[DraftKey, Draft] = {}
+        self.stakes = Stakes(host, path, self.moment.position)
         # What is foreseen of each waiting move, by its id, the viewer and the version of the rules.
         self.foreseen: dict[tuple[int, str | None, int], Any] = {}
         self._use(Game(self.moment.program))
@@ -159,6 +149,7 @@ class Room:
         senders = {GM, "guest", *(seat.id for seat in self.seating.seats)}
         self.receipts.keep_only(senders)
         self.drafts = {key: draft for key, draft in self.drafts.items() if key[0] in senders}
+        self.stakes.rulings = {key: its for key, its in self.stakes.rulings.items() if key[0] in senders}
         try:
             self.seating.save(self.host, self.path)
         except OSError as error:

@@ -26,7 +26,7 @@ class Seat:
     """`sheet` is the folded name of its character, which may not exist yet or any more.
 
     A name that is used again must not open its last owner's secrets, so a seat that made its sheet is told of the steps
-    up to `since` only what everyone is.
+    up to `since` only what everyone is. `claim` is the token of a guest who asks for this seat back.
     """
 
     sheet: str
@@ -34,11 +34,13 @@ class Seat:
     since: int = 0
     id: str = field(default_factory=lambda: f"seat-{secrets.token_hex(4)}")
     token: str = field(default_factory=new_token)
+    claim: str = ""
 
 
 @dataclass
 class Seating:
-    """For a table; or for a folder, which has only its `gm` token and the tables that were `opened` from it.
+    """For a table; or for a folder, which has only its `gm` token, the tables that were `opened` from it, and the one
+    that is `in_play`.
 
     `holders` has whoever the GM has given a sheet to. `followed` is the last record whose new names it has taken up.
     """
@@ -49,6 +51,7 @@ class Seating:
     holders: dict[str, str] = field(default_factory=dict)
     settings: dict[str, bool] = field(default_factory=dict)
     opened: list[str] = field(default_factory=list)
+    in_play: str = ""
     followed: int = -1
 
     def seat(self, id: str | None) -> Seat | None:
@@ -57,8 +60,11 @@ class Seating:
     def seat_with(self, token: str) -> Seat | None:
         return next((seat for seat in self.seats if is_token(token, seat.token)), None)
 
+    def claimed_with(self, token: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.claim and is_token(token, seat.claim)), None)
+
     def admits(self, token: str) -> bool:
-        return is_token(token, self.join) or self.seat_with(token) is not None
+        return is_token(token, self.join) or bool(self.seat_with(token) or self.claimed_with(token))
 
     def seat_for(self, sheet: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.sheet == sheet), None)

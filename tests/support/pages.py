@@ -224,6 +224,7 @@ class Evening:
     def __init__(self, table=None, host=None):
         self.path, self.host = table, host or MemoryHost()
         self.hub = Hub(self.host, ".", table)
+        self.hub.reopen()
         self.gm = self.page(self.hub.gm_token)
 
     @classmethod

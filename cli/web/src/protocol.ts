@@ -90,6 +90,10 @@ export interface Methods {
   take: { params: { sheet: string }; result: Seated };
   /** Makes a character. Its creation steps arrive in `waiting`, as any questions do. */
   create: { params: { kind: string; name: string }; result: Seated };
+  /** Asks the GM for a seat that is taken. The token is a guest's until the GM agrees, and then that seat's. */
+  claim: { params: { sheet: string }; result: Seated };
+  /** Stops asking, and gives the join token. */
+  withdraw: { params: Nothing; result: Seated };
   /** Gives up one's own seat. The connection is a guest's again, and the join token comes back. */
   leave: { params: Nothing; result: Seated };
 
@@ -241,6 +245,8 @@ export interface Join {
   characters: { sheet: string; name: string; about: string; taken: boolean }[];
   /** What a newcomer may make. */
   kinds: { kind: string; label: string }[];
+  /** The name of the seat that this page has a `claim` on. */
+  askedFor: string;
 }
 
 /** A banner, which stays until the hub takes it away. `detail` is set in a fixed-width font; only the GM gets any. */
@@ -700,6 +706,8 @@ export interface Board {
   redo: string;
   settings: Input[];
   canClose: boolean;
+  /** As in the lobby. */
+  opensWorkbench: boolean;
 }
 
 /** `qr` has a string of 0s and 1s for each row, with no margin. `note` says if phones cannot reach the link. */

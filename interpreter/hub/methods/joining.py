@@ -7,7 +7,7 @@ from movebook.interpreter.hub.call import Call
 from movebook.interpreter.hub.messages import Json, Refusal, method
 from movebook.interpreter.hub.room import Room
 from movebook.interpreter.hub.screens.board import is_on, join_json
-from movebook.interpreter.hub.seating import Seat
+from movebook.interpreter.hub.seating import Seat, new_token
 from movebook.interpreter.model.ready_mades import named
 
 
@@ -53,6 +53,52 @@ def create(call: Call, *, kind: str, name: str) -> Json:
     return _seated(call, seat)
 
 
+@method("joiner")
+def claim(call: Call, *, sheet: str) -> Json:
+    """A browser keeps its seat for one address only. The token that this gives is the seat's once the GM agrees."""
+    room = call.room
+    is_listed = any(each["sheet"] == sheet for each in join_json(room)["characters"])
+    if not (is_listed and (seat := room.seating.seat_for(sheet))) or seat is call.seat:
+        raise Refusal("stale", "Nobody else has that character any more.")
+    if seat.claim:
+        raise Refusal("refused", f"Someone has asked for {seat.name} already.", f"Talk to the {room.game.gm}.")
+    _withdraw(call)
+    call.page.token = seat.claim = new_token()
+    if call.seat:
+        free(call, call.seat, "You have left your seat on another page.")
+    room.save_seating()
+    call.group.admit(call.page, seat.claim)
+    return {"token": seat.claim}
+
+
+@method("joiner")
+def withdraw(call: Call) -> Json:
+    if not _withdraw(call):
+        raise Refusal("stale", "You have not asked for a seat.")
+    call.room.save_seating()
+    call.group.admit(call.page, call.room.seating.join)
+    return {"token": call.room.seating.join}
+
+
+def _withdraw(call: Call) -> bool:
+    if seat := call.room.seating.claimed_with(call.page.token or ""):
+        call.page.token = call.room.seating.join
+        refuse_claim(call, seat, "You have stopped asking for that seat.")
+    return seat is not None
+
+
+def refuse_claim(call: Call, seat: Seat, message: str) -> None:
+    if seat.claim:
+        call.group.turn_out(seat.claim, message)
+        seat.claim = ""
+
+
+def grant_claim(call: Call, seat: Seat) -> None:
+    """It is the same seat, with all that it holds, and only its token is new."""
+    call.group.turn_out(seat.token, f"{seat.name} is now played on another phone.")
+    seat.token, seat.claim = seat.claim, ""
+
+
 @method("seated")
 def leave(call: Call) -> Json:
     if call.seat is None:
@@ -71,6 +117,7 @@ def free(call: Call, seat: Seat, message: str) -> None:
         if each.command and each.command.kind == "add" and fold(each.command.name) == seat.sheet:
             room.table.abandon(each.waiting.id)
     call.group.turn_out(seat.token, message)
+    refuse_claim(call, seat, f"{seat.name} is free to take now.")
     room.seating.free(seat)
     room.save_seating()
 
@@ -97,7 +144,9 @@ def _check_is_open(call: Call) -> None:
 def _seated(call: Call, seat: Seat) -> Json:
     """Someone whose character has gone keeps their token."""
     room = call.room
+    _withdraw(call)
     if call.seat:
+        refuse_claim(call, call.seat, f"{call.seat.name} has left the table.")
         seat.id, seat.token = call.seat.id, call.seat.token
         room.seating.seats.remove(call.seat)
     room.seating.seats.append(seat)

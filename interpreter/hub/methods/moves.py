@@ -49,6 +49,7 @@ def preview(call: Call, *, draft: str, move: str, actor: str | None, answers: An
         raise
     finally:
         if call.seat:
+            call.room.stakes.save()
             call.group.show_boards()
 
 
@@ -58,6 +59,11 @@ def _draft(call: Call, id: str, move: str, actor: str | None, answers: Answers) 
     found = kept[key] = kept.pop(key) if key in kept else _new_draft(call, id, move, actor)
     for old in [each for each in kept if each[0] == call.sender][:-3]:
         del kept[old]
+    if call.seat:
+        # Only a seat's latest moves can be open again after a restart.
+        stakes = call.room.stakes
+        stakes.rulings = {each: its for each, its in stakes.rulings.items() if each[0] != call.sender}
+        stakes.rulings |= {each: its.rulings for each, its in kept.items() if each[0] == call.sender}
     found.answers = answers
     return found
 
@@ -66,7 +72,9 @@ def _new_draft(call: Call, id: str, move: str, actor: str | None) -> Draft:
     draft, room = Draft(id, move, actor, {}), call.room
     earlier = [each for key, each in room.drafts.items() if (key[0], *key[2:]) == (call.sender, move, actor)]
     draft.late.keys = earlier[-1].late.keys if earlier else []
-    if (set_up := room.set_ups.get(actor or "")) and set_up.move == move and call.seat:
+    if (kept := room.stakes.rulings.get((call.sender, id, move, actor))) is not None:
+        draft.rulings = kept
+    elif (set_up := room.stakes.set_up_of(actor, move)) and call.seat:
         draft.rulings = {id: (value, None) for id, value in set_up.answers.items()}
     return draft
 
@@ -89,10 +97,9 @@ def play(call: Call, *, draft: str, move: str, actor: str | None, answers: Answe
     if any(each.key == f"{move} {(actor and fold(actor)) or 'the table'}" for each in call.room.moment.paused):
         raise Refusal("refused", f"The last {form.shown['title']} is still waiting for an answer.")
     table, dice = call.room.table_for(call.viewer), list[int]() if real_dice else None
-    found = table.run(move, form.inputs, picks=form.picks, actor=form.shown["actor"] or None, dice=dice)
+    with call.room.stakes.playing(actor, move, call.room.moment.position):
+        found = table.run(move, form.inputs, picks=form.picks, actor=form.shown["actor"] or None, dice=dice)
     call.page.close_draft()
-    if (set_up := call.room.set_ups.get(actor or "")) and set_up.move == move:
-        del call.room.set_ups[set_up.actor]
     return done(call, table, found)
 
 

@@ -5,7 +5,7 @@ import re
 
 from movebook.interpreter.hub.call import Call
 from movebook.interpreter.hub.messages import Json, Refusal, Value, method
-from movebook.interpreter.hub.methods.joining import free
+from movebook.interpreter.hub.methods.joining import free, grant_claim, refuse_claim
 from movebook.interpreter.hub.methods.moves import asked, done
 from movebook.interpreter.hub.screens import board, controls
 from movebook.interpreter.hub.screens.lobby import tables_in
@@ -29,6 +29,7 @@ def adjust(call: Call, *, draft: str, input: str, value: Value) -> None:
         raise Refusal("stale", "That move has been played or closed already.")
     controls.check(found["control"], value)
     page.draft.rulings[input] = value, page.draft.answers.get(input)
+    call.room.stakes.save()
     call.group.push_preview(page)
 
 
@@ -109,6 +110,8 @@ def free_seat(call: Call, *, seat: str) -> None:
 def renew_link(call: Call) -> None:
     seating = call.room.seating
     call.group.turn_out(seating.join, "This link does not work any more.")
+    for seat in seating.seats:
+        refuse_claim(call, seat, "This link does not work any more.")
     seating.join = new_token()
     call.room.receipts.forget("guest")
     call.room.save_seating()
@@ -129,8 +132,22 @@ def resolve(call: Call, *, action: str) -> None:
         call.room.table.restore()
     elif verb == "accept":
         call.room.table.accept_loss()
+    elif verb in ("admit", "refuse"):
+        _settle_claim(call, id, is_granted=verb == "admit")
     else:
         call.room.mishaps.pop(id, None)
+
+
+def _settle_claim(call: Call, id: str, is_granted: bool) -> None:
+    room = call.room
+    seat = next((each for each in room.seating.seats if each.claim and board.claim_id(each) == id), None)
+    if seat is None:
+        raise Refusal("stale", "They have stopped asking.")
+    if is_granted:
+        grant_claim(call, seat)
+    else:
+        refuse_claim(call, seat, f"The {room.game.gm} has said no.")
+    room.save_seating()
 
 
 @method("host")

@@ -2,10 +2,10 @@
 
 from movebook.interpreter.hub.call import Call
 from movebook.interpreter.hub.messages import Answers, Json, Refusal, method
-from movebook.interpreter.hub.room import SetUp
 from movebook.interpreter.hub.screens import telling
 from movebook.interpreter.hub.screens.preview import Draft
 from movebook.interpreter.hub.screens.set_ups import recipient
+from movebook.interpreter.hub.stakes import SetUp
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model.events import EVERYONE
 from movebook.interpreter.model.values import ref_named
@@ -34,10 +34,11 @@ def set_up(call: Call, *, move: str, actor: str, answers: Answers) -> None:
     seen = (each for id, each in theirs.items() if each["decider"] and each["isUsual"] and each["place"] == "main")
     given |= {each["id"]: each["value"] for each in seen if each["value"] == own.get(each["id"], {}).get("value")}
     told = [_line(each) for id, each in theirs.items() if id in given]
-    room.set_ups[actor] = SetUp(move, actor, room.holder(actor), given, told)
+    room.stakes.set_ups[actor] = SetUp(move, actor, room.holder(actor), given, told)
     for page in group.pages:
         if page.draft and (page.draft.move, page.draft.actor) == (move, actor) and group.seat_of(page):
             page.draft.rulings |= {id: (value, page.draft.answers.get(id)) for id, value in given.items()}
+    room.stakes.save()
     call.page.close_draft()
 
 
@@ -49,4 +50,5 @@ def _line(input: Json) -> Json:
 @method("seated")
 def drop_set_up(call: Call, *, actor: str) -> None:
     if call.viewer.acts_as(actor):
-        call.room.set_ups.pop(actor, None)
+        call.room.stakes.set_ups.pop(actor, None)
+        call.room.stakes.save()

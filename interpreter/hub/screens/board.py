@@ -1,11 +1,14 @@
 """The parts of a page that are about the group: the game, joining, the GM's board and notices."""
 
+from hashlib import blake2s
+
 from movebook.grammar.diagnostic import Diagnostic
+from movebook.grammar.names import possessive
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json, in_plain_words
 from movebook.interpreter.hub.room import Room
 from movebook.interpreter.hub.screens import controls
-from movebook.interpreter.hub.seating import FREE, GM, SHARED
+from movebook.interpreter.hub.seating import FREE, GM, SHARED, Seat
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model.change_text import size_of
 from movebook.interpreter.model.program import Kind
@@ -63,7 +66,7 @@ def new_sheet_inputs(game: Game, kind: Kind) -> list[Json]:
     return found
 
 
-def join_json(room: Room) -> Json:
+def join_json(room: Room, asked_for: Seat | None = None) -> Json:
     game, program = room.game, room.game.program
     known = room.moment.reader("").machine.world.state() if is_on(room, "open") else ()
     sheets = [sheet for sheet in known if sheet.ref.owner is None and not game.is_reserved(sheet.name)]
@@ -77,9 +80,11 @@ def join_json(room: Room) -> Json:
         for sheet in sheets
         if (holder := room.holder(sheet.ref.path[0])) == FREE or room.seating.seat_for(sheet.ref.path[0])
     ]
+    unfinished = (seat for seat in room.seating.seats if is_on(room, "open") and room.is_being_made(seat.sheet))
+    characters += [{"sheet": seat.sheet, "name": seat.name, "about": "", "taken": True} for seat in unfinished]
     kind = program.kinds[program.first_kind]
     kinds = [{"kind": kind.key, "label": game.label(kind.name)}] * is_on(room, "open")
-    return {"characters": characters, "kinds": kinds}
+    return {"characters": characters, "kinds": kinds, "askedFor": asked_for.name if asked_for else ""}
 
 
 def holders(room: Room) -> dict[str, str]:
@@ -129,7 +134,7 @@ def notices(room: Room, viewer: Viewer) -> list[Json]:
     if not viewer.is_gm:
         text = f"The table cannot be played just now. The {room.game.gm}’s page says why."
         return [notice("table", "warning", text)] if room.table_fault else []
-    found = []
+    found = [_claim(seat) for seat in room.seating.seats if seat.claim]
     if room.rules_fault:
         text = "The rules have a mistake, so the table is still playing by the last ones that worked."
         found.append(notice("rules", "error", text, findings_text(room.rules_fault)))
@@ -143,6 +148,16 @@ def notices(room: Room, viewer: Viewer) -> list[Json]:
     if others := [each for each in warnings if each.code != "reverted"]:
         found.append(notice("file", "warning", "Something in the table’s files needs a look.", findings_text(others)))
     return [*found, *(notice(id, "error", *said, dismiss="Dismiss") for id, said in room.mishaps.items())]
+
+
+def claim_id(seat: Seat) -> str:
+    """It is new for each claim, so that a late tap cannot let in someone who asked afterwards."""
+    return f"claim-{blake2s(seat.claim.encode(), digest_size=6).hexdigest()}"
+
+
+def _claim(seat: Seat) -> Json:
+    text = f"Someone asks to play {seat.name} on another phone. Is it {possessive(seat.name)} player?"
+    return notice(claim_id(seat), "info", text, admit="Yes, let them in", refuse="No")
 
 
 def findings_text(findings: "list[Diagnostic] | tuple[Diagnostic, ...]") -> str:

@@ -1,7 +1,8 @@
 """The moves that the GM has set up, for a player to look over and roll."""
 
 from movebook.interpreter.hub.messages import Json
-from movebook.interpreter.hub.room import Room, SetUp
+from movebook.interpreter.hub.room import Room
+from movebook.interpreter.hub.stakes import SetUp
 from movebook.interpreter.hub.viewer import Viewer
 
 
@@ -14,9 +15,12 @@ def recipient(room: Room, actor: str | None) -> str:
 
 def shown_to(room: Room, viewer: Viewer) -> list[Json]:
     # Its words were chosen for whoever held the sheet then.
-    standing = (each for each in room.set_ups.values() if recipient(room, each.actor) and each.move in room.game.units)
-    room.set_ups = {each.actor: each for each in standing if room.holder(each.actor) == each.holder}
-    return [_shown(room, viewer, each) for each in room.set_ups.values() if viewer.acts_as(each.actor)]
+    set_ups = room.stakes.set_ups
+    for move, actor, holder, *_ in list(set_ups.values()):
+        if not (recipient(room, actor) and move in room.game.units and room.holder(actor) == holder):
+            del set_ups[actor]
+            room.stakes.save()
+    return [_shown(room, viewer, each) for each in set_ups.values() if viewer.acts_as(each.actor)]
 
 
 def _shown(room: Room, viewer: Viewer, set_up: SetUp) -> Json:

@@ -77,12 +77,13 @@ def test_a_seat_is_kept_until_it_is_freed(serve):
         tab.close()
 
     other = evening.phone()
-    expect(other.button("Vex")).to_be_disabled()
+    expect(other.button("Vex")).to_contain_text("Taken")
     gm.go("Players")
     gm.tap("Free the seat of Vex")
     expect(vex.page.get_by_role("heading", name="Who are you playing?")).to_be_visible()
+    expect(other.button("Vex")).not_to_contain_text("Taken")
     other.tap("Vex", "About this table", "Give up my seat")
-    expect(other.button("Vex")).to_be_enabled()
+    expect(other.button("Vex")).not_to_contain_text("Taken")
 
     gm.tap("Make a new link")
     expect(gm.page.get_by_text("The old link no longer works")).to_be_visible()

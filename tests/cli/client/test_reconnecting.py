@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from support.browser import LAPTOP, PHONE
+
 # Stands between a page and its sockets. `wire.cut(method)` lets the next such request through, and from then on that
 # socket carries nothing and never says that it has closed, as on a phone that has been locked.
 WIRE = """
@@ -73,3 +75,35 @@ def test_an_open_move_and_taps_outlast_the_server(serve):
     vex.roll(6, 2, 1)
     expect(vex.tray).to_contain_text("It works.")
     assert (evening.saved("Vex")["stress"], evening.saved("Vault")["filled"]) == (4, 1)
+
+
+def test_a_table_and_a_seat_come_back_at_a_new_address(serve, audit):
+    evening = serve()
+    evening.gm.tap("Plain 2d6")
+    evening.gm.dialog.get_by_role("textbox").fill("friday")
+    evening.gm.tap("Start", "Invite players")
+    link = evening.gm.page.locator(".address").text_content()
+    old = evening.open(evening.server.by_name(link), tapped, **PHONE)
+    old.page.get_by_label("Their name").fill("Pip")
+    old.tap("Begin")
+    expect(old.main.get_by_role("heading", name="Pip")).to_be_visible()
+
+    evening.server.stop()
+    expect(old.main).to_contain_text("Reconnecting")
+    old.page.clock.run_for(2 * A_WHILE_MS)
+    expect(old.main).to_contain_text("code again and tap your name")
+
+    # To a browser, another port is as new an address as another host.
+    evening.server.port = 0
+    evening.server.start()
+    gm = evening.open(evening.server.gm_link, **LAPTOP)
+    old.page.goto(evening.server.join_link)
+    old.tap("Pip", "Ask the")
+    expect(old.page.get_by_role("heading")).to_contain_text("Waiting for the")
+    audit(old)
+    gm.tap("Yes, let them in")
+    expect(old.main.get_by_role("heading", name="Pip")).to_be_visible()
+    old.page.reload()
+    expect(old.main.get_by_role("heading", name="Pip")).to_be_visible()
+    gm.tap("Other tables")
+    expect(gm.button("Friday")).to_be_visible()

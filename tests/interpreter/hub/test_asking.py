@@ -2,6 +2,7 @@
 
 import pytest
 
+from movebook import Table
 from support.pages import Evening, Refused, any_answer
 
 RULES = """
@@ -148,6 +149,52 @@ def test_the_gm_sets_up_a_move_before_its_player_opens_it(evening):
     ada.roll(6, 6)
     assert ada.log[0]["rolls"][0]["total"] == "9" and ada["setUps"] == gm["setUps"] == []
     assert ada.open("Sneak") and ada.input("Danger")["value"] == 1
+
+
+def test_a_set_up_outlasts_a_restart_until_it_is_played_or_dropped(evening):
+    ada, bo = evening.seat("Ada"), evening.seat("Bo")
+    for actor in ("ada", "bo"):
+        evening.gm.call("setUp", move="sneak", actor=actor, answers={"danger": 3})
+    bo.call("dropSetUp", actor="bo")
+    again = evening.restarted()
+    woken = again.page(ada.token)
+    assert woken["setUps"] == ada["setUps"] and len(again.gm["setUps"]) == 1
+    woken.open("Sneak")
+    woken.roll(6, 6)
+    assert woken.log[0]["rolls"][0]["total"] == "9" and again.restarted().gm["setUps"] == []
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_stop_while_a_set_up_is_played_keeps_it_only_if_the_move_was_not(evening, monkeypatch, is_saved):
+    ada, run = evening.seat("Ada"), Table.run
+
+    def stop(*arguments, **keywords):
+        if is_saved:
+            run(*arguments, **keywords)
+        raise KeyboardInterrupt
+
+    evening.gm.call("setUp", move="sneak", actor="ada", answers={"danger": 3})
+    ada.open("Sneak")
+    monkeypatch.setattr(Table, "run", stop)
+    with pytest.raises(KeyboardInterrupt):
+        ada.roll()
+    gm = evening.restarted().gm
+    assert (len(gm.log), len(gm["setUps"])) == (is_saved, not is_saved)
+
+
+def test_what_the_gm_sets_in_an_open_move_outlasts_a_restart(evening):
+    ada = evening.seat("Ada")
+    evening.gm.call("adjust", draft=ada.open("Sneak")["draft"], input="danger", value=3)
+    woken = evening.restarted().page(ada.token)
+    woken.start(ada._draft)
+    assert woken.input("Danger")["value"] == 3
+    assert woken.open("Sneak") and woken.input("Danger")["value"] == 1
+
+
+@pytest.mark.parametrize("kept", ["{", "[]", '{"setUps": [[1, 2, 3, 4, 5]], "rulings": [[1]]}'])
+def test_damaged_set_ups_are_dropped(evening, kept):
+    evening.host.keep(evening.path, "stakes", kept)
+    assert evening.restarted().gm["setUps"] == []
 
 
 def test_a_set_up_reaches_a_move_that_is_open_and_only_its_own_people_can_drop_it(evening):

@@ -91,6 +91,59 @@ def test_the_gm_frees_a_seat(blades):
     assert "Vex" in free_names(blades.guest())
 
 
+def settle_claim(gm, label):
+    gm.call("resolve", action=next(each["id"] for each in gm["notices"][0]["actions"] if each["label"] == label))
+
+
+def test_a_phone_that_has_lost_its_token_gets_its_seat_back_from_the_gm(blades):
+    old, new = blades.seat("Vex"), blades.guest()
+    blades.gm.call("assign", sheet="moth", holder=blades.gm["board"]["seats"][0]["id"])
+    new.call("claim", sheet="vex")
+    assert (new["join"]["askedFor"], new.sheets, new.log, old["notices"]) == ("Vex", {}, [], [])
+    with pytest.raises(Refused, match="Take a seat first"):
+        new.call("note", text="Hello")
+    with pytest.raises(Refused, match="asked for Vex already"):
+        blades.guest().call("claim", sheet="vex")
+
+    evening = blades.restarted()
+    old, new = evening.page(old.token), evening.page(new.token)
+    settle_claim(evening.gm, "Yes, let them in")
+    assert new["you"]["name"] == "Vex" and new.sheet("Moth")["mine"] and old.is_closed
+    assert evening.gm["notices"] == [] and evening.restarted().page(new.token)["you"]["name"] == "Vex"
+    with pytest.raises(Refused, match="bad-token"):
+        evening.page(old.token)
+
+
+@pytest.mark.parametrize("ending", ["no", "withdraw", "take", "renewLink", "leave"])
+def test_a_claim_that_has_ended_opens_nothing(blades, ending):
+    old, new, gm = blades.seat("Vex"), blades.guest(), blades.gm
+    token, admit = new.call("claim", sheet="vex")["token"], gm["notices"][0]["actions"][0]["id"]
+    if ending == "no":
+        settle_claim(gm, "No")
+    else:
+        page = {"renewLink": gm, "leave": old}.get(ending, new)
+        page.call(ending, **({"sheet": "moth"} if ending == "take" else {}))
+    assert gm["notices"] == [] and not old.is_closed
+    with pytest.raises(Refused, match="bad-token"):
+        blades.page(token)
+    if ending != "leave":
+        blades.guest().call("claim", sheet="vex")
+    with pytest.raises(Refused, match="stopped asking"):
+        gm.call("resolve", action=admit)
+
+
+def test_a_seat_can_be_asked_for_while_its_character_is_made_and_not_at_a_closed_table(homebrew):
+    evening = homebrew(CLASSES, "")
+    evening.guest().call("create", kind="character", name="Wren")
+    evening.gm.call("setting", setting="open", value=False)
+    with pytest.raises(Refused, match="stale"):
+        evening.guest().call("claim", sheet="wren")
+    evening.gm.call("setting", setting="open", value=True)
+    (new := evening.guest()).call("claim", sheet="wren")
+    settle_claim(evening.gm, "Yes, let them in")
+    assert new.question["title"] == "Making Wren"
+
+
 def test_a_new_link_turns_out_guests_and_keeps_seats(blades):
     vex, guest = blades.seat("Vex"), blades.guest()
     blades.gm.call("renewLink")
@@ -112,7 +165,7 @@ def test_leaving_frees_the_character_and_spends_the_token(blades):
 def test_a_closed_table_takes_no_one(blades):
     blades.gm.call("setting", setting="open", value=False)
     guest = blades.guest()
-    assert guest["join"] == {"characters": [], "kinds": []}
+    assert guest["join"] == {"characters": [], "kinds": [], "askedFor": ""}
     for method, params in (("take", {"sheet": "vex"}), ("create", {"kind": "character", "name": "Wren"})):
         with pytest.raises(Refused, match="closed to newcomers"):
             guest.call(method, **params)
@@ -260,6 +313,18 @@ def test_a_seat_waits_while_another_table_is_open(write):
         vex.call("take", sheet="moth")
     evening.gm.call("openTable", table="one.yaml")
     assert vex["you"]["name"] == "Vex" and vex.sheet("Vex")["mine"]
+
+
+def test_the_table_that_was_open_comes_back_after_a_restart(write):
+    evening = Evening()
+    evening.gm.call("newTable", game="plain-2d6", name="One", example=False)
+    evening = evening.restarted()
+    assert evening.gm["game"]["table"] == "One" and evening.guest()["join"]
+    os.rename("one.yaml", "away")
+    assert evening.restarted().gm["lobby"]
+    os.rename("away", "one.yaml")
+    evening.gm.call("closeTable")
+    assert evening.restarted().gm["lobby"]
 
 
 def test_a_named_table_is_the_only_one(blades):

@@ -58,6 +58,11 @@ export function BoardPage({
         <Button icon="plus" onClick={() => openWorkbench({ wantsMove: true })}>
           Write a new move
         </Button>
+        {board.canClose && board.invite && (
+          <Action look="quiet" method="closeTable" params={{}}>
+            Other tables
+          </Action>
+        )}
       </div>
       <Overview onOpen={onOpen}>
         {lists.map(

@@ -149,7 +149,7 @@ function greeted(): void {
 
 function turnedAway(problem: Problem): void {
   const token = isReady ? currentToken() : hello.token;
-  const wasSeated = state.you?.role === "player";
+  const wasSeated = state.you?.role === "player" || Boolean(state.join?.askedFor);
   disconnect();
   for (const { reject } of unanswered.values()) reject(new Refusal(problem));
   unanswered.clear();

@@ -44,7 +44,8 @@ function Screen() {
     return connection === "lost" ? (
       <Cover title="Looking for the table…">
         <p class="prose">
-          It will open as soon as it answers. Is this device on the same network as the GM's computer?
+          It will open as soon as it answers. Is this device on the same network as the GM's computer? If it is, scan
+          their code again.
         </p>
       </Cover>
     ) : null;

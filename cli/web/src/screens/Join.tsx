@@ -1,11 +1,12 @@
 import { useState } from "preact/hooks";
 import { useAction } from "../connection/actions";
-import { keepSeat } from "../connection/tokens";
+import { giveUpSeat, keepSeat } from "../connection/tokens";
 import { Chip, plainChoice } from "../controls/Chip";
 import { TextBox } from "../controls/simple";
 import { WaitingMove } from "../play/WaitingMove";
 import type * as p from "../protocol";
-import { Button } from "../ui/Button";
+import { Action, Button } from "../ui/Button";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Panel, Row } from "../ui/parts";
 import { Cover } from "./Cover";
 
@@ -15,6 +16,7 @@ export function Join({ game, join }: { game: p.Game; join: p.Join }) {
   const [act, isBusy] = useAction();
   const kind = join.kinds.find((each) => each.kind === chosen) ?? join.kinds[0];
   const sit = (seated?: p.Seated) => seated && keepSeat(seated.token);
+  if (join.askedFor) return <Asking game={game} name={join.askedFor} />;
   return (
     <Cover over={game.table} title={game.name} about={game.about}>
       {join.characters.length > 0 && (
@@ -24,9 +26,13 @@ export function Join({ game, join }: { game: p.Game; join: p.Join }) {
               <Row
                 key={sheet}
                 title={name}
-                about={taken ? "Taken" : about}
-                isDisabled={taken}
-                onClick={() => act("take", { sheet }).then(sit)}
+                about={taken ? "Taken. Is this you?" : about}
+                isFaint={taken}
+                onClick={() =>
+                  taken
+                    ? openDialog(<Claim gm={game.gm} sheet={sheet} name={name} />)
+                    : act("take", { sheet }).then(sit)
+                }
               />
             ))}
           </div>
@@ -63,6 +69,40 @@ export function Join({ game, join }: { game: p.Game; join: p.Join }) {
       {!kind && join.characters.every((each) => each.taken) && (
         <p class="empty">No character is free. Ask the {game.gm} for one.</p>
       )}
+    </Cover>
+  );
+}
+
+function Claim({ gm, sheet, name }: { gm: string; sheet: string; name: string }) {
+  const close = useClose();
+  const onDone = ({ token }: p.Seated) => {
+    keepSeat(token);
+    close();
+  };
+  const footer = (
+    <Action look="primary" method="claim" params={{ sheet }} onDone={onDone}>
+      Ask the {gm} to let me in
+    </Action>
+  );
+  return (
+    <Dialog title={`Are you ${name}?`} footer={footer}>
+      <p class="prose">
+        A phone forgets its seat when the table has a new address, or in another browser. The {gm} can give you yours
+        back, just as you left it.
+      </p>
+    </Dialog>
+  );
+}
+
+function Asking({ game, name }: { game: p.Game; name: string }) {
+  return (
+    <Cover over={game.table} title={`Waiting for the ${game.gm}`} about={`You have asked to play ${name} again.`}>
+      <div class="stack">
+        <p class="prose">Tell them that it is you. Your sheet opens as soon as they say yes.</p>
+        <Action method="withdraw" params={{}} onDone={({ token }) => giveUpSeat(token)}>
+          Choose someone else
+        </Action>
+      </div>
     </Cover>
   );
 }

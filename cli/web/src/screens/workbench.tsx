@@ -79,5 +79,5 @@ export function startsAtWorkbench(): boolean {
   } catch {
     // The browser is set to refuse storage.
   }
-  return place ? place === "workbench" : Boolean(state.lobby?.opensWorkbench);
+  return place ? place === "workbench" : Boolean((state.lobby ?? state.board)?.opensWorkbench);
 }

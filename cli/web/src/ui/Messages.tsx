@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { MoveButtons } from "../move/MoveList";
 import { dismissToast, update, useAppState } from "../state";
 import { Button } from "./Button";
@@ -10,7 +10,7 @@ export function Messages() {
   const [wasAsked] = useState(asked?.id);
   return (
     <div class="messages" role="status">
-      {connection === "lost" && you && <p class="offline">Reconnecting to the table…</p>}
+      {connection === "lost" && you && <Offline isGm={you.role === "gm"} />}
       {asked && asked.id !== wasAsked && (
         <button type="button" class="called" onClick={() => update({ dialogs: [] })}>
           <b>Your call:</b> {asked.title}. Leave this to answer.
@@ -26,6 +26,26 @@ export function Messages() {
         ))}
       </div>
     </div>
+  );
+}
+
+const PATIENCE_MS = 15000;
+
+/** A page cannot tell a computer that is off from one that has a new address. */
+function Offline({ isGm }: { isGm: boolean }) {
+  const [isLong, setLong] = useState(false);
+  const { game } = useAppState();
+  useEffect(() => {
+    const timer = setTimeout(() => setLong(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const help = isGm
+    ? "Check that Movebook is still running in its terminal."
+    : `If the others are playing, scan the ${game?.gm ?? "GM"}’s code again and tap your name.`;
+  return isLong ? (
+    <p class="notice warning">The table does not answer, and this page is still trying. {help}</p>
+  ) : (
+    <p class="offline">Reconnecting to the table…</p>
   );
 }
 

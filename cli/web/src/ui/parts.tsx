@@ -49,18 +49,18 @@ export function Fold({ title, startsOpen = false, children }: FoldProps) {
 interface RowProps {
   title: ComponentChildren;
   about?: string;
-  isDisabled?: boolean;
+  isFaint?: boolean;
   onClick: () => void;
 }
 
 /** A line of a list that leads somewhere. */
-export function Row({ title, about, isDisabled, onClick }: RowProps) {
+export function Row({ title, about, isFaint, onClick }: RowProps) {
   return (
-    <button type="button" class="row" disabled={isDisabled} onClick={onClick}>
+    <button type="button" class={classes("row", isFaint && "faint")} onClick={onClick}>
       <span>
         <b>{title}</b> {about && <span class="about">{about}</span>}
       </span>
-      {!isDisabled && <Icon name="next" />}
+      <Icon name="next" />
     </button>
   );
 }
