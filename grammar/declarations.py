@@ -99,6 +99,12 @@ class Drawn(Node):
     style: n.Name
 
 
+class DrawnWhile(Node):
+    span: Span
+    fields: tuple[n.Name, ...]
+    condition: n.Expression
+
+
 class Renamed(Node):
     span: Span
     field: n.Name
@@ -110,7 +116,7 @@ class Creation(Node):
     body: n.Block
 
 
-SheetNote: TypeAlias = Sight | Section | Drawn | Renamed | Creation
+SheetNote: TypeAlias = Sight | Section | Drawn | DrawnWhile | Renamed | Creation
 
 
 class Sheet(Node):

@@ -104,6 +104,8 @@ def _head(node: Any) -> str:
             return f"section {quoted(node.title)}: {commas(node.fields)}"
         case d.Drawn():
             return f"draw {commas(node.fields)} as {node.style.text}"
+        case d.DrawnWhile():
+            return _words(f"draw {commas(node.fields)} only", _after("while", node.condition))
         case d.Renamed():
             return f"{node.field.text} was called {node.old.text}"
         case d.Words():

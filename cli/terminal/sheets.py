@@ -30,6 +30,7 @@ def _sheet(sheet: Sheet, whole: bool) -> list[Line]:
     name = _marked(sheet, f"{sheet.path}  {_marked(clock, _drawn(clock))}" if clock else sheet.path)
     apart = (sheet.playbook and sheet.kind.playbook_field, sheet.kind.abilities_field)
     rest = (each for each in _without_sizes(sheet) if each is not clock and each.field.name not in apart)
+    rest = (each for each in rest if not each.is_left_off)
     shown = {each.field.name: each for each in rest if (whole and not each.field.bookkeeping) or _is_news(each)}
     sections = [
         (title, [shown.pop(field) for field in fields if field in shown])

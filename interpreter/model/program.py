@@ -77,6 +77,8 @@ class Kind:
     # The keys of the fields under each heading, and `clock`, `dots` or `boxes` for those that are drawn so.
     sections: dict[str, list[str]] = field(default_factory=dict)
     drawn: dict[str, str] = field(default_factory=dict)
+    # By a field's key: a unit that says whether it applies. It reads only the sheet's own stored fields.
+    drawn_while: "dict[str, Unit]" = field(default_factory=dict)
     # The key that each renamed field has now, by the key that it had.
     renamed: dict[str, str] = field(default_factory=dict)
 

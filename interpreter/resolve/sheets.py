@@ -96,6 +96,8 @@ def _note(scope: Scope, note: d.SheetNote) -> None:
             kind.sections.setdefault(note.title, []).extend(keys)
         case d.Drawn():
             _drawn(scope, kind, note)
+        case d.DrawnWhile():
+            _drawn_while(scope, kind, note)
         case d.Renamed():
             if note.old.key in kind.fields or note.old.key in kind.renamed:
                 message = f"A {kind.name} has a field that is, or was, called `{note.old.text}`."
@@ -135,6 +137,30 @@ def _drawn(scope: Scope, kind: Kind, note: d.Drawn) -> None:
             elif scope.resolver.book.files[name.span.file].is_root:
                 message = f"Only a number with an upper limit can be drawn, and `{name.text}` is not one."
                 scope.report("type-mismatch", message, name.span, f"Declare it as in `{name.text}: number 0..6`.")
+
+
+def _drawn_while(scope: Scope, kind: Kind, note: d.DrawnWhile) -> None:
+    resolver, keys = scope.resolver, _keys(scope, kind, note.fields)
+    found = len(resolver.diagnostics)
+    test = condition(scope, note.condition)
+    if len(resolver.diagnostics) == found and not _reads_only_fields(kind, test):
+        message = f"What is drawn can depend only on the fields that this {kind.name} holds."
+        scope.report("type-mismatch", message, note.span, "Test one of those, as in `only while armed`.")
+    if len(resolver.diagnostics) == found:
+        scope.unit.body = (c.Leave(note.span, "return", test),)
+        kind.drawn_while |= dict.fromkeys(keys, scope.unit)
+    elif resolver.book.files[note.span.file].is_shipped:
+        # A house rule may remove or replace the field that a shipped game goes by.
+        del resolver.diagnostics[found:]
+
+
+def _reads_only_fields(kind: Kind, code: c.Expression) -> bool:
+    match code:
+        case c.Field(owner=c.You(), key=str(key)):
+            return key in kind.fields
+        case c.Operation():
+            return all(_reads_only_fields(kind, each) for each in code.operands)
+    return isinstance(code, c.Const)
 
 
 def _sight(scope: Scope, kind: Kind, note: d.Sight) -> None:

@@ -19,7 +19,7 @@ from movebook.interpreter.model.ready_mades import original
 from movebook.interpreter.model.state import Effect, State
 from movebook.interpreter.model.values import Raw, Ref, ref_named
 from movebook.interpreter.run.editing import find_sheet
-from movebook.interpreter.run.machine import Machine, Move
+from movebook.interpreter.run.machine import Frame, Machine, Move
 from movebook.interpreter.run.script import Paused
 from movebook.interpreter.run.sheets import field_bounds
 from movebook.interpreter.run.transaction import read_only_machine, remembered_for, sheet_data, sources_of, worked_out
@@ -61,12 +61,14 @@ class Value(_Value, Growing):
     `text` is the value as players read it. A number for each other sheet has their names, and its `numbers` by name.
     A worked-out field that rules change has `sources`. If it is hidden, `only` has those who see it, and
     `mark` says so in words, unless the mark on its sheet does.
+    One that `is_left_off` is blank, and does not apply by its `draw ... only while` line.
     """
 
     numbers: Mapping[str, int] = MappingProxyType({})
     sources: tuple[Source, ...] = ()
     only: Viewers = None
     mark: str = ""
+    is_left_off: bool = False
 
 
 class _Sheet(NamedTuple):
@@ -151,6 +153,8 @@ class SheetReader:
         for each in values:
             each.only = self._viewers(ref, each.field)
             each.mark = self._mark(each.only, only) or self._mark_of_working(ref, each)
+            if declared.drawn_while and self._is_left_off(ref, each):
+                each.is_left_off = True
         outer = self._sight.viewers(ref.owner, ref.path[-2]) if is_inside and ref.owner else None
         ready = original(declared, held.values)
         return Sheet(held.name, ".".join(world.path(ref)), kind, values, held.effects, data).having(
@@ -162,6 +166,15 @@ class SheetReader:
             only=only,
             mark=self._mark(only, outer),
         )
+
+    def _is_left_off(self, ref: Ref, each: Value) -> bool:
+        unit = self.machine.world.kind_of(ref).drawn_while.get(fold(each.field.name))
+        if unit is None or not (each.field.worked_out or each.value in (each.field.start, [])):
+            return False
+        try:
+            return not self.machine.result_of(unit.body, Frame(unit, ref, Move(None, ref), aside=True))
+        except MovebookError:
+            return False
 
     def ranges(self, ref: Ref) -> list[tuple[int | None, int | None]]:
         """Of the fields whose ends are named, and so may depend on other sheets."""

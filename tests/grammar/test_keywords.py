@@ -175,6 +175,7 @@ sheet s:
   everyone sees @
   section "S": @ and @
   draw @ as dots
+  draw @, @ only while @
   @ was called @
 roll r(@):
   bonuses go to @

@@ -68,7 +68,7 @@ class Fields:
         """Workings are left off while there is nothing in them. The GM can still set those that the handout hides."""
         field, key = each.field, fold(each.field.name)
         is_off_the_handout = (kind.key, key) in self._game.unprinted_fields
-        if field.counts_uses or (field.worked_out and (field.bookkeeping or is_off_the_handout)):
+        if each.is_left_off or field.counts_uses or (field.worked_out and (field.bookkeeping or is_off_the_handout)):
             return False
         if is_off_the_handout and not self._offers.is_gm and field.type.form == "yes/no":
             return False

@@ -124,7 +124,7 @@ def _shown(kind: Kind, left_out: Container[tuple[str, str]]) -> list[Field]:
 def _values(sheet: Sheet, left_out: Container[tuple[str, str]]) -> list[Value]:
     """A number shows what it is out of, so that field needs no place. Nor does bookkeeping at its start."""
     names = {each.name for each in _shown(sheet.kind, left_out)}
-    values = [each for each in sheet.values if each.field.name in names]
+    values = [each for each in sheet.values if each.field.name in names and not each.is_left_off]
     values = [each for each in values if not (each.field.bookkeeping and _is_at_rest(each))]
     sizes = {each.field.size for each in values if each.value is not None and each.field.type.high}
     return [each for each in values if each.field.name not in sizes]

@@ -211,3 +211,32 @@ def test_a_stat_starts_the_move_that_the_edited_rules_roll_with_it(homebrew, wri
     write(rules.replace("+ bold", "+ sly"))
     evening.settle()
     assert [bool(ada.field("Ada", stat)["starts"]) for stat in ("Bold", "Sly")] == [False, True]
+
+
+THEMES = """
+rules: city-of-mist
+character:
+  Kay:
+    themes: {Raven: {kind: mythos}, Job: {kind: logos}, Turned: {kind: logos, fade: 1}, Blank: {}}
+"""
+
+
+def test_a_field_is_drawn_only_while_it_applies_or_has_something_in_it(write):
+    gm = Evening(write(THEMES, "t.yaml")).gm
+
+    def marks(theme):
+        labels = (each["label"] for each in gm.field("Kay", "Themes", theme)["fields"])
+        return " ".join(each for each in labels if each in ("Mystery", "Identity", "Fade", "Crack"))
+
+    assert (marks("Raven"), marks("Job")) == ("Mystery Fade", "Identity Crack")
+    assert (marks("Turned"), marks("Blank")) == ("Identity Fade Crack", "Mystery Identity Fade Crack")
+    gm.set("Kay", "Themes", "Blank", "Kind", to="mythos")
+    assert marks("Blank") == "Mystery Fade"
+
+
+def test_a_later_line_about_when_a_field_is_drawn_wins(write):
+    write('extends "city-of-mist"\namend sheet theme:\n  draw crack only while attention > 0\n')
+    gm = Evening(write(THEMES.replace("city-of-mist", "a.rules"), "t.yaml")).gm
+    gm.set("Kay", "Themes", "Raven", "Attention", to=1)
+    assert gm.field("Kay", "Themes", "Raven", "Crack")["value"] == 0
+    assert "Crack" not in [each["label"] for each in gm.field("Kay", "Themes", "Job")["fields"]]
