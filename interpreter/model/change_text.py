@@ -92,13 +92,13 @@ class ChangeText:
             return self._uses(path[:-1], old, new)
         name, holder = self.name(path[-1]), self._holder(path[:-1])
         if self._holds_abilities(root, path) and isinstance(old, list) and isinstance(new, list):
-            gained, lost = ([str(title) for title in side] for side in _gained_and_lost(old, new))
+            gained, lost = ([str(title) for title in side] for side in gained_and_lost(old, new))
             who, sides = self._holder(path[:-1], always=True), (("lose", lost), ("gain", gained))
             parts = [f"{does(who, verb)} {listed(titles, 'and')}" for verb, titles in sides if titles]
             if parts:
                 return "; ".join(parts)
         if isinstance(old, list) and isinstance(new, list):
-            gained, lost = _gained_and_lost(old, new)
+            gained, lost = gained_and_lost(old, new)
             if bool(gained) != bool(lost):
                 who = self._holder(path[:-1], always=True)
                 return f"{does(who, 'gain' if gained else 'lose')} {self.value(gained or lost)} ({name})"
@@ -136,7 +136,7 @@ class ChangeText:
         return allowances_in(self.program)
 
     def _uses(self, holder: Path, old: list[Any], new: list[Any]) -> str:
-        gained, lost = _gained_and_lost(old, new)
+        gained, lost = gained_and_lost(old, new)
         parts = []
         for title in dict.fromkeys(map(str, (*gained, *lost))):
             allowance = self._allowances.get(fold(title))
@@ -195,7 +195,7 @@ class ChangeText:
             return self.created(root, path, new) if isinstance(new, dict) else self.removed(root, path)
         if path[-1] != LASTING_RULES or not (isinstance(old, list) and isinstance(new, list)):
             return self.field(root, path, old, new)
-        gained, lost = ([self._lasting(each) for each in side] for side in _gained_and_lost(old, new))
+        gained, lost = ([self._lasting(each) for each in side] for side in gained_and_lost(old, new))
         who = self._holder(path[:-1], always=True)
         parts = (f"{does(who, verb)} {', '.join(texts)}" for verb, texts in (("lose", lost), ("gain", gained)) if texts)
         return "; ".join(parts)
@@ -289,7 +289,7 @@ class ChangeText:
         return is_clock or (len(path) > 2 and not kinds[-1].derived)
 
 
-def _gained_and_lost(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
+def gained_and_lost(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
     gained, lost = list(new), []
     for item in old:
         gained.remove(item) if item in gained else lost.append(item)

@@ -15,6 +15,7 @@ from movebook.interpreter.model import events as e
 from movebook.interpreter.model.change_text import ChangeText, does
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.views.rolls import RollLine, dropping, faces_text, result_text, roll_lines
+from movebook.interpreter.views.screen_text import ScreenText
 from movebook.interpreter.views.wording import Line, capitalised, in_a_sentence, marked, player_of, signed
 
 Sort = Literal["title", "answer", "roll", "prose", "pick", "change"]
@@ -74,7 +75,7 @@ def trace(program: Program, events: Iterable[e.Event]) -> list[Line]:
 
 def beats(program: Program, events: Sequence[e.Event], paused: bool = False, form: Form = "aloud") -> list[Beat]:
     """While a move is `paused`, its latest answers are held back, since what follows may make them plain."""
-    words, rolls = ChangeText(program), roll_lines(program, events)
+    words, rolls = (ChangeText if form == "aloud" else ScreenText)(program), roll_lines(program, events)
     found: list[Beat] = []
     for event, level, actor, values in _netted(words, events, rolls, form == "summary"):
         fact, words.actor = event.fact, actor

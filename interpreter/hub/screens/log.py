@@ -13,6 +13,7 @@ from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model import events as e
 from movebook.interpreter.service.steps import HIDDEN, Step, step_of
 from movebook.interpreter.store.journal import Record
+from movebook.interpreter.views.screen_text import ScreenText
 from movebook.interpreter.views.wording import HIDDEN_MARK, capitalised
 
 _KINDS = {"move": "move", "note": "note", "roll": "roll", "start": "period", "end": "period"}
@@ -112,8 +113,7 @@ def _switched(game: Game, step: Step) -> Json | None:
     with suppress(LookupError, TypeError, ValueError, AttributeError):
         changes = [event for event in _events(step) if isinstance(event.fact, e.Changed | e.Created | e.Removed)]
         if len(changes) == 1 and isinstance(fact := changes[0].fact, e.Changed) and isinstance(fact.new, bool):
-            whose, label = "'s ".join(fact.path[:-1:2]), game.book.shown(fact.path[-1])
-            text = f"{whose}: {'now' if fact.new else 'no longer'} {label}"
+            text = ScreenText(game.program).switched(fact.path, fact.new)
             return telling.line(text, hidden=only_text(game, changes[0].only))
     return None
 

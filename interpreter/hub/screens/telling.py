@@ -70,7 +70,7 @@ def told(
         if (not place and beat.sort == "title") or _goes_without_saying(game, event, form):
             continue
         goes_on, rule = event.rule == rule, event.rule
-        text = under(rule, beat.text) if rule and not goes_on else _as_a_line(beat)
+        text = _under(rule, beat) if rule and not goes_on else _as_a_line(beat)
         mark = "" if event.only == whole else only_text(game, event.only)
         lines.append(shown := line(game.without_flags(text), beat.sort, max(beat.level - 1, 0), mark))
         if isinstance(fact, e.Answered):
@@ -116,6 +116,13 @@ def _answer(game: Game, fact: e.Answered, span: Span) -> Json:
 def without_advice(prompt: str) -> str:
     """Whatever follows the question mark is only for whoever answers."""
     return "".join(prompt.partition("?")[:2])
+
+
+def _under(rule: str, beat: Beat) -> str:
+    subject, colon, _ = beat.text.partition(": ")
+    if not (colon and beat.sort == "change"):
+        return under(rule, beat.text)
+    return _as_a_line(beat) if fold(subject) == fold(rule) else f"{rule} · {_as_a_line(beat)}"
 
 
 def _as_a_line(beat: Beat) -> str:

@@ -93,7 +93,7 @@ def test_a_question_reaches_whoever_decides(blades):
     assert (vex.question["forYou"], gm.question["forYou"], moth["waiting"][0]["input"]) == (True, False, None)
     vex.answer(vex.question["input"]["control"]["choices"][0]["value"])
     gm.answer("burnt")
-    assert "Vex gains burnt (moderate harm)" in texts(moth.log[0]["changes"])
+    assert "Added to moderate harm: burnt" in texts(moth.log[0]["changes"])
 
 
 def test_the_same_move_cannot_replace_one_that_waits(blades):

@@ -195,10 +195,10 @@ def test_a_long_track_is_drawn_if_it_shares_out_among_ten_boxes(homebrew, most, 
 def test_the_log_says_who_was_revealed(write):
     evening = Evening.of("city-of-mist-campaign")
     gm, ida = evening.gm, evening.seat("Ida")
-    for title in ("Watchman: now unseen", "Watchman: no longer unseen"):
+    for title in ("Watchman is now unseen", "Watchman is no longer unseen"):
         gm.call("reveal", toggle=gm.sheet("Watchman")["secrecy"]["toggle"])
         assert gm.log[0]["title"] == title
-    assert ida.log[0]["title"] == "Watchman: no longer unseen"
+    assert ida.log[0]["title"] == "Watchman is no longer unseen"
     gm.call("reveal", toggle=gm.field("Watchman", "Spectrums")["entries"][0]["secrecy"]["toggle"])
     assert ida.log[0]["title"] == "Watchman's hurt: now known"
 

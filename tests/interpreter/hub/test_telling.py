@@ -1,5 +1,7 @@
 """How a step is told in the log."""
 
+import pytest
+
 from support.pages import Evening
 
 RULES = """
@@ -92,4 +94,54 @@ def test_the_recap_says_what_a_change_by_hand_did(write):
     assert gm.call("recap", whole=False) == {"steps": [], "text": ""}
     gm.call("reveal", toggle=gm.field("Watchman", "Statuses", "bugged")["secrecy"]["toggle"])
     gm.set("Ida", "Clues", to=2)
-    assert gm.call("recap", whole=False)["text"] == "Watchman's bugged: no longer hidden\nIda's Clues 1 → 2"
+    assert gm.call("recap", whole=False)["text"] == "Watchman's “bugged” is no longer hidden\nIda's Clues 1 → 2"
+
+
+CHANGES = """
+sheet character:
+  retired: yes/no
+  armour: yes/no = yes
+  mood: one of calm, angry = calm
+  luck: number
+  scars: many text
+  vows: many track
+  wounds: many wound
+sheet track:
+  ticks: number
+  rank: number = 1
+sheet wound:
+  bandaged: yes/no
+rule "Mood" whenever luck reaches 1: set mood to angry
+rule "Spite" whenever luck reaches 2: add "a sneer" to scars
+move "Do":
+  let bo = first(every character where it is not you)
+  let vow = first(vows)
+  {}
+"""
+PARTY = "character: {Ada: {scars: [a burn], vows: {find the well: }}, Bo: {wounds: {cut: }}}"
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("set retired to yes", "Now retired"),
+        ("set bo.retired to yes", "Bo is now retired"),
+        ("set bo.armour to no", "Unticked for Bo: armour"),
+        ("set bo.mood to angry", "Bo's mood: calm → angry"),
+        ("subtract 1 from luck", "Luck 0 → −1"),
+        ('add "a limp" to bo.scars', "Added to Bo's scars: a limp"),
+        ("clear scars", "Crossed off scars: a burn"),
+        ('add new "avenge her" to vows with rank = 3', "Added to vows: avenge her (rank 3)"),
+        ('add new "bite" to bo.wounds', "New wound for Bo: bite"),
+        ("add 4 to vow.ticks", "“find the well” ticks 0 → 4"),
+        ("remove vow", "Crossed off vows: find the well"),
+        ("for each hurt in bo.wounds: set hurt.bandaged to yes", "Bo's “cut” is now bandaged"),
+        ("add 1 to luck", "Mood: calm → angry"),
+        ("add 2 to luck", "Spite · Added to scars: a sneer"),
+    ],
+)
+def test_a_change_is_told_as_a_mark_on_a_sheet(homebrew, line, told):
+    ada = homebrew(CHANGES.format(line), PARTY).seat("Ada")
+    ada.open("Do")
+    ada.roll()
+    assert ada.log[0]["changes"][-1]["text"] == told

@@ -1,0 +1,80 @@
+"""A change to a sheet, as a page's log has it: a short note, in the terms of marking a sheet of paper."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from movebook.grammar.names import fold, possessive
+from movebook.interpreter.model.change_text import ChangeText, Path, gained_and_lost
+from movebook.interpreter.views.wording import capitalised
+
+# Labels that can follow "is now". Any other yes/no is told as a box that is ticked.
+_STATE = re.compile(
+    r"(\w+[^e]ed|dead|alive|hidden|(un)?(seen|known)|broken|burnt|spent|lost|worn|immune|temporary|unconscious)"
+    r"|(in|out of|on|off|at|under) .+",
+    re.IGNORECASE,
+)
+
+
+class ScreenText(ChangeText):
+    """A name that someone typed for an entry is quoted wherever it would run into the words around it."""
+
+    def field(self, root: str, path: Path, old: Any, new: Any) -> str:
+        if self.counts_uses(root, path) or self._holds_abilities(root, path):
+            return super().field(root, path, old, new)
+        if isinstance(new, bool):
+            return self.switched(path, new)
+        if isinstance(old, list) and isinstance(new, list):
+            gained, lost = gained_and_lost(old, new)
+            where = self._owned(path[:-1], self.name(path[-1]))
+            parts = [f"Crossed off {where}: {self.value(lost)}"] if lost else []
+            parts += [f"{'added' if lost else 'Added'} to {where}: {self.value(gained)}"] if gained else []
+            if parts:
+                return "; ".join(parts)
+        return super().field(root, path, old, new)
+
+    def switched(self, path: Path, is_on: bool) -> str:
+        label, holder = self.name(path[-1]), self._holder(path[:-1])
+        if not _STATE.fullmatch(label):
+            return f"{'Ticked' if is_on else 'Unticked'}{f' for {holder}' if holder else ''}: {label}"
+        state = f"{'now' if is_on else 'no longer'} {label}"
+        return f"{holder} is {state}" if holder else capitalised(state)
+
+    def difference(self, subject: str, old: Any, new: Any) -> str:
+        before, after = (self.value(each).replace("-", "−" if type(each) is int else "-") for each in (old, new))
+        if old in (None, ""):
+            return f"{subject}: {after}"
+        return f"{subject}{':' * bool(subject and type(old) is not int)} {before} → {after}".strip()
+
+    def created(self, root: str, path: Path, values: Mapping[str, Any]) -> str:
+        named, kind = self._with_values(root, path, values), self._kind_name(root, path)
+        if len(path) == 1:
+            return f"New {kind}: {named}"
+        if self._goes_by_its_kind(root, path):
+            holder = self._holder(path[:-2])
+            return f"New {kind}{f' for {holder}' if holder else ''}: {named}"
+        return f"Added to {self._owned(path[:-2], self.name(path[-2]))}: {named}"
+
+    def removed(self, root: str, path: Path) -> str:
+        if len(path) == 1 or self._tie_kind(root, path):
+            return super().removed(root, path)
+        return f"Crossed off {self._owned(path[:-2], self.name(path[-2]))}: {path[-1]}"
+
+    def _goes_by_its_kind(self, root: str, path: Path) -> bool:
+        """Whether its list is named after its kind, as statuses are, and weaknesses of the kind `tag` are not."""
+        kind = fold(self._kind_name(root, path))
+        return fold(self.name(path[-2])) in (kind, f"{kind}s", f"{kind}es", f"{kind[:-1]}ies")
+
+    def _entry(self, path: Path) -> str:
+        return path[-1]
+
+    def _holder(self, path: Path, always: bool = False) -> str:
+        if len(path) == 1:
+            return super()._holder(path, always)
+        if path[0] != self.actor:
+            return f"{possessive(path[0])} “{path[-1]}”"
+        return path[-1] if path[-1][:1].isupper() else f"“{path[-1]}”"
+
+    def _owned(self, path: Path, name: str) -> str:
+        holder = self._holder(path)
+        return f"{holder} {name}" if holder.endswith("”") else super()._owned(path, name)
