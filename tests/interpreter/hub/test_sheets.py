@@ -200,7 +200,7 @@ def test_the_log_says_who_was_revealed(write):
         assert gm.log[0]["title"] == title
     assert ida.log[0]["title"] == "Watchman is no longer unseen"
     gm.call("reveal", toggle=gm.field("Watchman", "Spectrums")["entries"][0]["secrecy"]["toggle"])
-    assert ida.log[0]["title"] == "Watchman's hurt: now known"
+    assert ida.log[0]["title"] == "Watchman's “hurt” is now known"
 
 
 def test_a_stat_starts_the_move_that_the_edited_rules_roll_with_it(homebrew, write):
