@@ -8,7 +8,10 @@ from movebook.grammar.diagnostic import Diagnostic, Span
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.book import Book, PackedWhenPickled
 from movebook.interpreter.model.types import NONE, Type
-from movebook.interpreter.model.values import Raw, Ref, Value
+from movebook.interpreter.model.values import Ref, Value
+
+# Among what a worked-out field reads: which sheets there are. It has a space, so no field can share it.
+SEARCH = "every sheet"
 
 
 class Field(Node):
@@ -58,7 +61,8 @@ class Kind:
     for_each: str | None = None
     # The positions of the fields that a worked-out field, of any kind, may read.
     sources: tuple[int, ...] = ()
-    # For each worked-out field: the keys of the fields that its lines name, on any sheet, or None if it may read any.
+    # For each worked-out field, and each `tied` one's range: the keys of the fields that its lines name, on any sheet,
+    # and perhaps SEARCH; or None if it may read any.
     reads: dict[str, frozenset[str] | None] = field(default_factory=dict)
     # The keys of the fields that hold its playbook and its chosen abilities, if it can have any.
     playbook_field: str | None = None
@@ -279,8 +283,8 @@ class Program(PackedWhenPickled):
     held: dict[tuple[str, Value, Value], frozenset[str]] = field(default_factory=dict)
     # What has been found out of each move that was played: all that it can run. See reach.py.
     reaches: dict[int, list[Unit]] = field(default_factory=dict)
-    # The worked-out fields of the last few states, by all that they can depend on. See transaction.py.
-    worked_out: dict[tuple[Any, ...], dict[tuple[Ref, str], Raw]] = field(default_factory=dict)
+    # The latest sheets that each viewer had, and what was worked out on them. See remembered.py.
+    worked_out: dict[str | None, tuple[dict[Ref, Any], dict[Any, Any]]] = field(default_factory=dict)
     # The title of each optional rule, by its key.
     toggles: dict[str, str] = field(default_factory=dict)
     # The titles of the allowances that come back when each period ends.

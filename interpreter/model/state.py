@@ -40,6 +40,18 @@ class Sheet(Node):
 State: TypeAlias = tuple[Sheet, ...]
 
 
+class Indexed(tuple[Sheet, ...]):
+    """A state that several worlds will start from. Copying its index is many times quicker than making one."""
+
+    by_ref: dict[Ref, Sheet]
+
+
+def indexed(sheets: dict[Ref, Sheet]) -> Indexed:
+    state = Indexed(sheets.values())
+    state.by_ref = sheets.copy()
+    return state
+
+
 def blank_sheet(kind: Kind, ref: Ref, name: str) -> Sheet:
     return Sheet(ref, kind.key, name, tuple([field.initial for field in kind.fields.values()]))
 
@@ -91,7 +103,7 @@ class World:
 
     def __init__(self, program: Program, state: State) -> None:
         self.kinds = program.kinds
-        self.sheets = {sheet.ref: sheet for sheet in state}
+        self.sheets = state.by_ref.copy() if type(state) is Indexed else {sheet.ref: sheet for sheet in state}
         self.removed: dict[Ref, Sheet] = {}
         self.unborn: dict[Ref, Sheet] = {}
         # The top-level sheets that the move has named or changed, in order.

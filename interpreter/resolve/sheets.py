@@ -5,7 +5,7 @@ from typing import assert_never
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
 from movebook.interpreter.model import code as c
-from movebook.interpreter.model.program import Field, Kind, Program, Unit
+from movebook.interpreter.model.program import SEARCH, Field, Kind, Program, Unit
 from movebook.interpreter.model.reach import reach
 from movebook.interpreter.model.types import NUMBER, list_of, sheet_of
 from movebook.interpreter.resolve.allowances import add_uses_field
@@ -194,25 +194,52 @@ def _may_ask(resolver: Resolver, start: int) -> bool:
 
 
 def note_sources(program: Program) -> None:
-    """Once every rule is in: which stored fields the worked-out ones can depend on."""
+    """Once every rule is in: which stored fields the worked-out ones, and the ranges with named ends, can depend on."""
     read_by: dict[int, frozenset[str] | None] = {}
-    for kind in program.kinds.values():
+
+    def read_from(number: int) -> frozenset[str] | None:
+        units = reach(program, program.units[number])
+        read_by.update({unit.id: _read_by(unit) for unit in units if unit.id not in read_by})
+        return _together([read_by[unit.id] for unit in units])
+
+    kinds = program.kinds.values()
+    for kind in kinds:
         for key, number in kind.derived.items():
-            units = reach(program, program.units[number])
-            read_by |= {unit.id: _fields_read(unit) for unit in units if unit.id not in read_by}
-            found = [read_by[unit.id] for unit in units]
-            kind.reads[key] = None if None in found else frozenset[str]().union(*filter(None, found))
-    named, is_open = set[str]().union(*filter(None, read_by.values())), None in read_by.values()
-    for kind in program.kinds.values():
-        read = {*named, kind.playbook_field, kind.abilities_field, kind.like_field, kind.uses_field}
+            kind.reads[key] = read_from(number)
+    for kind in kinds:
+        for key in kind.tied:
+            nodes = list(n.walk((kind.fields[key].shape.low, kind.fields[key].shape.high)))
+            own = _fields_read(nodes)
+            called = [read_from(node.unit) for node in nodes if isinstance(node, c.Call | c.Shared)]
+            worked_out = [each.reads[name] for each in kinds for name in own or () if name in each.derived]
+            kind.reads[key] = _together([own, *called, *worked_out])
+    named = _together([keys for kind in kinds for keys in kind.reads.values()])
+    for kind in kinds:
+        read = {*(named or ()), kind.playbook_field, kind.abilities_field, kind.like_field, kind.uses_field}
         fields = kind.fields.values()
         kind.sources = tuple(
-            each.position for each in fields if is_open or each.key in read or each.shape.type.form == "sheet"
+            each.position for each in fields if named is None or each.key in read or each.shape.type.form == "sheet"
         )
 
 
-def _fields_read(unit: Unit) -> frozenset[str] | None:
-    """None if it may read any: a roll's bands are not walked, and a field may be named by a word."""
-    keys = [node.key for node in n.walk(unit.body) if isinstance(node, c.Field | c.Gather | c.Tie)]
+def _together(several: list[frozenset[str] | None]) -> frozenset[str] | None:
+    return None if None in several else frozenset[str]().union(*filter(None, several))
+
+
+def _read_by(unit: Unit) -> frozenset[str] | None:
+    """A roll's bands are not walked. A rule in another sheet's ability looks for whoever holds that."""
+    holders = frozenset([SEARCH] if unit.holder else ())
+    return None if unit.scoring else _together([_fields_read(list(n.walk(unit.body))), holders])
+
+
+def _fields_read(nodes: list[object]) -> frozenset[str] | None:
+    """None if they may read any, since a field may be named by a word."""
+    keys = [node.key for node in nodes if isinstance(node, c.Field | c.Gather | c.Tie)]
     named = [key for key in keys if isinstance(key, str)]
-    return None if unit.scoring or len(named) < len(keys) else frozenset(named)
+    return None if len(named) < len(keys) else frozenset(named + [SEARCH] * any(map(_searches, nodes)))
+
+
+def _searches(node: object) -> bool:
+    if isinstance(node, c.Ask):
+        return node.shape.type.single.form == "sheet"
+    return isinstance(node, c.Every | c.The | c.SheetNamed)

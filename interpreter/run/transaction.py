@@ -6,8 +6,6 @@ read outside any move, with their worked-out fields.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from operator import ne
-from typing import Any
 
 from movebook.grammar.basics import Node
 from movebook.grammar.diagnostic import NOWHERE, Advice, Diagnostic, MovebookError, fault
@@ -24,14 +22,13 @@ from movebook.interpreter.run.expressions import changed_by_rules, read_field, r
 from movebook.interpreter.run.machine import Frame, Machine, Move, Stopped
 from movebook.interpreter.run.naming import bring_in, candidates_for_the, stand_in
 from movebook.interpreter.run.reading import as_raw
+from movebook.interpreter.run.remembered import Known
 from movebook.interpreter.run.request import Request
 from movebook.interpreter.run.script import Answers, DiceWanted, Paused, Script
 from movebook.interpreter.run.settings import apply_settings
 from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.supplier import Choice, Question
 from movebook.interpreter.run.visibility import mark_hidden_events, marked_fault
-
-_STATES_REMEMBERED = 4
 
 
 class Played(Node):
@@ -177,46 +174,7 @@ def read_only_machine(program: Program, state: State) -> Machine:
     return machine
 
 
-def remembered_for(machine: Machine) -> dict[tuple[Ref, str], Raw]:
-    """Where to keep the worked-out fields of these sheets. Most moves change nothing that those are worked out from."""
-    kinds, known = machine.program.kinds, machine.program.worked_out
-    key = tuple(
-        [
-            (ref, kind, name, effects, *[values[at] for at in kinds[kind].sources])
-            for ref, kind, name, values, effects in machine.world.state()
-        ]
-    )
-    if (found := known.get(key)) is None:
-        found = _still_true(machine, key, *next(reversed(known.items()))) if known else {}
-        if len(known) >= _STATES_REMEMBERED:
-            known.clear()
-        known[key] = found
-    return found
-
-
-def _still_true(
-    machine: Machine, now: tuple[Any, ...], then: tuple[Any, ...], known: dict[tuple[Ref, str], Raw]
-) -> dict[tuple[Ref, str], Raw]:
-    """Of the fields that were worked out for another state, those that name nothing which differs in this one."""
-    kinds, changed = machine.program.kinds, set[str]()
-    if len(now) != len(then):
-        return {}
-    for new, old in (pair for pair in zip(now, then, strict=True) if pair[0] != pair[1]):
-        if new[:4] != old[:4]:
-            return {}
-        kind = kinds[new[1]]
-        fields = list(kind.fields.values())
-        for field in (fields[at] for at, *both in zip(kind.sources, new[4:], old[4:], strict=True) if ne(*both)):
-            # These decide which rules apply, and whose, though no line need name them.
-            is_built_in = field.key in (kind.playbook_field, kind.abilities_field, kind.like_field, kind.uses_field)
-            if is_built_in or field.shape.type.form == "sheet":
-                return {}
-            changed.add(field.key)
-    reads = ((place, machine.world.kind_of(place[0]).reads[place[1]]) for place in known)
-    return {place: known[place] for place, keys in reads if keys is not None and changed.isdisjoint(keys)}
-
-
-def sheet_data(machine: Machine, ref: Ref, known: dict[tuple[Ref, str], Raw] | None = None) -> dict[str, object]:
+def sheet_data(machine: Machine, ref: Ref, known: Known | None = None) -> dict[str, object]:
     """A worked-out field that needs dice or an answer is None. Those that are `known` are not worked out again."""
     known = {} if known is None else known
     world = machine.world
@@ -255,9 +213,10 @@ def sources_of(machine: Machine, ref: Ref, key: str) -> list[tuple[str, Raw]]:
     return []
 
 
-def worked_out(machine: Machine, ref: Ref, key: str, known: dict[tuple[Ref, str], Raw]) -> Raw:
-    if (ref, key) not in known:
-        machine.steps, known[ref, key] = 0, None
+def worked_out(machine: Machine, ref: Ref, key: str, known: Known) -> Raw:
+    if (at := (ref, key, "value")) not in known:
+        machine.steps, known[at] = 0, None
         with suppress(Paused, MovebookError), outside_any_move(machine, ref) as frame:
-            known[ref, key] = as_raw(machine, read_field(machine, ref, key, frame, NOWHERE))
-    return known[ref, key]
+            known[at] = as_raw(machine, read_field(machine, ref, key, frame, NOWHERE))
+    found: Raw = known[at]
+    return found

@@ -9,17 +9,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from operator import itemgetter
 
 from movebook.grammar.diagnostic import MovebookError, Span
 from movebook.grammar.names import fold
-from movebook.interpreter.model import code as c
 from movebook.interpreter.model import events as e
 from movebook.interpreter.model.events import SOMETHING_HIDDEN, Viewers, is_among, seeing_all
-from movebook.interpreter.model.program import Field, Kind
-from movebook.interpreter.model.state import Sheet, State
+from movebook.interpreter.model.program import Field
+from movebook.interpreter.model.state import Sheet, State, indexed
 from movebook.interpreter.model.values import Raw, Ref, Value, is_list
 from movebook.interpreter.run.machine import Frame, Leaving, Machine, Move
 from movebook.interpreter.run.reading import as_text
+from movebook.interpreter.run.sight_lines import shape_of
 from movebook.interpreter.run.supplier import LookingOnly, WouldAsk
 
 
@@ -34,28 +35,40 @@ class Sight:
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self._known: dict[tuple[Ref, int], Viewers] = {}
+        self._known: dict[tuple[object, int], Viewers] = {}
         self._whole: dict[Ref, Viewers] = {}
+        self._holders: dict[tuple[str, ...], Viewers] = {}
 
     def viewers(self, ref: Ref, key: str = "") -> Viewers:
         """Who sees this field, or with no `key` this sheet. Nobody sees a part of what they cannot see."""
         if ref not in self._whole:
             self._whole[ref] = self._of_whole(ref)
+        whole = self._whole[ref]
         line = self.machine.world.kind_of(ref).secrets.get(key) if key else None
-        return self._whole[ref] if line is None else seeing_all((self._whole[ref], self._by_line(ref, line)))
+        return whole if line is None else _seeing_both(whole, self._by_line(self.machine.world[ref], line))
 
     def _of_whole(self, ref: Ref) -> Viewers:
-        world = self.machine.world
-        secrets, owner = world.kind_of(ref).secrets, ref.owner
-        own = [self._by_line(ref, secrets[""])] if "" in secrets else []
-        outer = self.viewers(owner, ref.path[-2]) if owner else None
+        world, path = self.machine.world, ref.path
+        sheet = world[ref]
+        kind = world.kinds[sheet.kind]
+        only = self._by_line(sheet, kind.secrets[""]) if "" in kind.secrets else None
+        if len(path) > 2:
+            if (holder := path[:-1]) not in self._holders:
+                self._holders[holder] = self.viewers(Ref(path[:-2]), path[-2])
+            only = _seeing_both(only, self._holders[holder])
         # A number that is kept for another sheet would give away that sheet's name.
-        other = Ref(ref.path[-1:]) if world.kind_of(ref).for_each else None
-        return seeing_all((*own, outer, self.viewers(other) if other and other in world.sheets else None))
+        if kind.for_each and (other := Ref(path[-1:])) in world.sheets:
+            only = _seeing_both(only, self.viewers(other))
+        return only
+
+    @cached_property
+    def hidden(self) -> dict[Ref, tuple[str, ...]]:
+        """Every sheet and entry that is hidden whole, with those who see it."""
+        return {ref: only for ref in self.machine.world.sheets if (only := self.viewers(ref)) is not None}
 
     def by_own_line(self, ref: Ref, key: str) -> Viewers:
         """Who its own `only ... sees` line lets see it, whatever holds it."""
-        return self._by_line(ref, self.machine.world.kind_of(ref).secrets[key])
+        return self._by_line(self.machine.world[ref], self.machine.world.kind_of(ref).secrets[key])
 
     def sees(self, viewer: str, ref: Ref, key: str = "") -> bool:
         return is_among(viewer, self.viewers(ref, key))
@@ -103,33 +116,17 @@ class Sight:
     def of_everything(self) -> Viewers:
         kinds = self.machine.world.kinds
         lines = ((key, line) for key in self._by_kind for line in set(kinds[key].secrets.values()))
-        return seeing_all(self._by_line(ref, line) for key, line in lines for ref in self._may_hide(kinds[key], line))
+        return seeing_all({self._by_line(sheet, line) for key, line in lines for sheet in self._to_ask(key, line)})
 
-    def _may_hide(self, kind: Kind, line: int) -> list[Ref]:
-        at = self._switch(kind, line)
-        return [each.ref for each in self._by_kind[kind.key] if at is None or each.values[at]]
-
-    def _switch(self, kind: Kind, line: int) -> int | None:
-        """Most lines end as in `while hidden`. This is that field's position, so that they need not be run."""
-        match self.machine.units[line].body:
-            case (c.Leave(value=c.Conditional(condition=c.Field(owner=c.You(), key=str(key)))),):
-                return kind.fields[key].position if key in kind.fields and key not in kind.owned else None
-        return None
-
-    @cached_property
-    def _suspects(self) -> set[tuple[str, ...]]:
-        """The paths of the sheets and entries that may be hidden whole, each with all that it holds."""
-        kinds, found = self.machine.world.kinds.values(), set[tuple[str, ...]]()
-        for kind in kinds:
-            found.update(each.ref.path for each in self._by_kind[kind.key] if kind.for_each)
-            for key, line in kind.secrets.items():
-                found.update((*ref.path, key) if key else ref.path for ref in self._may_hide(kind, line))
-        return found
-
-    def is_surely_open(self, ref: Ref) -> bool:
-        """A quick test, for going through a whole table. If it fails, `viewers` can say."""
-        path, suspects = ref.path, self._suspects
-        return all(path[:length] not in suspects for length in range(1, len(path) + 1))
+    def _to_ask(self, kind: str, line: int) -> Iterable[Sheet]:
+        """Enough of the sheets of this kind to give every answer that the line does."""
+        shape, sheets = shape_of(self.machine.world.kinds[kind], self.machine.units[line]), self._by_kind[kind]
+        if shape.reads == ():
+            return sheets[:1]
+        if shape.reads:
+            read = itemgetter(*shape.reads)
+            return {read(sheet.values): sheet for sheet in sheets}.values()
+        return sheets if (at := shape.switch) is None else [sheet for sheet in sheets if sheet.values[at]]
 
     @cached_property
     def _sheets(self) -> dict[Ref, Sheet]:
@@ -171,25 +168,34 @@ class Sight:
         texts = {text for fact in facts if isinstance(fact, e.Answered) for text in _texts(fact.value) if text}
         return [(fold(text), only) for text in texts if (only := self.of_answer(text)) is not None]
 
-    def _by_line(self, ref: Ref, number: int) -> Viewers:
-        world = self.machine.world
-        if (at := self._switch(world.kind_of(ref), number)) is not None and not world[ref].values[at]:
+    def _by_line(self, sheet: Sheet, number: int) -> Viewers:
+        shape = shape_of(self.machine.world.kinds[sheet.kind], self.machine.units[number])
+        if shape.switch is not None and not sheet.values[shape.switch]:
             return None
-        if (ref, number) not in self._known:
-            machine, unit = self.machine, self.machine.units[number]
-            outer = machine.supplier, machine.narrates, machine.shortcuts, machine.steps
-            machine.supplier, machine.narrates, machine.shortcuts = LookingOnly(machine.supplier), False, None
-            try:
-                found = machine.result_of(unit.body, Frame(unit, ref, Move(None, ref), aside=True))
-            except (MovebookError, WouldAsk, Leaving):
-                # If it cannot be told who sees it, nobody does.
-                found = ()
-            finally:
-                machine.supplier, machine.narrates, machine.shortcuts, machine.steps = outer
-            people = (each.root if isinstance(each, Ref) else each for each in _flattened(found) if each is not None)
-            names = {fold(as_text(machine, each)) for each in people} - {e.EVERYONE}
-            self._known[ref, number] = None if found is None else tuple(sorted(names))
-        return self._known[ref, number]
+        # Sliced, since a value that the rules do not allow is for the line itself to come upon.
+        key = sheet.ref if shape.reads is None else tuple(map(sheet.values[:].__getitem__, shape.reads)), number
+        if key not in self._known:
+            self._known[key] = self._run(sheet.ref, number)
+        return self._known[key]
+
+    def _run(self, ref: Ref, number: int) -> Viewers:
+        machine, unit = self.machine, self.machine.units[number]
+        outer = machine.supplier, machine.narrates, machine.shortcuts, machine.steps
+        machine.supplier, machine.narrates, machine.shortcuts = LookingOnly(machine.supplier), False, None
+        try:
+            found = machine.result_of(unit.body, Frame(unit, ref, Move(None, ref), aside=True))
+        except (MovebookError, WouldAsk, Leaving):
+            # If it cannot be told who sees it, nobody does.
+            found = ()
+        finally:
+            machine.supplier, machine.narrates, machine.shortcuts, machine.steps = outer
+        people = (each.root if isinstance(each, Ref) else each for each in _flattened(found) if each is not None)
+        names = {fold(as_text(machine, each)) for each in people} - {e.EVERYONE}
+        return None if found is None else tuple(sorted(names))
+
+
+def _seeing_both(one: Viewers, other: Viewers) -> Viewers:
+    return other if one is None else one if other is None else seeing_all((one, other))
 
 
 def _flattened(value: Value) -> Iterator[Value]:
@@ -242,7 +248,7 @@ def state_seen_by(machine: Machine, viewer: str, sight: Sight | None = None) -> 
     if not machine.program.has_secrets:
         return world.state()
 
-    unseen = {ref for ref in world.sheets if not (sight.is_surely_open(ref) or sight.sees(viewer, ref))}
+    unseen = {ref for ref, only in sight.hidden.items() if not is_among(viewer, only)}
 
     def is_seen(item: Value) -> bool:
         return not isinstance(item, Ref) or (item not in unseen if item in world.sheets else sight.sees(viewer, item))
@@ -255,14 +261,19 @@ def state_seen_by(machine: Machine, viewer: str, sight: Sight | None = None) -> 
         key: [each for each in kind.fields.values() if each.key in kind.secrets or _holds_sheets(each)]
         for key, kind in world.kinds.items()
     }
-    sheets = []
-    for sheet in (sheet for sheet in world.state() if sheet.ref not in unseen):
-        values, secrets = list(sheet.values), world.kinds[sheet.kind].secrets
-        for field in (field for field in sifted[sheet.kind] if values[field.position] != field.initial):
-            is_hidden = field.key in secrets and not sight.sees(viewer, sheet.ref, field.key)
-            values[field.position] = field.initial if is_hidden else seen(values[field.position])
-        sheets.append(sheet if tuple(values) == sheet.values else sheet._replace(values=tuple(values)))
-    return tuple(sheets)
+    sheets = world.sheets.copy()
+    for ref in unseen:
+        del sheets[ref]
+    for sheet in list(sheets.values()):
+        ref, kind, _, values, _ = sheet
+        for field in sifted[kind]:
+            if (value := values[at := field.position]) != field.initial:
+                is_hidden = field.key in world.kinds[kind].secrets and not sight.sees(viewer, ref, field.key)
+                if (known := field.initial if is_hidden else seen(value)) != value:
+                    values = (*values[:at], known, *values[at + 1 :])
+        if values is not sheet.values:
+            sheets[ref] = sheet._replace(values=values)
+    return indexed(sheets)
 
 
 def _holds_sheets(field: Field) -> bool:

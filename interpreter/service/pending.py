@@ -17,7 +17,7 @@ from movebook.grammar import limits
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, fault
 from movebook.grammar.names import fold, listed
 from movebook.interpreter.model.events import SOMETHING_HIDDEN, Adjusted, Answered, Created, Rolled, seen_by
-from movebook.interpreter.model.state import State
+from movebook.interpreter.model.state import State, indexed
 from movebook.interpreter.model.values import raw_text
 from movebook.interpreter.run.answers import items_in
 from movebook.interpreter.run.request import Request, check_answers
@@ -202,7 +202,7 @@ class MovesInPlay:
         changes = changes_of(version, played)
         story = story._replace(pauses=(request.mark,) if request.mark else ())
         story = with_recap(version.program, story, played.machine.events, changes)
-        hidden = hidden_in(version.program, version.contents.state, played.machine.world.state(), changes)
+        hidden = hidden_in(version.program, version.contents.state, indexed(played.machine.world.sheets), changes)
         story = story._replace(hidden=tuple(hidden.items()))
         try:
             record = history.save(self._reading, story, changes, replacing)

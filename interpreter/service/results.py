@@ -25,15 +25,16 @@ from movebook.interpreter.model.events import (
 )
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.reach import inputs, reach_of_move
-from movebook.interpreter.model.state import State, new_sheet
+from movebook.interpreter.model.state import State, indexed, new_sheet
 from movebook.interpreter.model.types import describe
 from movebook.interpreter.model.values import Die, Raw, Ref, ref_named
 from movebook.interpreter.run import supplier
 from movebook.interpreter.run.answers import items_in, means_none, range_words
 from movebook.interpreter.run.dice import dice_text
 from movebook.interpreter.run.machine import Machine
+from movebook.interpreter.run.remembered import remembered_for
 from movebook.interpreter.run.script import Answers, DiceWanted, dice_in
-from movebook.interpreter.run.transaction import Played, read_only_machine, remembered_for, sheet_data
+from movebook.interpreter.run.transaction import Played, read_only_machine, sheet_data
 from movebook.interpreter.run.visibility import Sight
 from movebook.interpreter.service.growing import Growing
 from movebook.interpreter.views.transcript import trace, transcript
@@ -277,7 +278,7 @@ class Needs(_Needs, _Told):
 def result_of(title: str, played: Played, answers: Answers, move: Unit | None = None) -> Result:
     machine = played.machine
     events = seen_by(machine.events)
-    reader = read_only_machine(machine.program, machine.world.state())
+    reader = read_only_machine(machine.program, indexed(machine.world.sheets))
     named = [ref for ref in machine.world.named if ref in machine.world.sheets]
     named += _named_in_vain(reader, move, answers) if move else []
     unused = [*(f"`{key}`" for key, left in answers.inputs.items() if left)]
@@ -292,7 +293,7 @@ def result_of(title: str, played: Played, answers: Answers, move: Unit | None = 
         events,
     )
     result._program, result._all_events = machine.program, tuple(machine.events)
-    result._state = reader.world.state() if machine.program.has_secrets else ()
+    result._state = indexed(reader.world.sheets) if machine.program.has_secrets else ()
     return result
 
 

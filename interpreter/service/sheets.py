@@ -20,9 +20,10 @@ from movebook.interpreter.model.state import Effect, State
 from movebook.interpreter.model.values import Raw, Ref, ref_named
 from movebook.interpreter.run.editing import find_sheet
 from movebook.interpreter.run.machine import Frame, Machine, Move
+from movebook.interpreter.run.remembered import remembered_for
 from movebook.interpreter.run.script import Paused
 from movebook.interpreter.run.sheets import field_bounds
-from movebook.interpreter.run.transaction import read_only_machine, remembered_for, sheet_data, sources_of, worked_out
+from movebook.interpreter.run.transaction import read_only_machine, sheet_data, sources_of, worked_out
 from movebook.interpreter.run.visibility import Sight, state_seen_by
 from movebook.interpreter.service.game import Field, Kind, kind_of
 from movebook.interpreter.service.growing import Growing
@@ -115,8 +116,7 @@ class SheetReader:
         known = state if viewer is None else state_seen_by(self._sight.machine, viewer, self._sight)
         self.machine: Machine = read_only_machine(program, known)
         self._public_data: dict[Ref, dict[str, object]] = {}
-        # What is remembered between states is for the whole table, so a viewer who knows less starts afresh.
-        self._worked_out = remembered_for(self.machine) if known == state else {}
+        self._worked_out = remembered_for(self.machine, None if known == state else viewer)
         self._kinds: dict[str, Kind] = {}
         self._allowances: dict[tuple[str, frozenset[str]], list[Allowance]] = {}
         self._abilities = abilities_of(program)

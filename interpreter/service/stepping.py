@@ -12,7 +12,7 @@ from typing import Any
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, MovebookError, fault
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model.program import Program, Unit
-from movebook.interpreter.model.state import Sheet, World
+from movebook.interpreter.model.state import Sheet, World, indexed
 from movebook.interpreter.model.values import Outcome, Ref, Value
 from movebook.interpreter.run import editing
 from movebook.interpreter.run.creation import make_sheet
@@ -122,7 +122,7 @@ def changes_of(version: Version, played: Played) -> list[Change]:
     for ref in [ref for ref in machine.world.removed if ref not in machine.world.sheets]:
         for tie in machine.world.ties_to(ref):
             remove_sheet(machine, tie, NOWHERE)
-    return differences(version.ledger, Ledger(version.program, machine.world.state(), {}))
+    return differences(version.ledger, Ledger(version.program, indexed(machine.world.sheets), {}))
 
 
 def retiring(version: Version, sheet: str) -> list[Change]:

@@ -5,42 +5,31 @@ kept with a warning: an unknown key is passed over, and a value outside its rang
 """
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
 from movebook.grammar.diagnostic import Diagnostic, MovebookError, errors_in, in_reading_order
 from movebook.grammar.names import fold, listed, nearest, possessive, suggest, title_key
 from movebook.interpreter.model import ready_mades
 from movebook.interpreter.model.abilities import field_meant, fields_called
 from movebook.interpreter.model.program import Field, Kind, Program, ReadyMade
-from movebook.interpreter.model.state import LASTING_RULES, Effect, Sheet, State
+from movebook.interpreter.model.state import LASTING_RULES, Effect, Sheet, State, indexed
 from movebook.interpreter.model.types import Type, describe, sheet_of
 from movebook.interpreter.model.values import Ref, Value, ref_named
 from movebook.interpreter.run.answers import items_for, means_none, plain_value, whole_number
 from movebook.interpreter.store.document import Document, field_key
+from movebook.interpreter.store.families import NOTHING_KEPT, Families, Family, Kept, NeedsItsPlace
 from movebook.interpreter.store.header import HEADER_KEYS
 from movebook.interpreter.store.lists import run_on_line, typed_list
 from movebook.interpreter.store.patch import inline
-from movebook.interpreter.store.ranges import Ranges, Reads
+from movebook.interpreter.store.ranges import Ranges
 from movebook.interpreter.store.tree import Edit, Member, Node, Plain, named_members
 
 _MOST_FINDINGS = 100
 _NUMBER_SIGN = re.compile(r" (#\d+)")
 _NAME_AND_NUMBER = re.compile(r"(.*[^\s:=(])(?:\s*[:=(]\s*|\s+|(?=[-+−–]))([-+−–]?\d+)\)?")
-
-
-class _Family(NamedTuple):
-    """A sheet and its entries as they were read, before `links` were followed; and what their ranges depend on."""
-
-    sheets: dict[Ref, Sheet]
-    links: list[tuple[Ref, Field, Node]]
-    ranged: list[tuple[Ref, Field, Node]]
-    reads: Reads
-
-
-class _NeedsItsPlace(Exception):
-    """There is a finding about a sheet that was not read again, so where it is written now is not known."""
 
 
 @dataclass
@@ -49,8 +38,6 @@ class Contents:
 
     `new_keys` would give renamed fields their present names. `loose_ties` would turn numbers for other sheets that are
     typed in some other way into plain YAML, by the keys on the way to their field.
-
-    `sound` holds each sheet with nothing to remark on, by the node of its name. It is read again only if edited.
     """
 
     state: State = ()
@@ -59,7 +46,7 @@ class Contents:
     findings: list[Diagnostic] = field(default_factory=list)
     new_keys: list[Edit] = field(default_factory=list)
     loose_ties: dict[tuple[str, ...], Edit] = field(default_factory=dict)
-    sound: dict[Node, _Family] = field(default_factory=dict, compare=False)
+    kept: Kept = field(default=NOTHING_KEPT, compare=False)
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -68,9 +55,9 @@ class Contents:
 
 def read_contents(document: Document, program: Program, earlier: Contents | None = None) -> Contents:
     """`earlier` is what the same program read in the document that this one was made from."""
-    with suppress(_NeedsItsPlace):
-        return _Reader(document, program, earlier.sound if earlier else {}).read()
-    return _Reader(document, program, {}).read()
+    with suppress(NeedsItsPlace):
+        return _Reader(document, program, earlier.kept if earlier else NOTHING_KEPT).read()
+    return _Reader(document, program, NOTHING_KEPT).read()
 
 
 def _parted(member: Member) -> tuple[Node, Node]:
@@ -81,21 +68,26 @@ def _parted(member: Member) -> tuple[Node, Node]:
     return key, value
 
 
+def _by_name(sheets: Iterable[Sheet]) -> dict[tuple[str, str], list[Ref]]:
+    """By kind, and by name or whole path with dots."""
+    found: dict[tuple[str, str], list[Ref]] = {}
+    for sheet in sheets:
+        for name in {sheet.ref.path[-1], ".".join(sheet.ref.path)}:
+            found.setdefault((sheet.kind, name), []).append(sheet.ref)
+    return found
+
+
 class _Reader:
-    def __init__(self, document: Document, program: Program, earlier: dict[Node, _Family]) -> None:
+    def __init__(self, document: Document, program: Program, earlier: Kept) -> None:
         self.document = document
-        self.earlier = earlier
         self.program = program
         self.contents = Contents()
+        self.families = Families(earlier)
+        # The one that is being read. Its links and ranges cannot be checked until every sheet is.
+        self.family = Family()
+        # Those of that family; and once every one is read, those of the whole table.
         self.sheets: dict[Ref, Sheet] = {}
         self.named_at: dict[Ref, Node] = {}
-        # Fields that refer to a sheet, and fields with a range. Neither can be checked until every sheet is read.
-        self.links: list[tuple[Ref, Field, Node]] = []
-        self.ranged: list[tuple[Ref, Field, Node]] = []
-        # By each top-level sheet: the node of its name, and what was read. Those that are `kept` were read earlier.
-        self.families: dict[Ref, tuple[Node, _Family]] = {}
-        self.kept: set[Ref] = set()
-        self.remarked_on: set[Ref] = set()
         self.remarks = 0
 
     def read(self) -> Contents:
@@ -107,14 +99,18 @@ class _Reader:
                 self._sheets(member.value, kinds[key], None, kinds[key].name)
             else:
                 self._unknown(member, "kind of sheet", [kind.name for kind in kinds.values()])
-        self._link()
-        self._match_ties()
-        self.contents.state = tuple(self.sheets.values())
+        unlinked = self.families.to_link()
+        self.sheets = self.families.sheets()
+        for family in unlinked:
+            self._link(family)
+            self._match_ties(family)
+            self.sheets.update(family.sheets)
+        self.contents.state = indexed(self.sheets)
         self._check_ranges()
         findings = in_reading_order([*self.contents.findings, *self.document.encoding_warnings()])
         errors = errors_in(findings)
         if len(findings) < _MOST_FINDINGS:
-            self.contents.sound = dict(each for ref, each in self.families.items() if ref not in self.remarked_on)
+            self.contents.kept = self.families.kept()
         self.contents.findings = findings if len(findings) <= _MOST_FINDINGS else (errors or findings)[:_MOST_FINDINGS]
         return self.contents
 
@@ -126,11 +122,6 @@ class _Reader:
         self.remarks += 1
         if not self.document.allows(code, node):
             self.contents.findings.append(self.document.finding(code, message, node, help)._replace(severity="warning"))
-
-    def _will_remark_on(self, ref: Ref) -> None:
-        if ref.root in self.kept:
-            raise _NeedsItsPlace
-        self.remarked_on.add(ref.root)
 
     def _duplicate(self, name: str, node: Node, first: Node) -> None:
         line = self.document.finding("", "", first).line
@@ -201,25 +192,15 @@ class _Reader:
                 self._duplicate(name, key, self.named_at[ref])
             else:
                 self.named_at[ref] = key
-                (self._sheet if owner else self._family)(ref, name, kind, body)
                 refs.append(ref)
-            if self.remarks > remarks:
-                self.remarked_on.add(ref.root)
+                if owner:
+                    self._sheet(ref, name, kind, body)
+                elif family := self.families.to_read(ref, kind.key, key):
+                    self.family, self.sheets = family, family.written
+                    self._sheet(ref, name, kind, body)
+                    if self.remarks > remarks:
+                        self.families.remark_on(ref)
         return tuple(refs)
-
-    def _family(self, ref: Ref, name: str, kind: Kind, node: Node) -> None:
-        key = self.named_at[ref].original
-        if family := self.earlier.get(key):
-            self.kept.add(ref)
-        else:
-            outer = self.sheets, self.links
-            family = _Family({}, [], [], Reads({}, {}))
-            self.sheets, self.links, self.ranged = family[:3]
-            self._sheet(ref, name, kind, node)
-            self.sheets, self.links = outer
-        self.families[ref] = key, family
-        self.sheets.update(family.sheets)
-        self.links += family.links
 
     def _sheet(self, ref: Ref, name: str, kind: Kind, node: Node) -> None:
         values, effects = [each.initial for each in kind.fields.values()], tuple[Effect, ...]()
@@ -318,14 +299,13 @@ class _Reader:
             self.contents.loose_ties[(*owner.path, field.key)] = edit
         return tuple(numbers)
 
-    def _match_ties(self) -> None:
-        of_ties = {key for key, kind in self.program.kinds.items() if kind.for_each}
-        for ref, tie in [each for each in self.sheets.items() if each[1].kind in of_ties] if of_ties else ():
+    def _match_ties(self, family: Family) -> None:
+        for ref, tie in family.sheets.items():
             if kind := self.program.kinds[tie.kind].for_each:
                 if (other := self.sheets.get(ref_named(tie.name))) and other.kind == kind:
-                    self.sheets[ref] = tie._replace(name=other.name)
+                    family.sheets[ref] = tie._replace(name=other.name)
                     continue
-                self._will_remark_on(ref)
+                self.families.remark_on(ref)
                 is_read = len(self.contents.findings) < _MOST_FINDINGS
                 names = [each.name for each in self.sheets.values() if each.kind == kind] if is_read else []
                 message = f'There is no {kind} called "{tie.name}". This number is kept, but is for nobody.'
@@ -338,7 +318,7 @@ class _Reader:
         if field.entry_kind:
             return self._sheets(node, self.program.kinds[field.entry_kind], (ref, field), field.name)
         if field.shape.low or field.shape.high:
-            self.ranged.append((ref, field, node))
+            self.family.ranged.append((ref, field, node))
         if type.form == "list" and node.form != "map":
             at_commas = not type.element.name or items_for(node.text, type) != [node.text]
             items = [] if node.form == "scalar" and means_none(node.text) else self._items(node, at_commas)
@@ -347,7 +327,7 @@ class _Reader:
         if node.form == "scalar" and field.shape.optional and means_none(node.text) and not is_literal:
             return None
         if type.form == "sheet" and node.form == "scalar":
-            self.links.append((ref, field, node))
+            self.family.links.append((ref, field, node))
             return None
         return self._single(ref, field, type, node)
 
@@ -399,22 +379,24 @@ class _Reader:
             effects.append(Effect(titles.get(title_key(title), title), uses, until))
         return tuple(effects)
 
-    def _link(self) -> None:
-        """A field names a sheet; or an entry, by its name or by its whole path with dots."""
-        by_name: dict[tuple[str, str], list[Ref]] = {}
-        linked = {link.shape.type.name for _, link, _ in self.links}
-        for sheet in [each for each in self.sheets.values() if each.kind in linked] if linked else ():
-            for name in {sheet.ref.path[-1], ".".join(sheet.ref.path)}:
-                by_name.setdefault((sheet.kind, name), []).append(sheet.ref)
-        for ref, link, node in self.links:
-            kind, sheet = link.shape.type.name, self.sheets[ref]
-            found = by_name.get((kind, fold(node.text.strip())), [])
-            found = [r for r in found if not r.owner] or [r for r in found if r.root == ref.root] or found
+    @cached_property
+    def _everywhere(self) -> dict[tuple[str, str], list[Ref]]:
+        return _by_name(self.sheets.values())
+
+    def _link(self, family: Family) -> None:
+        """A field names a sheet; or else an entry, which is looked for first in the field's own family."""
+        own = _by_name(family.written.values() if family.links else ())
+        for ref, link, node in family.links:
+            kind, name, sheet = link.shape.type.name, fold(node.text.strip()), family.sheets[ref]
+            top = self.sheets.get(Ref((name,)))
+            found = [top.ref] if top and top.kind == kind else own.get((kind, name))
+            if not found:
+                found, family.leads_far = self._everywhere.get((kind, name), []), True
             if len(found) == 1:
                 values = (*sheet.values[: link.position], found[0], *sheet.values[link.position + 1 :])
-                self.sheets[ref] = sheet._replace(values=values)
+                family.sheets[ref] = sheet._replace(values=values)
                 continue
-            self._will_remark_on(ref)
+            self.families.remark_on(ref)
             if found:
                 help = f"Give its whole path, such as `{'.'.join(found[0].path)}`."
                 self._error("ambiguous-name", f'More than one {kind} is called "{node.text}".', node, help)
@@ -425,12 +407,7 @@ class _Reader:
 
     def _check_ranges(self) -> None:
         ranges = Ranges(self.program, self.contents.state)
-        for root, (key, family) in self.families.items():
-            if root in self.kept and ranges.still_holds(family.reads):
-                continue
-            reads = Reads({}, {})
-            self.families[root] = key, family._replace(reads=reads)
-            for ref, ranged, node in family.ranged:
-                if why := ranges.fault(ref, ranged, reads):
-                    self._will_remark_on(ref)
-                    self._out_of_range(ref, ranged, node, why)
+        for ref, ranged, node, reads in self.families.ranges_to_check(ranges):
+            if why := ranges.fault(ref, ranged, reads):
+                self.families.remark_on(ref)
+                self._out_of_range(ref, ranged, node, why)

@@ -223,7 +223,9 @@ def differences(before: Ledger, after: Ledger) -> list[Change]:
     # A sheet that the step left alone is the very same object on both sides, and mostly in the same place.
     pairs = zip_longest(old.values(), new.values())
     touched = {sheet.ref.root for was, now in pairs if was is not now for sheet in (was, now) if sheet}
-    olds, news = (list(filter(touched.__contains__, side)) for side in (old, new))
+    # Going through the table puts them in order, which a single one does not need.
+    orders = (old, new) if len(touched) > 1 else (touched & old.keys(), touched & new.keys())
+    olds, news = (list(filter(touched.__contains__, order)) for order in orders)
     return list(_in_sheets(before, after, olds, news, keeps_order=False))
 
 

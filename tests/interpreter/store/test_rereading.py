@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from movebook import MovebookError, Table
+from movebook.interpreter.run.transaction import read_only_machine, sheet_data
 from movebook.interpreter.store.document import Document
 from movebook.interpreter.store.table_file import Version
 
@@ -15,8 +16,11 @@ sheet hero:
   motto: text
   friend: hero
   packs: many pack
+  borrowed: pack
   trust: number -3..3 for each hero
   let limit = the band.size + sum(packs.room) + (friend.strain if friend is not none else 0)
+  let packs_in_all = count(every pack)
+  let spare = borrowed.room if borrowed is not none else trust with you
 sheet pack:
   room: number 0..3
 sheet band:
@@ -33,6 +37,7 @@ hero:
   # About Bo
   Bo:
     strain: 2
+    borrowed: Ada.packs.Bag
     motto: |
       Two lines
       of text
@@ -68,6 +73,8 @@ def any_step(table, random):
             lambda: table.set(one, {"friend": other, "motto": random.choice(["é", "a: b\nc", ""])}),
             lambda: table.set(one, {"packs+": random.choice(["Bag", "Box"])}),
             lambda: table.set(f"{one}.packs.Bag", {"room": random.randrange(4)}),
+            lambda: table.set(one, {"packs-": random.choice(["Bag", "Box"])}),
+            lambda: table.set(one, {"borrowed": random.choice(["Bag", "Box"])}),
             lambda: table.set(one, {f"trust.{other}": 2}),
             lambda: table.set("Owls", {"size": random.randrange(5)}),
             lambda: table.add(random.choice(["hero", "hero", "band"]), one),
@@ -102,7 +109,10 @@ def test_what_is_kept_between_steps_is_what_the_file_holds(write, layout, line_e
         fresh = Version.of(Document(Path("t.yaml").read_bytes(), kept.document.file), kept.program)
         assert shape(kept.document.root) == shape(fresh.document.root)
         assert kept.contents == fresh.contents
-        reused += kept is not before and not kept.contents.sound.keys().isdisjoint(before.contents.sound)
+        machine = read_only_machine(kept.program, fresh.contents.state)
+        assert table.sheets() == {s.name: sheet_data(machine, s.ref) for s in fresh.contents.state if not s.ref.owner}
+        now, then = (each.contents.kept.families.keys() for each in (kept, before))
+        reused += kept is not before and not now.isdisjoint(then)
     assert reused
     assert [step.id for step in table.whole_log()] == [step.id for step in table.log()][::-1]
 
@@ -114,6 +124,24 @@ def test_a_step_on_one_sheet_can_put_another_out_of_range(write):
     table.set("Owls", {"size": 2})
     table.sheets()
     assert [(each.code, each.source.strip()[:3]) for each in table.warnings] == [("out-of-range", "Cy:")]
+
+
+def test_a_new_sheet_takes_a_link_from_an_entry_of_its_name(write):
+    write(RULES, "a.rules")
+    sheets = "hero:\n  Ada: {packs: {Bag: {room: 1}}, borrowed: Bag}\npack:\n  Box:\nband: {Owls: }"
+    table = Table.open(write(f"rules: a.rules\n{sheets}", "t.yaml"))
+    assert table.sheets()["Ada"]["spare"] == 1
+    table.add("pack", "Bag", inputs={"meant": "new"})
+    assert table.sheets()["Ada"]["spare"] == 0
+
+
+def test_a_step_on_one_sheet_can_leave_the_link_of_another_leading_nowhere(write):
+    write(RULES, "a.rules")
+    table = Table.open(write(f"rules: a.rules{LAYOUTS['plain']}", "t.yaml"))
+    table.set("Di", {"packs+": "Box"})
+    write(Path("t.yaml").read_text().replace("Ada.packs.Bag", "Box"), "t.yaml")
+    table.undo()
+    assert table.sheets()["Bo"]["borrowed"] is None and [each.code for each in table.warnings] == ["unknown-name"]
 
 
 def test_a_range_that_would_need_an_answer_is_left_unchecked(write):
