@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from lark import Lark
+from lark.grammar import Rule
 from lark.parse_tree_builder import ExpandSingleChild
 
 from movebook.grammar.lexer import Token
 
 Stack = tuple[int, ...]
+_Build = Callable[[list[Any]], object] | None
 
 
 class _Reduction(NamedTuple):
@@ -20,16 +22,21 @@ class _Reduction(NamedTuple):
 
     size: int
     name: str
-    build: Callable[[list[Any]], object] | None
+    build: _Build
 
 
 class ParseTable:
-    def __init__(self, lark: Lark, start: str) -> None:
+    """`builder` gives the `build` of each rule. Without one, they build Lark's own trees."""
+
+    def __init__(self, lark: Lark, start: str, builder: Callable[[Rule], _Build] | None) -> None:
         made: Any = lark.parse_interactive(start=start).parser_state.parse_conf
         reductions = {}
         for rule, build in made.callbacks.items():
-            hands_on = type(build) is ExpandSingleChild and len(rule.expansion) == 1
-            reductions[id(rule)] = _Reduction(len(rule.expansion), str(rule.origin.name), None if hands_on else build)
+            if builder:
+                build = builder(rule)
+            elif type(build) is ExpandSingleChild and len(rule.expansion) == 1:
+                build = None
+            reductions[id(rule)] = _Reduction(len(rule.expansion), str(rule.origin.name), build)
         # By state, and then by a terminal or a finished rule: the next state, or a reduction.
         self._steps: dict[int, dict[str, Any]] = {
             state: {name: step if type(step) is int else reductions[id(step)] for name, (_, step) in steps.items()}

@@ -57,11 +57,10 @@ class Parser:
                 lexer=_FedByHand,
                 start=["declaration", "embedded"],
                 keep_all_tokens=True,
-                transformer=Builder(self.expression) if builds else None,
                 cache=cache or False,
             )
         self.keywords = {terminal.pattern.value: terminal.name for terminal in self._lark.terminals}
-        self._table = ParseTable(self._lark, "declaration")
+        self._table = ParseTable(self._lark, "declaration", Builder(self.expression).callback if builds else None)
         self._leaves = LEAVES if builds else {}
         self.reader = Reader(self._table, self.keywords)
         self._knows_phrases = False
@@ -95,8 +94,9 @@ class Parser:
         index = 0
         while index < len(groups):
             try:
-                declarations[index] = cast(Declaration, self._feed(groups[index]))
-                diagnostics += self._as_built_in(declarations[index])
+                declaration = declarations[index] = cast(Declaration, self._feed(groups[index]))
+                if type(declaration) in (Procedure, Replace, Private):
+                    diagnostics += self._as_built_in(declaration)
                 index += 1
                 continue
             except (MovebookError, ParseError) as error:

@@ -7,19 +7,19 @@ one hold the other rules. The parts are as the grammar gives them, so they are t
 
 import re
 from collections.abc import Callable
-from operator import itemgetter
 from typing import Any
+
+from lark.grammar import Rule
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.builder import expressions, phrases, playbooks, statements, tables
+from movebook.grammar.builder import callbacks, expressions, phrases, playbooks, statements, tables
 from movebook.grammar.builder.leaves import LEAVES, Build, ParseExpression, keywords, node, read_prose
-from movebook.grammar.diagnostic import NOWHERE, Span
+from movebook.grammar.diagnostic import Span
 from movebook.grammar.lexer import Token
 
 __all__ = ["LEAVES", "NODES", "Builder"]
 
-_KEPT_TOKENS = frozenset(["PROSE", "THROW", "SIDES", "NOTATION", "KEEP_FEW", "PHRASE", "PHRASE_WORD"])
 _KEYWORD_RULES = """heading vocabulary_word titled sort amendable_move amendable_roll amendable_sheet amendable_list
     amendable_words timing watched crossing direction or_word and_word not_word comparer sign times reserved you
     none_label above_or_below amendable_playbook amendable_ability gained_or_lost which_playbook gain_or_lose""".split()  # noqa: SIM905
@@ -31,9 +31,8 @@ NODES: dict[str, Build] = {
     for name, shape in (vars(n) | vars(d)).items()
     if hasattr(shape, "_fields")
 }
-# These make no node, so they are spared the working out of a span. Each is given the list of its parts.
-_PLAIN_RULES: dict[str, Callable[[list[Any]], object]] = {
-    **dict.fromkeys(_ONE_PART, itemgetter(0)),
+# These make no node, so they are spared the working out of a span. Each is given its parts as one sequence.
+_PLAIN_RULES: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(["names", "parameters", "word_line", "selectors", "with", "viewers", "values", "targets"], tuple),
     **dict.fromkeys(["optional", "any_of", "or_new", "starting"], lambda parts: True),
     **dict.fromkeys(["by_default", "default", "lasting", "only", "new", "together"], lambda parts: True),
@@ -48,37 +47,10 @@ _RULES: dict[str, Build] = {
 }
 
 
-def _plain_callback(build: Callable[[list[Any]], object]) -> Callable[[list[Any]], object]:
-    return lambda children: build([each for each in children if type(each) is not Token or each.type in _KEPT_TOKENS])
-
-
-def _callback(build: Build) -> Callable[[list[Any]], object]:
-    def callback(children: list[Any]) -> object:
-        parts = []
-        first = last = NOWHERE
-        for child in children:
-            if type(child) is not Token:
-                parts.append(child)
-                span = getattr(child, "span", NOWHERE)
-            else:
-                kind, _, _, span = child
-                if kind in _KEPT_TOKENS:
-                    parts.append(child)
-            if first is NOWHERE:
-                first = last = span
-            elif span.line == first.line and span is not NOWHERE:
-                last = span
-        return build(first if first is last else tuple.__new__(Span, (*first[:3], last.end)), *parts)
-
-    return callback
-
-
 class Builder:
-    """What Lark takes for a transformer: an attribute for each rule."""
-
     def __init__(self, parse: ParseExpression) -> None:
         self._parse = parse
-        rules: dict[str, Build] = {
+        self._rules: dict[str, Build] = {
             **NODES,
             **_RULES,
             "say": lambda span, text: n.Say(span, (self._prose(text),)),
@@ -89,9 +61,19 @@ class Builder:
             "ask": self._ask,
             "ask_prompt_first": lambda span, asked, type, prompt, usual: self._ask(span, asked, type, usual, prompt),
         }
-        vars(self).update({rule: _callback(build) for rule, build in rules.items()})
-        vars(self).update({rule: _plain_callback(build) for rule, build in _PLAIN_RULES.items()})
-        vars(self).update(dict.fromkeys(_KEYWORD_RULES, keywords))
+
+    def callback(self, rule: Rule) -> callbacks.Callback | None:
+        """What builds this form of a rule from its children. With None, its one child stays as it is."""
+        name = rule.alias or rule.options.template_source or rule.origin.name
+        if name in _ONE_PART or (rule.options.expand1 and not rule.alias and len(rule.expansion) == 1):
+            return callbacks.only_part(rule)
+        if callbacks.is_run(name):
+            return callbacks.spliced(rule)
+        if name in _KEYWORD_RULES:
+            return keywords
+        if name in _PLAIN_RULES:
+            return callbacks.without_span(rule, _PLAIN_RULES[name])
+        return callbacks.with_span(rule, self._rules[name])
 
     def _prose(self, token: Token) -> n.Prose:
         return read_prose(token.text, token.span, self._parse)

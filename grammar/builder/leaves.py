@@ -26,6 +26,11 @@ def whole_number(digits: str, span: Span) -> int:
     return number
 
 
+def _number(token: Token) -> n.Literal:
+    _, digits, _, span = token
+    return tuple.__new__(n.Literal, (span, int(digits) if len(digits) < _MOST_DIGITS else whole_number(digits, span)))
+
+
 def _text(token: Token) -> n.Literal:
     if len(token.text) - 2 > limits.TEXT_LENGTH:
         raise past_limit("characters in a text", limits.TEXT_LENGTH, token.span)
@@ -72,7 +77,7 @@ def keywords(tokens: list[Token]) -> n.Name:
     _, text, key, span = tokens[0]
     if len(tokens) > 1:
         span, key = span._replace(end=tokens[-1].span.end), " ".join([token.key for token in tokens])
-    return n.Name(span, text, key)
+    return tuple.__new__(n.Name, (span, text, key))
 
 
 def _name(token: Token) -> n.Name:
@@ -83,7 +88,7 @@ def _name(token: Token) -> n.Name:
 LEAVES: dict[str, Callable[[Token], object]] = {
     "NAME": _name,
     "DIE_NAME": _name,
-    "NUMBER": lambda token: n.Literal(token.span, whole_number(token.text, token.span)),
+    "NUMBER": _number,
     "STRING": _text,
 }
 

@@ -1,6 +1,7 @@
 """Builds the declarations and statements whose parts do not simply fill the fields of a node."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 from typing import Any
@@ -13,6 +14,7 @@ from movebook.grammar.diagnostic import Span, fault
 from movebook.grammar.lexer import Token
 
 _TIMES = {"once": 1, "twice": 2}
+_JOINING = frozenset([n.Branch, n.Say])
 
 
 def build_move(span: Span, title: n.Literal, kind: n.Name | None, uses: Any, lines: tuple[Any, ...]) -> d.Move:
@@ -79,10 +81,10 @@ def _uses(span: Span, times: n.Literal, period: n.Name | None = None) -> n.Uses:
     return n.Uses(span, int(times.value), period)
 
 
-def block(lines: list[Any]) -> tuple[Any, ...]:
+def block(lines: Sequence[Any]) -> tuple[Any, ...]:
     """Joins each `else` to its `if`, and adjacent `>` lines into paragraphs."""
-    if len(lines) == 1 and type(lines[0]) is not n.Branch:
-        return (lines[0],)
+    if type(lines[0]) is not n.Branch and (len(lines) == 1 or _JOINING.isdisjoint(map(type, lines[1:]))):
+        return tuple(lines)
     runs: list[list[Any]] = []
     for line in lines:
         last = runs[-1][-1] if runs else None

@@ -34,15 +34,11 @@ def test_the_sample_has_every_node(tree):
     assert {type(node) for node in n.walk(tree)} == NODES
 
 
-def test_the_builder_has_a_function_for_each_rule_of_the_grammar(parser):
-    rules = [
-        rule for rule in parser._lark.rules if rule.alias or not (rule.options.expand1 and len(rule.expansion) == 1)
-    ]
-    names = {str(rule.alias or rule.options.template_source or rule.origin.name) for rule in rules}
-    names, built = (
-        {name for name in each if name[0] != "_"} for each in (names, vars(builder.Builder(parser.expression)))
-    )
-    assert names <= built
+def test_the_builder_has_a_function_only_for_rules_of_the_grammar(parser):
+    """Making the parser fails if one is missing. This finds those that are left over."""
+    names = {str(rule.alias or rule.options.template_source or rule.origin.name) for rule in parser._lark.rules}
+    built = {*builder.Builder(parser.expression)._rules, *builder._PLAIN_RULES, *builder._ONE_PART}
+    built.update(builder._KEYWORD_RULES)
     assert built - names <= builder.NODES.keys()
 
 
