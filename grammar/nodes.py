@@ -431,7 +431,8 @@ class Rows(Node):
 
     def numbered(self) -> list[Row]:
         """The rows, each with its range. Rows that are equally likely are numbered from 1."""
-        return [row._replace(ranges=row.ranges or (Range(row.span, at, at),)) for at, row in enumerate(self.lines, 1)]
+        rows = enumerate(self.lines, 1)
+        return [row if row.ranges else row._replace(ranges=(Range(row.span, at, at),)) for at, row in rows]
 
 
 class Uses(Node):
@@ -612,14 +613,19 @@ def children(node: Any) -> tuple[Any, ...]:
 
 def lines_in(node: object) -> list[Any]:
     """A node and every line under it, in reading order. It is quicker than `walk`, since it enters no expression."""
-    found, pending = [], list[Any]([node])
-    while pending:
-        found.append(line := pending.pop())
-        if field := _block_field(line.__class__):
-            pending += reversed(getattr(line, field))
-            if price := getattr(line, "price", None):
-                pending.append(price)
+    found: list[Any] = []
+    _gather_lines((node,), found)
     return found
+
+
+def _gather_lines(lines: Sequence[Any], found: list[Any]) -> None:
+    for line in lines:
+        found.append(line)
+        if field := _block_field(line.__class__):
+            if price := getattr(line, "price", None):
+                _gather_lines((price,), found)
+            if under := getattr(line, field):
+                _gather_lines(under, found)
 
 
 def rewrite(lines: Sequence[Any], edit: Callable[[Any], Sequence[Any] | None]) -> tuple[Any, ...]:

@@ -1,5 +1,6 @@
 """The types of the language's values."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from movebook.grammar.names import fold, title_key
@@ -60,6 +61,7 @@ def list_of(item: Type) -> Type:
     return Type("list", item=item)
 
 
+@lru_cache(maxsize=256)
 def sheet_of(kind: str) -> Type:
     return Type("sheet", kind)
 

@@ -55,13 +55,13 @@ def place(scope: Scope, node: n.Expression) -> Place | None:
         keys = [code.key] if isinstance(code.key, str) else sorted(scope.resolver.read_by_word)
         scope.unit.writes.update(keys)
         kinds = scope.resolver.program.kinds.values()
-        fields = [kind.fields[key] for kind in kinds for key in keys if key in kind.fields]
         if not isinstance(code.key, str):
             return Place(code, type)
         name = node.name if isinstance(node, n.Member) else node.part if isinstance(node, n.Of) else node
         declared = scope.resolver.references.get(name.span)
-        if field := next((field for field in fields if field.span == declared), None):
-            return Place(code, type, field)
+        for kind in kinds:
+            if (field := kind.fields.get(code.key)) and field.span == declared:
+                return Place(code, type, field)
         # The fields that Movebook adds are declared nowhere.
         for kind in (kind for kind in kinds if code.key in (kind.playbook_field, kind.like_field)):
             if kind.fields[code.key].shape.type == type:

@@ -182,7 +182,7 @@ def _procedure(scope: Scope, node: n.Call | n.Do) -> tuple[c.Call, Unit] | None:
 
 def call_to(scope: Scope, procedure: d.Procedure, kind: str, values: list[Typed], span: Span) -> tuple[c.Call, Unit]:
     found = len(scope.resolver.diagnostics)
-    unit = scope.resolver.instance(procedure, kind, tuple(widened(value.type) for value in values), span)
+    unit = scope.resolver.instance(procedure, kind, tuple([widened(value.type) for value in values]), span)
     if is_phrase(procedure.name.key) and procedure.span.file != span.file:
         _blame_the_use(scope, procedure, found, span)
     scope.unit.links.add(unit.id)
@@ -193,7 +193,7 @@ def call_to(scope: Scope, procedure: d.Procedure, kind: str, values: list[Typed]
     if scope.unit.sort != "rule" and not scope.callers_roll:
         effects -= {READS_THE_ROLL}
     scope.does(*effects)
-    call = c.Call(span, unit.id, tuple(value.code for value in values), [])
+    call = c.Call(span, unit.id, tuple([value.code for value in values]), [])
     if inner := scope.resolver.scopes.get(unit.id):
         scope.first_roll = scope.first_roll or (inner.first_roll and inner.first_roll._replace(sites=(call.readers,)))
         if NEEDS_A_ROLL in unit.effects and inner.callers_roll:
@@ -310,6 +310,8 @@ def _play(scope: Scope, node: n.Play, expected: Type | None) -> Typed:
 
 
 def passed_to(scope: Scope, move: d.Move, bindings: tuple[n.Binding, ...]) -> tuple[tuple[str, c.Expression], ...]:
+    if not bindings:
+        return ()
     scope.resolver.passed += [(scope, move, binding.name) for binding in bindings]
     return tuple(
         (name.key, fit(scope, value, _wanted(scope, move, name), optional=True)) for _, name, value in bindings

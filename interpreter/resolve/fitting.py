@@ -50,7 +50,8 @@ def converted(given: Typed, wanted: Type) -> c.Expression | None:
 
 
 def fit(scope: Scope, node: n.Expression, wanted: Type, optional: bool = False) -> c.Expression:
-    return fitted(scope, node, scope.expression(node, wanted), wanted, optional)
+    given = scope.expression(node, wanted)
+    return given.code if given.type is wanted else fitted(scope, node, given, wanted, optional)
 
 
 def fitted(scope: Scope, node: n.Expression, given: Typed, wanted: Type, optional: bool = False) -> c.Expression:
@@ -96,10 +97,10 @@ def condition(scope: Scope, node: n.Expression) -> c.Expression:
 
 
 def truth(scope: Scope, node: n.Expression, beside: n.Expression | None = None) -> c.Expression:
-    code, type = scope.expression(node, YES_NO)
-    if test := converted(Typed(code, type), YES_NO):
+    given = scope.expression(node, YES_NO)
+    if test := converted(given, YES_NO):
         return test
-    text = expression_text(node)
+    text, type = expression_text(node), given.type
     if isinstance(beside, n.Binary) and beside.operator in ("is", "is not"):
         help = f"Spell out each test: `{expression_text(beside.left)} {beside.operator} {text}`."
     elif type.form in ("list", "dice"):

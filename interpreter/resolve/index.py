@@ -22,6 +22,12 @@ def declared_words(words: tuple[n.Word, ...]) -> Type:
 
 def type_of(book: Book, node: n.TypeNode) -> Type:
     match node:
+        case n.NamedType():
+            key = node.name.key
+            if book.find(d.Sheet, key):
+                return sheet_of(key)
+            words = book.find(d.Words, key)
+            return declared_words(words.words) if words else BUILT_IN_TYPES.get(key, ANY)
         case n.OneOf() if named := book.words_named_by(node):
             return declared_words(named.words)
         case n.OneOf():
@@ -30,11 +36,6 @@ def type_of(book: Book, node: n.TypeNode) -> Type:
             return list_of(type_of(book, node.item))
         case n.From():
             return ANY
-        case n.NamedType(name=name):
-            if book.find(d.Sheet, name.key):
-                return sheet_of(name.key)
-            named = book.words_named_by(node)
-            return declared_words(named.words) if named else BUILT_IN_TYPES.get(name.key, ANY)
     assert_never(node)
 
 

@@ -84,7 +84,7 @@ def _meanings_at(scope: Scope, name: n.Name) -> list[tuple[str, Span]]:
     An author cannot rename what is inside a shipped game, and a later release may add to it. So the author's names
     hide its top-level questions, and its own lines do not see the author's fields and values.
     """
-    book, found = scope.resolver.book, _meanings(scope, name.key)
+    found = _meanings(scope, name.key)
     if len(found) > 1:
         # A field that Movebook adds, such as `playbook`, gives way to anything of the author's.
         found = [each for each in found if each[1] != NOWHERE]
@@ -98,7 +98,7 @@ def _meanings_at(scope: Scope, name: n.Name) -> list[tuple[str, Span]]:
         bound = find_binding(scope, name.key)
         replacing = [each for each in found if bound and bound[0].span == each[1]]
         return [each for each in found if is_shipped(each[1])] or replacing or found
-    question = book.find(n.Ask, name.key)
+    question = scope.resolver.book.find(n.Ask, name.key)
     return [each for each in found if not (question and each[1] == question.name.span and is_shipped(each[1]))]
 
 
@@ -277,6 +277,9 @@ def field_names(scope: Scope, kind: str) -> Iterator[str]:
 
 def _field_type(scope: Scope, kind: str, name: n.Name) -> Type | None:
     """With no kind known, whatever the kinds that have the field agree on."""
+    if (known := scope.resolver.program.kinds.get(kind)) and (field := known.fields.get(name.key)):
+        scope.refer(name.span, field.span)
+        return field.shape.type
     types = []
     for each in _kinds(scope, kind):
         if span := _field_span(scope, each, name.key):

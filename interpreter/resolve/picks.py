@@ -33,10 +33,8 @@ def _choose(scope: Scope, node: n.Choose) -> c.Choose | None:
     retests = len(scope.resolver.tested_labels) > tested
     _check_labels(scope, written)
     scope.open_lists.append(name)
-    options = tuple(
-        _option(scope, option, number, test, currency, node.manner)
-        for number, (option, test) in enumerate(zip(written, conditions, strict=True), 1)
-    )
+    numbered = enumerate(zip(written, conditions, strict=True), 1)
+    options = tuple([_option(scope, each, number, test, currency, node.manner) for number, (each, test) in numbered])
     scope.open_lists.pop()
     slot = None
     if node.kept_as:
@@ -98,7 +96,7 @@ def _source(scope: Scope, node: n.Choose) -> tuple[tuple[n.Option, ...], c.Local
 
 def _check_labels(scope: Scope, options: tuple[n.Option, ...]) -> None:
     seen: set[str] = set()
-    for label in (option.label for option in options if option.label):
+    for label in [option.label for option in options if option.label]:
         if label.key in seen:
             scope.report("duplicate", f"This list already has an option `{label.text}`.", label.span)
         seen.add(label.key)
@@ -123,7 +121,9 @@ def _option(
     body = scope.block(node.body) if manner != "offer" else ()
     # A roll made in an option is forgotten when the option ends.
     scope.roll = roll
-    asks = next((place for place, line in enumerate(body) if not isinstance(line, c.Ask | c.Let)), len(body))
+    asks = 0
+    while asks < len(body) and type(body[asks]) in (c.Ask, c.Let):
+        asks += 1
     label, key = (node.label.text, node.label.key) if node.label else (str(number), str(number))
     marks = (node.repeat, node.together, node.default)
     return c.Option(

@@ -155,14 +155,12 @@ def _follows(body: c.Block) -> Iterator[tuple[c.Let, frozenset[str]]]:
             yield line, frozenset(node.slot for node in n.walk(line.value) if isinstance(node, c.Local))
 
 
-def _terms(node: n.Expression, sign: int = 1) -> Iterator[tuple[int, n.Expression]]:
-    if isinstance(node, n.Binary) and node.operator in ("+", "-"):
-        yield from _terms(node.left, sign)
-        yield from _terms(node.right, sign if node.operator == "+" else -sign)
-    elif isinstance(node, n.Unary) and node.operator != "not":
-        yield from _terms(node.operand, sign if node.operator == "+" else -sign)
-    else:
-        yield sign, node
+def _terms(node: n.Expression, sign: int = 1) -> list[tuple[int, n.Expression]]:
+    if type(node) is n.Binary and node.operator in ("+", "-"):
+        return _terms(node.left, sign) + _terms(node.right, sign if node.operator == "+" else -sign)
+    if type(node) is n.Unary and node.operator != "not":
+        return _terms(node.operand, sign if node.operator == "+" else -sign)
+    return [(sign, node)]
 
 
 def _sum(scope: Scope, node: n.Expression, roller: n.Expression | None) -> c.Terms:
@@ -178,7 +176,7 @@ def _label(term: n.Expression, roller: n.Expression | None) -> str:
 
 
 def _argument(scope: Scope, node: n.Expression, roller: n.Expression | None) -> Typed:
-    if next(_terms(node))[1] is not node:
+    if _terms(node)[0][1] is not node:
         return Typed(_sum(scope, node, roller), NUMBER)
     value = scope.expression(node)
     if value.type.form == "number" or value.type.stands_for_numbers:
@@ -215,7 +213,7 @@ def _default_roll(scope: Scope, node: n.Roll) -> _Checked:
     bonus = Typed(_sum(scope, node.what, node.actor) if node.what else c.Const(node.span, 0), NUMBER)
     if roll:
         arguments = [bonus] if node.what or len(roll.parameters) == 1 else []
-        return _named_roll(scope, node, roll, roll.name._replace(span=node.span), arguments)
+        return _named_roll(scope, node, roll, n.Name(node.span, roll.name.text, roll.name.key), arguments)
     if "default" not in book.unread:
         help = "Name the dice, as in `roll 2d6 + 1`, or start the file with `extends` and a game."
         scope.report("unknown-name", "These rules have no default roll.", node.span, help)
@@ -266,15 +264,17 @@ def _named_roll(scope: Scope, node: n.Roll, roll: d.RollDefinition, name: n.Name
     if node.actor:
         sheet = scope.expression(node.actor)
         actor, kind = fit(scope, node.actor, ANY_SHEET), sheet.type.name if sheet.type.form == "sheet" else ""
-    types = tuple(widened(argument.type) for argument in arguments)
+    types = tuple([widened(argument.type) for argument in arguments])
     unit = scope.resolver.instance(roll, kind or scope.resolver.program.first_kind, types, node.span)
     scope.unit.links.add(unit.id)
     scope.does("throws", "changes", "you")
-    bands = {line.name.key: declared_band(line) for line in roll.lines if isinstance(line, d.Band)}
+    if (bands := scope.resolver.bands.get(roll.name.key)) is None:
+        lines = (line for line in roll.lines if isinstance(line, d.Band))
+        bands = scope.resolver.bands[roll.name.key] = {line.name.key: declared_band(line) for line in lines}
     for band in node.without:
         scope.has_band(band, bands)
-    without = frozenset(name.key for name in node.without)
-    code = c.Roll(node.span, unit.id, tuple(argument.code for argument in arguments), actor, without, [])
+    without = frozenset([name.key for name in node.without])
+    code = c.Roll(node.span, unit.id, tuple([argument.code for argument in arguments]), actor, without, [])
     return code, RollView(bands, (code.readers,), line=code)
 
 
@@ -347,7 +347,8 @@ def on_block(scope: Scope, node: n.On, roll: RollView | None, first: bool) -> c.
         if not scope.resolver.book.unread:
             scope.report("unknown-name", "There is no roll here for this `on` block to read.", node.span, help)
         roll = scope.resolver.any_roll
-    reader = c.Reader(node.span, tuple(_selector(scope, each, roll) for each in node.selectors), node.only, node.added)
+    selectors = tuple([_selector(scope, each, roll) for each in node.selectors])
+    reader = c.Reader(node.span, selectors, node.only, node.added)
     for site in roll.sites:
         site.append(reader)
     outer, scope.roll = scope.roll, roll

@@ -34,7 +34,8 @@ def check_rules(resolver: Resolver) -> None:
             continue
         if not resolver.is_kind(rule.kind) or moves is None or during is None:
             continue
-        rule = rule._replace(moves=moves, during=during) if moves or during else rule
+        if (moves, during) != (rule.moves, rule.during):
+            rule = rule._replace(moves=moves, during=during)
         for title in rule.ahead_of:
             if other := resolver.book.find(d.Rule, title.key):
                 scope.refer(title.span, other.name.span)
@@ -47,7 +48,8 @@ def check_rules(resolver: Resolver) -> None:
         else:
             for each in _triggers(scope, trigger):
                 if sort := _sort_of_host(scope, rule, each):
-                    around.setdefault((sort, each.name.key), []).append((rule._replace(trigger=each), each))
+                    single = rule if each is trigger else rule._replace(trigger=each)
+                    around.setdefault((sort, each.name.key), []).append((single, each))
     attached: set[str] = set()
     done = 0
 
@@ -93,8 +95,9 @@ def _with_twins(scope: Scope, titles: tuple[n.Name, ...]) -> Iterator[n.Name]:
 
 def _triggers(scope: Scope, trigger: d.Around | d.AroundAny) -> list[d.Around]:
     if isinstance(trigger, d.Around):
-        names = _with_twins(scope, (trigger.name,)) if trigger.sort == "move" else (trigger.name,)
-        return [trigger._replace(name=name) for name in names]
+        if trigger.sort != "move":
+            return [trigger]
+        return [trigger._replace(name=name) for name in _with_twins(scope, (trigger.name,))]
     titles = {title.key: title for title in _moves(scope, trigger.moves, may_lack=True) or ()}
     return [d.Around(trigger.span, trigger.timing, "move", title) for title in titles.values()]
 
@@ -219,7 +222,7 @@ def _check_bodies(resolver: Resolver, rule: d.Rule, host: Scope | None, other: s
 
 def _check_body(resolver: Resolver, rule: d.Rule, host: Scope | None, move: Scope | None, other: str | None) -> Scope:
     # Rules in abilities may share a title, and are then switched on and counted together.
-    name = rule.name._replace(key=rule.name.key.rstrip("#"))
+    name = n.Name(rule.name.span, rule.name.text, rule.name.key.rstrip("#"))
     unit = resolver.new_unit("rule", name, rule.span, resolver.kind_of_rule(rule))
     unit.written_key = rule.name.key
     unit.lasting, unit.within = rule.lasting, move.unit.key if move else None

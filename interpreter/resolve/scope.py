@@ -4,7 +4,7 @@ Checks call one another through `EXPRESSIONS`, `STATEMENTS` and `UNITS`, which m
 module adds its own with `@checks`, so this one imports none of them.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -147,14 +147,19 @@ class Scope:
         """`expected` only helps to read a bare word; `fit` checks it."""
         return EXPRESSIONS[type(node)](self, node, expected)
 
-    def block(self, statements: Iterable[n.Statement]) -> c.Block:
-        statements = tuple(statements)
-        self._declare_lists(statements)
+    def block(self, statements: Sequence[n.Statement]) -> c.Block:
+        if not statements:
+            return ()
+        for statement in statements:
+            if type(statement) is n.PickList:
+                self._declare_list(statement)
         self.open_blocks.append(set())
         checked: list[Any] = []
         for statement in statements:
-            if code := STATEMENTS[type(statement)](self, statement):
-                checked += code if type(code) is tuple else (code,)
+            if type(code := STATEMENTS[type(statement)](self, statement)) is tuple:
+                checked += code
+            elif code:
+                checked.append(code)
         self.open_blocks.pop()
         return tuple(checked)
 
@@ -242,12 +247,10 @@ class Scope:
             self.unknown("band of this roll", name, [band.name for band in bands.values()], help)
         return name.key in bands
 
-    def _declare_lists(self, statements: tuple[n.Statement, ...]) -> None:
-        for statement in statements:
-            if type(statement) is n.PickList:
-                old = self.lists.setdefault(statement.name.key, statement)
-                if old is not statement:
-                    self.report("duplicate", f"There is already a list called `{old.name.text}`.", statement.name.span)
+    def _declare_list(self, line: n.PickList) -> None:
+        old = self.lists.setdefault(line.name.key, line)
+        if old is not line:
+            self.report("duplicate", f"There is already a list called `{old.name.text}`.", line.name.span)
 
 
 class Resolver:
@@ -280,6 +283,8 @@ class Resolver:
         # The units of tables that are rolled on, by key, acting kind and whether the row is read out.
         self.tables: dict[tuple[str, str, bool], Unit] = {}
         self.instances: dict[tuple[type, str], dict[tuple[str, tuple[Type, ...]], Unit]] = {}
+        # The bands of each roll that has been made, without their conditions.
+        self.bands: dict[str, dict[str, Band]] = {}
         # The units that are being checked, outermost first.
         self._open: list[Unit] = []
 
@@ -295,8 +300,8 @@ class Resolver:
 
     def instance(self, line: d.Procedure | d.RollDefinition, kind: str, types: tuple[Type, ...], span: Span) -> Unit:
         forms = self.instances.setdefault((type(line), line.name.key), {})
-        if (kind, types) in forms:
-            return forms[kind, types]
+        if known := forms.get((kind, types)):
+            return known
         what = "different kinds of values passed to one procedure"
         if self.exceeds(len(forms) + 1, limits.FORMS_OF_A_PROCEDURE, what, span):
             return next(iter(forms.values()))
@@ -304,7 +309,7 @@ class Resolver:
         unit = forms[kind, types] = self.new_unit(sort, line.name, line.span, kind)
         found = len(self.diagnostics)
         self.check_unit(unit, span, line, zip(line.parameters, types, strict=True))
-        if any(type != ANY for type in types):
+        if len(self.diagnostics) > found and any(type != ANY for type in types):
             call = Diagnostic("type-mismatch", "It is given these values here.", span)
             self.diagnostics[found:] = [
                 each._replace(related=(call,)) if each.code == call.code and not each.related else each
@@ -339,7 +344,7 @@ class Resolver:
             return
         self._open.append(unit)
         scope = Scope(self, unit, unit.kind)
-        unit.parameters = tuple(scope.declare(*pair).slot for pair in parameters)
+        unit.parameters = tuple([scope.declare(*pair).slot for pair in parameters])
         UNITS[type(line)](scope, line)
         self._open.pop()
         self.scopes[unit.id] = scope
@@ -385,7 +390,7 @@ class Resolver:
             named = owner if isinstance(owner, n.Name) and owner.key != "you" else named
         if named and named.key in self.program.kinds:
             return named.key
-        holder = None if rule.facing else self.book.holder(rule.owner)
+        holder = self.book.holder(rule.owner) if rule.owner and not rule.facing else None
         if holder and (kind := self.book.kind_of(holder)) in self.program.kinds:
             is_carried = self.book.definitions["ready-made"] and not isinstance(trigger, d.Whenever)
             is_own = isinstance(trigger, d.Around) and (kind, trigger.name.key) in self.derived_lines
@@ -393,8 +398,10 @@ class Resolver:
         titles = trigger.moves if isinstance(trigger, d.AroundAny) else rule.moves
         if isinstance(trigger, d.Around) and trigger.sort == "move":
             titles = (trigger.name,)
-        move = next(filter(None, (self.book.find(d.Move, title.key) for title in titles)), None)
-        return self.kind_of(move) if move else self.program.first_kind
+        for title in titles:
+            if move := self.book.find(d.Move, title.key):
+                return self.kind_of(move)
+        return self.program.first_kind
 
     def is_ready_made(self, holder: d.Holder) -> bool:
         """Whether it is one, or is an ability that is written in one."""

@@ -48,10 +48,10 @@ def shape_of(scope: Scope, node: n.TypeNode, optional: bool) -> c.Shape:
         elif single.name.key in ("clock", "track") and single.high:
             known, help = [], "Write `number` with its range, and below it `draw NAME as a clock`, or `as boxes`."
         scope.unknown("kind of value", single.name, known, help)
-    if (single.low or single.high) and type_of(book, single) not in (NUMBER, ANY):
+    if (single.low or single.high) and (type if single is node else type_of(book, single)) not in (NUMBER, ANY):
         help = f"Write `{single.name.text}` by itself."
         scope.report("type-mismatch", "Only a number has a range.", single.span, help)
-    low, high = (end and _bound(scope, end) for end in (single.low, single.high))
+    low, high = single.low and _bound(scope, single.low), single.high and _bound(scope, single.high)
     if isinstance(low, c.Const) and isinstance(high, c.Const) and _number(low.value) > _number(high.value):
         scope.report("type-mismatch", "This range runs backwards.", single.span, "Put the lower number first.")
     return c.Shape(type, low, high, optional)

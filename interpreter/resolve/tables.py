@@ -49,7 +49,7 @@ def _roll_on(scope: Scope, node: n.RollOn, is_value: bool) -> c.Call | None:
     actor = None if kind == scope.kind else scope.expression(n.The(node.span, n.Name(node.span, kind, kind))).code
     unit = resolver.tables.get(key := (table.name.key, kind, is_value))
     if unit is None:
-        name = table.name._replace(key=f"table {table.name.key}")
+        name = n.Name(table.name.span, table.name.text, f"table {table.name.key}")
         unit = resolver.tables[key] = resolver.new_unit("procedure", name, table.span, kind)
         unit.is_table = True
         # It may roll on itself, and must be known to throw before its own check is over.
@@ -87,7 +87,7 @@ def _rows(scope: Scope, node: n.Rows) -> c.Block:
     for row in rows:
         cells = [prose(scope, cell) for cell in row.cells]
         block = on_block(scope, n.On(row.span, row.ranges, False, row.body), scope.roll, first=False)
-        lines.append(block._replace(body=_told(scope, row, cells, tests, block.body)))
+        lines.append(c.On(row.span, block.reader, _told(scope, row, cells, tests, block.body)))
     if scope.roll and isinstance(scope.roll.line, c.Roll):
         _check_overlaps(scope, [each for reader in scope.roll.line.readers for each in reader.selectors], rows)
     return tuple(lines)
@@ -136,8 +136,9 @@ def _told(scope: Scope, row: n.Row, cells: list[c.Prose], tests: list[c.Expressi
     tests = [*tests[: len(cells) - 1], None]
     if scope.unit.result != TEXT:
         says = [(c.Say(span, cell),) if cell.parts else () for cell in cells]
-        branches = tuple(c.Branch(span, test, say) for test, say in zip(tests, says, strict=True))
-        return (*(says[0] if len(cells) == 1 else (c.If(span, branches),)), *body)
+        if len(cells) == 1:
+            return (*says[0], *body)
+        return (c.If(span, tuple(c.Branch(span, test, say) for test, say in zip(tests, says, strict=True))), *body)
     text: c.Expression = c.Text(span, cells[-1])
     for test, cell in reversed(list(zip(tests, cells, strict=True))):
         text = c.Conditional(span, test, c.Text(span, cell), text) if test else text
