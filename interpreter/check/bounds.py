@@ -20,7 +20,7 @@ from movebook.interpreter.check import pools
 from movebook.interpreter.check.numbers import COMPARISONS, Numbers, range_of
 from movebook.interpreter.check.outline import Guard, Place, Write, whole_number
 from movebook.interpreter.check.pools import IMPOSSIBLE, UNKNOWN, Pool, single
-from movebook.interpreter.check.survey import Slot, Survey
+from movebook.interpreter.check.survey import GIVES_A_BONUS, Slot, Survey
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Unit
 from movebook.interpreter.model.reach import is_question
@@ -77,7 +77,10 @@ class Bounds:
         waiting = self._waiting(place)
         if roll.unit is None:
             return ns.plus(self.of(roll.arguments[0], place), waiting)
-        arguments = tuple([self.rough(node, place) for node in roll.arguments])
+        # `scores_of` takes the first argument to be anything if the roll may get a bonus.
+        is_open = self.overestimate and (waiting != ns.ZERO or self.survey.bonus_rules.get(roll.unit))
+        given = enumerate(roll.arguments)
+        arguments = tuple([UNKNOWN if is_open and not at else self.rough(node, place) for at, node in given])
         return self.scores_of(self.survey.units[roll.unit], arguments, band, waiting)
 
     def scores_of(
@@ -129,6 +132,8 @@ class Bounds:
         unit = place.unit
         if self.overestimate:
             return ns.EVERYTHING if unit.id in self.survey.bonus_may_wait else ns.ZERO
+        if GIVES_A_BONUS not in unit.effects:
+            return ns.ZERO
         if unit.id not in self._bonuses:
             found = self._bonuses[unit.id] = {}
             lines = self.survey.bonuses_in(unit)
@@ -209,7 +214,7 @@ class Bounds:
                 return self._operation(node, place, known)
             case c.Conditional():
                 truths = self._truths(node.condition, place, known)
-                return pools.either(*(self._pool(node.then if t else node.otherwise, place, known) for t in truths))
+                return pools.either(*[self._pool(node.then if t else node.otherwise, place, known) for t in truths])
             case c.Where():
                 return self._where(node, place, known)
             case c.Each():
@@ -250,7 +255,7 @@ class Bounds:
     def _operation(self, node: c.Operation, place: Place, known: Known) -> Pool:
         name, operands = node.name, node.operands
         if name in _ARITHMETIC:
-            return single(_ARITHMETIC[name](*(self._pool(each, place, known).sum for each in operands)))
+            return single(_ARITHMETIC[name](*[self._pool(each, place, known).sum for each in operands]))
         if name == "list":
             return pools.joined([single(self._pool(each, place, known).sum) for each in operands])
         if name == "join":
@@ -301,7 +306,7 @@ class Bounds:
             left, right = (self._truths(each, place, known) for each in node.operands)
             return {(a and b) if node.name == "and" else (a or b) for a in left for b in right}
         if isinstance(node, c.Operation) and node.name in COMPARISONS:
-            first, second = (self._pool(each, place, known).sum for each in node.operands)
+            first, second = [self._pool(each, place, known).sum for each in node.operands]
             if (holds := ns.compared(first, node.name, second)) is not None:
                 return {holds}
         return {True, False}
@@ -316,7 +321,8 @@ class Bounds:
         outside = self.survey.changed_from_outside.get(slot, ())
         if self.overestimate and outside:
             return UNKNOWN
-        outline, writes = self.survey.outline(slot.unit), self.survey.writes(slot)
+        outline = self.survey.outline(slot.unit)
+        writes = outline.writes.get(slot.name, ())
         if len(outside) > _MOST_RULES or len(writes) > _MOST_WRITES:
             raise _OutOfSteps
         # A rule may read a move's name at any point in the move, so no line is sure to have run by then.
@@ -458,8 +464,8 @@ class Bounds:
             return UNKNOWN
         if shape.type.words:
             return single(_word_values(shape.type))
-        ends = (self._pool(end, place, known) if end else UNKNOWN for end in (shape.low, shape.high))
-        low, high = (end.sum or ns.EVERYTHING for end in ends)
+        low = (shape.low and self._pool(shape.low, place, known).sum) or ns.EVERYTHING
+        high = (shape.high and self._pool(shape.high, place, known).sum) or ns.EVERYTHING
         return single(ns.between(low[0][0], high[-1][1]))
 
     def _field(self, node: c.Field, place: Place) -> Pool:

@@ -6,7 +6,6 @@ can never hold" is safe to report. Without it, nothing is assumed to change, so 
 
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import islice
 
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold
@@ -18,8 +17,10 @@ from movebook.interpreter.check.outline import Guard, LastRoll, Place
 from movebook.interpreter.check.survey import Slot, Survey
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Scoring
+from movebook.interpreter.model.types import Type
 
 _YES_OR_NO = ns.between(0, 1)
+_UNREPEATABLE = (c.Throw, c.Call, c.Roll, c.Play)
 _MIRRORED = {"is": "is", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -46,25 +47,30 @@ class Conditions:
         """What the latest roll may have come to."""
         latest = place.roll
         if latest not in self._scores:
-            units = (unit for roll, made in latest.rolls for unit in (roll.unit, made.unit.id))
-            if self.overestimate and (not latest.certain or self.survey.outcome_may_change(place.unit.id, *units)):
-                self._scores[latest] = ns.EVERYTHING
-            elif latest.rolls:
-                scorings = (self.survey.units[roll.unit].scoring for roll, _ in latest.rolls if roll.unit is not None)
-                scores = ns.union(*(self.bounds.scores(*each) for each in latest.rolls))
-                won = (ns.counted_as(each.bands) for each in scorings if each and self.overestimate)
-                self._scores[latest] = scores and ns.union(scores, *won)
-            else:
-                bands = self.bands(place).values()
-                self._scores[latest] = range_of(*(b for b in bands if not (b.flag or b.wins))) or ns.EVERYTHING
+            self._scores[latest] = self._scores_at(place)
         return self._scores[latest]
+
+    def _scores_at(self, place: Place) -> Numbers:
+        survey, rolls = self.survey, place.roll.rolls
+        if self.overestimate and (not place.roll.certain or survey.outcome_may_change(place.unit.id)):
+            return ns.EVERYTHING
+        if not rolls:
+            return range_of(*(b for b in self.bands(place).values() if not (b.flag or b.wins))) or ns.EVERYTHING
+        scores, won = list[Numbers](), list[Numbers]()
+        for roll, made in rolls:
+            if self.overestimate and survey.outcome_may_change(roll.unit, made.unit.id):
+                return ns.EVERYTHING
+            scores.append(self.bounds.scores(roll, made))
+            if self.overestimate and roll.unit is not None and (scoring := survey.units[roll.unit].scoring):
+                won += filter(None, [ns.counted_as(scoring.bands)])
+        return ns.union(*scores, *won) if any(scores) else ns.NOTHING
 
     def _scoring(self, place: Place) -> Scoring | None:
         """How the latest roll is judged, unless it may be one of several kinds."""
         if place.roll not in self._scorings:
             units = [None if roll.unit is None else self.survey.units[roll.unit] for roll, _ in place.roll.rolls]
             first, *others = units or [place.unit if place.unit.scoring else self.survey.hosts.get(place.unit.id)]
-            is_one = first and all(unit and unit.key == first.key for unit in others)
+            is_one = first and (not others or all(unit and unit.key == first.key for unit in others))
             self._scorings[place.roll] = first.scoring if first and is_one else None
         return self._scorings[place.roll]
 
@@ -106,9 +112,11 @@ class Conditions:
         if place.roll.certain and all(key in roll.without for roll, _ in place.roll.rolls):
             return False
         band = bands[key]
-        claim = True if ns.is_plain(band) else _unknown((place.roll, key))
-        if not band.flag and (band.beside or not band.wins):
-            claim = all_of(self._in_range(bands[band.beside] if band.beside else band, place), claim)
+        if band.flag or (band.wins and not band.beside):
+            claim = True if ns.is_plain(band) else _unknown((place.roll, key))
+        else:
+            claim = self._in_range(bands[band.beside] if band.beside else band, place)
+            claim = claim if ns.is_plain(band) else all_of(claim, _unknown((place.roll, key)))
         if not only or band.flag:
             return claim
         if self.overestimate:
@@ -119,7 +127,8 @@ class Conditions:
     def _in_range(self, ends: Band | c.Selector, place: Place) -> Claim:
         """A band that wins by itself leaves the roll in no range."""
         alone = [_unknown((place.roll, b.key)) for b in self.bands(place).values() if b.wins and not b.beside]
-        return all_of(self.scored(range_of(ends), place), *map(negated, alone))
+        claim = self.scored(range_of(ends), place)
+        return all_of(claim, *map(negated, alone)) if alone else claim
 
     def matched(self, reader: c.Reader, place: Place) -> Claim:
         if not self._roll_is_stable(place):
@@ -136,9 +145,11 @@ class Conditions:
 
     def reached(self, place: Place, most: int | None = None) -> Claim:
         """That every guard on the way to this place holds, or the nearest `most` of them. Early exits are ignored."""
-        if place.guard is None:
-            return True
-        return all_of(*[self._guard(guard, place) for guard in islice(place.guards(), most)])
+        claims, guard = list[Claim](), place.guard
+        while guard and len(claims) != most:
+            claims.append(self._guard(guard, place))
+            guard = guard.outer
+        return all_of(*claims)
 
     def _guard(self, guard: Guard, place: Place) -> Claim:
         if guard not in self._guards:
@@ -232,10 +243,10 @@ def _outranks(other: Band, band: Band) -> bool:
 
 def expression_key(node: object) -> Hashable:
     """The same for two expressions that are written alike, unless they throw dice or call a procedure."""
-    if isinstance(node, c.Local):
+    if not isinstance(node, tuple) or type(node) is Type:
+        return node
+    if type(node) is c.Local:
         return node.slot
-    if isinstance(node, c.Throw | c.Call | c.Roll | c.Play):
+    if isinstance(node, _UNREPEATABLE):
         return node.span
-    if isinstance(node, tuple):
-        return (type(node), *(expression_key(part) for part in node if type(part) is not Span))
-    return node
+    return (type(node), *[expression_key(part) for part in node if type(part) is not Span])

@@ -52,7 +52,7 @@ def _range(ends: Band | c.Selector, span: Span, holder: Span) -> _Range:
 
 def _side_by_side(survey: Survey, outline: Outline) -> list[list[_Range]]:
     groups: dict[object, list[_Range]] = defaultdict(list)
-    if any(selector.band is None for on, _ in outline.ons for selector in on.reader.selectors):
+    if None in [selector.band for on, _ in outline.ons for selector in on.reader.selectors]:
         for on, place in outline.ons:
             for selector in on.reader.selectors:
                 if ends := _band(survey, selector.band, place) if selector.band else selector:

@@ -37,7 +37,7 @@ def between(low: float | None, high: float | None) -> Numbers:
 def range_of(*bands: Band | Selector) -> Numbers:
     if len(bands) == 1:
         return between(bands[0].low, bands[0].high)
-    return union(*map(range_of, bands))
+    return _merged([stretch for band in bands for stretch in between(band.low, band.high)])
 
 
 def is_plain(band: Band) -> bool:
@@ -51,28 +51,27 @@ def counted_as(bands: dict[str, Band]) -> Numbers:
 
 
 def exactly(*numbers: float) -> Numbers:
-    return _merged((number, number) for number in numbers)
+    return _merged(zip(numbers, numbers, strict=True))
 
 
 def _merged(stretches: Iterable[tuple[float, float]]) -> Numbers:
     result: list[tuple[float, float]] = []
     for low, high in sorted(stretches):
-        if result and low <= result[-1][1] + 1:
-            result[-1] = (result[-1][0], max(high, result[-1][1]))
-        else:
+        if not result or low > result[-1][1] + 1:
             result.append((low, high))
+        elif high > result[-1][1]:
+            result[-1] = (result[-1][0], high)
     return tuple(result)
 
 
 def union(*sets: Numbers) -> Numbers:
-    filled = [each for each in sets if each]
-    return filled[0] if len(filled) == 1 else _merged(chain.from_iterable(filled))
+    return sets[0] if len(sets) == 1 else _merged(chain(*sets))
 
 
 def overlap(first: Numbers, second: Numbers) -> Numbers:
     if len(first) == 1 == len(second):
         ((a, b),), ((c, d),) = first, second
-        return ((max(a, c), min(b, d)),) if a <= d and c <= b else NOTHING
+        return ((c if c > a else a, d if d < b else b),) if a <= d and c <= b else NOTHING
     shared, i, j = [], 0, 0
     while i < len(first) and j < len(second):
         (a, b), (c, d) = first[i], second[j]
@@ -122,6 +121,8 @@ def _by_ends(first: Numbers, second: Numbers, combine: Callable[[float, float], 
 def _in_bounds(low: float, high: float) -> tuple[float, float]:
     """No move can work with a number past the limit, so such an end is as good as open."""
     most = limits.NUMBER_SIZE
+    if low >= -most and high <= most:
+        return low, high
     return -inf if low < -most else min(low, most), inf if high > most else max(high, -most)
 
 
@@ -130,7 +131,7 @@ def plus(first: Numbers, second: Numbers) -> Numbers:
 
 
 def minus(first: Numbers, second: Numbers) -> Numbers:
-    return plus(first, tuple((-high, -low) for low, high in reversed(second)))
+    return plus(first, tuple([(-high, -low) for low, high in reversed(second)]))
 
 
 def compared(first: Numbers, operator: str, second: Numbers) -> bool | None:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from movebook.grammar.basics import walk
+from movebook.grammar.basics import find_all, walk
 from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Unit
+from movebook.interpreter.model.types import Type
 
 Write: TypeAlias = c.Let | c.Ask | c.Change | c.AddEntry | c.Choose | c.ForEach | c.Each | c.Reroll
 
@@ -141,18 +142,19 @@ class Outline:
         self._guard = Guard(self._guard, test, self.latest, holds, repeats)
 
     def _visit(self, node: Any) -> None:
-        if isinstance(node, tuple) and (walk_over := WALKS[type(node)]):
+        if walk_over := WALKS.get(type(node)):
             walk_over(self, node)
 
     def _parts(self, node: tuple[Any, ...]) -> None:
         for part in node:
-            if part and isinstance(part, tuple) and (walk_over := WALKS[type(part)]):
+            if part and (walk_over := WALKS.get(type(part))):
                 walk_over(self, part)
 
     def _under(self, test: Any, node: Any, holds: bool = True, repeats: bool = False) -> None:
         outer = self._guard
-        self._enter(test, holds, repeats)
-        self._visit(node)
+        if node:
+            self._enter(test, holds, repeats)
+            self._visit(node)
         self._guard = outer
 
     def _test(self, owner: Any, earlier: tuple[c.Branch, ...] = ()) -> None:
@@ -173,6 +175,10 @@ class Outline:
         if isinstance(node.key, str):
             self.fields_read.add(node.key)
         self._parts(node)
+
+    def _terms(self, node: c.Terms) -> None:
+        for term in node.terms:
+            self._visit(term.value)
 
     def _operation(self, node: c.Operation) -> None:
         self.operations.append((node, self._here()))
@@ -347,13 +353,14 @@ class Outline:
 WALKS: dict[type, Callable[[Outline, Any], None] | None] = {
     **dict.fromkeys((Span, c.Const, c.You, c.LatestRoll, c.Every, c.The, c.PickCount, c.Allowance)),
     **dict.fromkeys((c.Start, c.End), lambda outline, node: outline.periods.append(node)),
-    **dict.fromkeys((tuple, c.Shared, c.Total, c.InBand, c.Once, c.Terms, c.Term, c.SheetNamed), Outline._parts),
+    **dict.fromkeys((tuple, c.Shared, c.Total, c.InBand, c.Once, c.SheetNamed), Outline._parts),
     **dict.fromkeys((c.Cost, c.RemoveEntry, c.Give, c.Lift, c.UseUp), Outline._parts),
     **dict.fromkeys((c.RolledWith, c.DiceOf, c.Text, c.Has, c.Gain), Outline._parts),
     **dict.fromkeys((c.Field, c.Gather, c.Tie), Outline._field),
     **dict.fromkeys((c.Call, c.Play), Outline._call),
     **dict.fromkeys((c.Change, c.Reroll), Outline._change),
     **dict.fromkeys((c.ForEach, c.Repeat, c.Each), Outline._loop),
+    c.Terms: Outline._terms,
     c.Throw: Outline._throw,
     c.Bonus: Outline._bonus,
     c.Toggle: Outline._toggle,
@@ -379,6 +386,11 @@ WALKS: dict[type, Callable[[Outline, Any], None] | None] = {
     c.Choose: Outline._choose,
     c.Reveal: lambda outline, node: outline._local(node.secret),
 }
+
+
+def find_in(code: Any, *shapes: type) -> list[Any]:
+    """The nodes of these classes in some code, itself included. A type holds no code, and may have many words."""
+    return find_all((code,), shapes, (Type,))
 
 
 def whole_number(node: object) -> int | None:

@@ -29,7 +29,8 @@ IMPOSSIBLE = Pool(ns.NOTHING, ns.NOTHING, ns.NOTHING)
 
 
 def single(numbers: Numbers) -> Pool:
-    return Pool(numbers, numbers, ns.ONE)
+    # Most expressions come through here, and a named tuple's own constructor is slow.
+    return tuple.__new__(Pool, (numbers, numbers, ns.ONE, None))
 
 
 def showing(faces: Iterable[int]) -> Pool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from movebook.grammar.declarations import Creation, Move, Sheet
@@ -111,7 +112,9 @@ class Survey:
         return {rule: unit for unit in self.units for rule in (*unit.before, *unit.after)}
 
     def slot_of(self, name: c.Local, unit: Unit) -> Slot:
-        host = self.hosts.get(unit.id) if name.home != "own" else None
+        if name.home == "own":
+            return Slot(unit.id, name.slot)
+        host = self.hosts.get(unit.id)
         if host and (name.home == "host" or host.sort == "move"):
             return Slot(host.id, name.slot)
         if name.home == "move" and unit.within:
@@ -189,7 +192,7 @@ class Survey:
         """The units in which an outcome may be set, raised or lowered. None stands for any."""
         found: set[int | None] = set()
         for outline in self.outlines:
-            if any(isinstance(node.target, c.LatestRoll) for node, _ in outline.changes):
+            if outline.changes and any(type(node.target) is c.LatestRoll for node, _ in outline.changes):
                 unit, host = outline.unit, self.hosts.get(outline.unit.id)
                 found.add(unit.id)
                 if unit.sort == "rule":
@@ -199,7 +202,7 @@ class Survey:
 
     def outcome_may_change(self, *units: int | None) -> bool:
         changers = self._outcome_changers
-        return None in changers or any(unit is not None and unit in changers for unit in units)
+        return None in changers or not changers.isdisjoint(units)
 
     def bonuses_in(self, unit: Unit) -> list[tuple[c.Bonus | c.Call, Place]]:
         """Its lines that change the roll at hand, by themselves or through a phrase that makes no roll of its own."""
@@ -269,7 +272,7 @@ class Survey:
         ]
         sheets = self.book.all(Sheet) if is_own else ()
         chosen += [note for sheet in sheets for note in sheet.notes if isinstance(note, Creation)]
-        return [line for each in chosen for line in lines_in(each)]
+        return list(chain.from_iterable(map(lines_in, chosen)))
 
     @cached_property
     def _amended(self) -> set[tuple[str, str]]:
@@ -288,14 +291,14 @@ class Survey:
     def text(self, span: Span) -> str:
         return self.lines(span.file)[span.line - 1][span.column - 1 : span.end - 1]
 
-    def prose_lines(self, mark: str) -> Iterator[list[Token]]:
-        """The tokens of each line of the linted files that ends in prose and has this pattern somewhere in it."""
+    def prose_lines(self, sign: str, mark: str = "") -> Iterator[list[Token]]:
+        """The tokens of each line of the linted files that ends in prose, and has this sign and this pattern in it."""
         pattern = re.compile(mark)
         for file in self.book.files.values():
             # Read as in a move, `-1, 0  # blank` in a `die` would be an option. A line with a comment has no prose.
             comments = {comment.span.line for comment in file.comments}
             for number, line in enumerate(self.lines(file.name), 1) if file.is_root else ():
-                if pattern.search(line) and number not in comments:
+                if sign in line and pattern.search(line) and number not in comments:
                     tokens = scan_line(
                         line, file.name, number, "table" if line.lstrip()[0].isdigit() else "move"
                     ).tokens
@@ -346,6 +349,8 @@ class Survey:
 
     @cached_property
     def error_free(self) -> list[Outline]:
+        if not self._keys_with_errors:
+            return self.outlines
         return [outline for outline in self.outlines if self.is_error_free(outline.unit)]
 
     @cached_property
@@ -363,16 +368,21 @@ class Survey:
     def lists(self) -> list[tuple[c.Choose, Place]]:
         return [each for outline in self.concerned for each in outline.lists]
 
-    def true_of_every_use(self, judge: Callable[[Outline], Verdicts]) -> Iterator[Finding]:
-        """A list or procedure is checked once for each use. This keeps a finding only if it holds in them all."""
-        found = _agreed(judge, self.concerned)
+    def true_of_every_use(
+        self, judge: Callable[[Outline], Verdicts], only: Callable[[Outline], object] | None = None
+    ) -> Iterator[Finding]:
+        """A list or procedure is checked once for each use. This keeps a finding only if it holds in them all.
+
+        `only` picks out the outlines that have anything to judge.
+        """
+        found = _agreed(judge, filter(only, self.concerned))
         # A base's line may have other uses in the base, which matter only if its finding has moved to an amendment.
         if any(not self.is_own(span) and self.is_own(finding.span) for span, finding in found.items()):
-            found = _agreed(judge, self.error_free)
+            found = _agreed(judge, filter(only, self.error_free))
         return iter(found.values())
 
 
-def _agreed(judge: Callable[[Outline], Verdicts], outlines: list[Outline]) -> dict[Span, Finding]:
+def _agreed(judge: Callable[[Outline], Verdicts], outlines: Iterable[Outline]) -> dict[Span, Finding]:
     found: dict[Span, Finding | None] = {}
     for outline in outlines:
         for span, verdict in judge(outline):

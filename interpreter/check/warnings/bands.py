@@ -12,7 +12,7 @@ from movebook.interpreter.check.bounds import Bounds
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold, negated, ranges_tested, rules_out
 from movebook.interpreter.check.numbers import Numbers, range_of
-from movebook.interpreter.check.outline import Outline, Place, whole_number
+from movebook.interpreter.check.outline import Outline, Place, find_in, whole_number
 from movebook.interpreter.check.survey import Finding, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band, Scoring, Unit
@@ -40,7 +40,7 @@ def band_gap(survey: Survey) -> Iterator[Finding]:
         if outline.unit.scoring:
             yield from _gaps_in_bands(survey, outline.unit, outline.unit.scoring)
         for roll, place in outline.rolls:
-            if _may_be_shown(survey, roll, place) and not any(reader.span in survey.rows for reader in roll.readers):
+            if _may_be_shown(survey, roll, place) and survey.rows.isdisjoint([each.span for each in roll.readers]):
                 yield from _gaps_in_blocks(conditions, roll, place)
 
 
@@ -160,11 +160,11 @@ def _gaps_in_blocks(conditions: Conditions, roll: c.Roll, place: Place) -> Itera
             continue
         covered = _covered([*use.readers, *(on.reader for on in (scoring.ons if scoring else ()))], scoring, roll)
         gap = ns.without(ns.hull(covered) if use.open else ns.EVERYTHING, covered)
-        if scoring and any(not (band.flag or band.wins) for band in scoring.bands.values()):
+        if gap and scoring and any(not (band.flag or band.wins) for band in scoring.bands.values()):
             # A total with no band at all is reported once, where the bands are.
             gap = ns.overlap(gap, _banded(scoring, roll.without))
         gap = gap and ns.overlap(gap, conditions.bounds.scores(roll, place))
-        gap = _never_won(conditions.bounds, unit, gap, [(roll, place)]) if unit else gap
+        gap = _never_won(conditions.bounds, unit, gap, [(roll, place)]) if unit and gap else gap
         gap = gap and _without_early_exits(conditions, gap, roll, place)
         if gap and not _reads_another_roll(use, roll, place):
             message = f"No `on` block runs for {_totals(gap, scoring)}."
@@ -178,8 +178,8 @@ def _uses(survey: Survey, roll: c.Roll, place: Place) -> Iterator[_Use]:
     seen: set[int] = set()
     while pending and len(seen) < _MOST_CALLS:
         use, unit, readers = pending.pop()
-        use = use._replace(readers=[*use.readers, *(reader for reader in readers if reader.selectors)])
-        if all(reader.selectors for reader in readers):
+        use = _Use(use.span, use.unit, use.readers + (blocks := [reader for reader in readers if reader.selectors]))
+        if len(blocks) == len(readers):
             yield use
         elif not survey.callers.get(unit.id):
             yield use._replace(open=True)
@@ -213,7 +213,7 @@ def _covered(readers: list[c.Reader], scoring: Scoring | None, roll: c.Roll) -> 
     """The totals at which one of these blocks is sure to run."""
     bands = scoring.bands if scoring else {}
     sure = {key: band for key, band in bands.items() if ns.is_plain(band) and key not in roll.without}
-    ranges = (sure.get(each.band) if each.band else each for reader in readers for each in reader.selectors)
+    ranges = [sure.get(each.band) if each.band else each for reader in readers for each in reader.selectors]
     return range_of(*filter(None, ranges))
 
 
@@ -248,7 +248,8 @@ def unreachable_band(survey: Survey) -> Iterator[Finding]:
     conditions = Conditions.of(survey, overestimate=True)
     # A rule with an error in it may be the one that changes the total.
     if not any(unit.sort == "rule" and not survey.is_error_free(unit) for unit in survey.units):
-        yield from survey.true_of_every_use(partial(_unreachable_in, conditions))
+        judge = partial(_unreachable_in, conditions)
+        yield from survey.true_of_every_use(judge, lambda outline: outline.ons or outline.unit.scoring)
 
 
 def _unreachable_in(conditions: Conditions, outline: Outline) -> Verdicts:
@@ -283,7 +284,7 @@ def _unreachable_block(conditions: Conditions, selector: c.Selector, place: Plac
         if band and not any(ns.overlap(conditions.bounds.scores_of(unit), wanted) for unit in units):
             return None
         return _out_of_range(name, selector.span, scores)
-    if any(guard.roll is place.roll for guard in place.guards()):
+    if place.guard and any(guard.roll is place.roll for guard in place.guards()):
         way, matched = conditions.reached(place), conditions.matched(c.Reader(selector.span, (selector,)), place)
         if rules_out(way, matched):
             message = f"The block around this one rules out {name}, so it never runs."
@@ -312,7 +313,7 @@ def _out_of_range(name: str, span: Span, scores: Numbers) -> Finding:
 def two_outcomes(survey: Survey) -> Iterator[Finding]:
     """Finds a band with an `if` that lies across other bands, whose blocks then run along with its own."""
     conditions = Conditions.of(survey, overestimate=False)
-    for unit in (outline.unit for outline in survey.error_free):
+    for unit in [outline.unit for outline in survey.error_free if outline.unit.scoring]:
         bands = unit.scoring.bands.values() if unit.scoring else ()
         for band in [band for band in bands if band.condition and not (band.flag or band.wins)][-_MOST_BANDS:]:
             if finding := _second_outcome(conditions, unit, band):
@@ -387,4 +388,4 @@ def _block_for_both(conditions: Conditions, roll: Unit, band: Band, scores: ns.N
 
 
 def _tests_band(code: object, band: Band) -> bool:
-    return any(isinstance(node, c.InBand | c.Selector) and node.band == band.key for node in walk(code))
+    return any(node.band == band.key for node in find_in(code, c.InBand, c.Selector))

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from movebook.grammar.basics import walk
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.conditions import Conditions, expression_key
-from movebook.interpreter.check.logic import can_hold, negated, rules_out
-from movebook.interpreter.check.outline import Outline, Place, Test, whole_number
+from movebook.interpreter.check.logic import Claim, can_hold, negated, rules_out
+from movebook.interpreter.check.outline import Outline, Place, Test, find_in, whole_number
 from movebook.interpreter.check.survey import Finding, Slot, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.types import YES_NO
@@ -20,12 +19,14 @@ from movebook.interpreter.model.types import YES_NO
 _Constant = tuple[bool, str, str]
 # Each `else if` is one more guard on those below it, so following them all would be quadratic.
 _MOST_GUARDS = 12
+_COMPARISONS = (*ns.COMPARISONS, "is none")
 _EMPTY = {"text": '""', "number": "0", "yes/no": "no"}
 
 
 def constant_test(survey: Survey) -> Iterator[Finding]:
     """Finds tests that come out the same way whatever happens in play."""
-    return survey.true_of_every_use(partial(_constant_in, Conditions.of(survey, overestimate=True)))
+    judge = partial(_constant_in, Conditions.of(survey, overestimate=True))
+    return survey.true_of_every_use(judge, lambda outline: outline.operations or outline.tests)
 
 
 def _constant_in(conditions: Conditions, outline: Outline) -> Verdicts:
@@ -34,7 +35,7 @@ def _constant_in(conditions: Conditions, outline: Outline) -> Verdicts:
     negations = {node.span for node, _ in outline.operations if node.name == "not"}
     found: dict[Span, Finding | None] = {}
     for node, place in outline.operations:
-        if node.name in (*ns.COMPARISONS, "is none") and survey.is_own(node.span):
+        if node.name in _COMPARISONS and survey.is_own(node.span):
             found[node.span] = None
             if verdict := _comparison(conditions, node, place, "is not" if node.span in negations else "is"):
                 holds, reason, help = verdict
@@ -48,9 +49,9 @@ def _constant_in(conditions: Conditions, outline: Outline) -> Verdicts:
         way, claim = conditions.reached(place, _MOST_GUARDS), conditions.holds(test.condition, place)
         if isinstance(test.owner, c.Option) and can_hold(way, claim) is False:
             # option-never-offered reports this one.
-            found.update({node.span: None for node in walk(test.condition) if isinstance(node, c.Operation)})
+            found.update({node.span: None for node in find_in(test.condition, c.Operation)})
         elif span.line not in lines:
-            found[span] = _as_a_whole(conditions, test, place) or _ignores_item(survey, test, place)
+            found[span] = _as_a_whole(conditions, test, place, way, claim) or _ignores_item(survey, test, place)
     yield from found.items()
 
 
@@ -59,9 +60,9 @@ def _comparison(conditions: Conditions, node: c.Operation, place: Place, verb: s
     if node.name == "is none":
         return _with_none(survey, node.operands[0], place, verb)
     left, right = node.operands
-    if expression_key(left) == expression_key(right):
+    if type(left) is type(right) and expression_key(left) == expression_key(right):
         help = "Change one side. A field by itself is the acting sheet's; another sheet's is written `foe.FIELD`."
-        if any(isinstance(part, c.Local) and part.slot == "it" for part in walk(left)):
+        if any(part.slot == "it" for part in find_in(left, c.Local)):
             help = (
                 "Inside two `where`s, `it` is always the inner item. For two alike, write `doubles(LIST)`; "
                 "`matching(LIST)` is how many are alike. Otherwise name the outer item, with `for each x in LIST`."
@@ -71,7 +72,7 @@ def _comparison(conditions: Conditions, node: c.Operation, place: Place, verb: s
         left, right = right, left
     if isinstance(left, c.LatestRoll) and isinstance(right, c.Const) and isinstance(right.value, str):
         return _with_outcome(conditions, right.value, place)
-    first, second = (conditions.bounds.rough(side, place).sum for side in node.operands)
+    first, second = [conditions.bounds.rough(side, place).sum for side in node.operands]
     # A name with just one value is a switch that its author may turn.
     if ns.size(first) == 1 == ns.size(second) or (holds := ns.compared(first, node.name, second)) is None:
         return None
@@ -114,18 +115,17 @@ def _with_outcome(conditions: Conditions, text: str, place: Place) -> _Constant 
     return False, f'this roll has no band "{text}"', suggest(text, [each.name for each in bands.values()], '"')
 
 
-def _as_a_whole(conditions: Conditions, test: Test, place: Place) -> Finding | None:
+def _as_a_whole(conditions: Conditions, test: Test, place: Place, way: Claim, claim: Claim) -> Finding | None:
     """A condition whose parts can each go either way, but not all together."""
-    condition = test.condition
-    claim = conditions.holds(condition, place)
-    names = {node.name for node in walk(condition) if isinstance(node, c.Operation)}
-    if "and" in names and can_hold(claim) is False:
+    condition, is_possible = test.condition, can_hold(claim)
+    names = {node.name for node in find_in(condition, c.Operation)}
+    if "and" in names and is_possible is False:
         message = "This never holds: its parts cannot all be true at once."
         return Finding(message, condition.span, "If either is enough, write `or` in place of `and`.")
     if "or" in names and can_hold(negated(claim)) is False:
         message = "This always holds: whatever happens, one of its parts is true."
         return Finding(message, condition.span, "If it should be neither, write `and` in place of `or`.")
-    if not can_hold(claim):
+    if not is_possible:
         return None
     for earlier in test.earlier:
         # Nothing changes between the tests of one `if`, so they are read as parts of a single condition.
@@ -135,7 +135,7 @@ def _as_a_whole(conditions: Conditions, test: Test, place: Place) -> Finding | N
             if test.owner.span in conditions.survey.rows:
                 help = "The first column that fits is read, so put the narrower test first."
             return Finding(message, condition.span, help, [("This one is taken.", earlier.span)])
-    if rules_out(conditions.reached(place, _MOST_GUARDS), claim):
+    if way is not True and rules_out(way, claim):
         message = "This never holds: the lines around it have ruled that out."
         return Finding(message, condition.span, "If it should stand by itself, move it left, out of their block.")
     return None
@@ -144,7 +144,7 @@ def _as_a_whole(conditions: Conditions, test: Test, place: Place) -> Finding | N
 def _ignores_item(survey: Survey, test: Test, place: Place) -> Finding | None:
     if not isinstance(test.owner, c.Where):
         return None
-    items, parts = test.owner.items, list(walk(test.condition))
+    items, parts = test.owner.items, find_in(test.condition, c.Local, c.Field)
     if any(isinstance(part, c.Local) and part.slot == "it" for part in parts):
         return None
     kinds = [each.shape.type.element.name for each in survey.declarations(items, place)]
@@ -167,6 +167,8 @@ def _ignores_item(survey: Survey, test: Test, place: Place) -> Finding | None:
 def untested_answer(survey: Survey) -> Iterator[Finding]:
     """Finds `if yes:` and `if no:` after a question, where the answer's name was meant."""
     for outline in survey.concerned:
+        if not (outline.tests and any(isinstance(test.condition, c.Const) for test, _ in outline.tests)):
+            continue
         writes = (write for each in outline.writes.values() for write in each if isinstance(write[0], c.Ask))
         asks: list[c.Ask] = []
         for node, _ in sorted([*writes, *outline.tests], key=lambda each: each[1].order):

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
+from operator import attrgetter
 
 from movebook.grammar.names import suggest
-from movebook.grammar.nodes import PickList, walk
+from movebook.grammar.nodes import PickList
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import Claim, all_of, can_hold, negated, ranges_tested, rules_out
 from movebook.interpreter.check.numbers import range_of
-from movebook.interpreter.check.outline import Outline, Place, whole_number
+from movebook.interpreter.check.outline import Outline, Place, find_in, whole_number
 from movebook.interpreter.check.survey import Finding, Slot, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
@@ -66,7 +67,7 @@ def _shortfall(conditions: Conditions, overestimating: Conditions, choice: c.Cho
 
 
 def _reads_only_the_roll(condition: c.Expression) -> bool:
-    return not any(isinstance(node, c.Field | c.Local | c.Shared | c.Picked) for node in walk(condition))
+    return not find_in(condition, c.Field, c.Local, c.Shared, c.Picked)
 
 
 def _counts(conditions: Conditions, amount: c.Expression, place: Place) -> list[tuple[Claim, int]]:
@@ -108,7 +109,8 @@ def option_never_offered(survey: Survey) -> Iterator[Finding]:
             for option in choice.options
             if option.condition or option.costs
             if survey.is_own(option.span) or (option.condition and survey.is_own(option.condition.span))
-        )
+        ),
+        attrgetter("lists"),
     )
 
 
@@ -146,7 +148,7 @@ def label_never_offered(survey: Survey) -> Iterator[Finding]:
 
     def not_offered(outline: Outline) -> Verdicts:
         unit = outline.unit
-        own = {option.key for option in options([unit])} if outline.labels else ()
+        own = {option.key for option in options([unit])}
         for test in (test for test, _ in outline.labels if survey.is_own(test.span)):
             moves = [unit.id] if unit.sort == "move" else moves_reaching().get(unit.id, [])
             if moves and (test.label in own or any(test.label in labels_of(move) for move in moves)):
@@ -161,7 +163,7 @@ def label_never_offered(survey: Survey) -> Iterator[Finding]:
     for outline in survey.concerned:
         if outline.labels and outline.unit.sort == "move":
             yield from _too_early(outline, reached_by)
-    yield from survey.true_of_every_use(not_offered)
+    yield from survey.true_of_every_use(not_offered, attrgetter("labels"))
 
 
 def _too_early(outline: Outline, reached_by: Callable[[int], list[Unit]]) -> Iterator[Finding]:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from movebook.grammar.basics import quoted, walk
+from movebook.grammar.basics import quoted
+from movebook.interpreter.check.outline import find_in
 from movebook.interpreter.check.survey import Finding, Survey
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
@@ -41,7 +42,7 @@ def _readers(survey: Survey) -> dict[str, set[tuple[str, str]]]:
     for outline in survey.outlines:
         unit, written = outline.unit, {line.target.span for line, _ in outline.changes}
         scoring = unit.scoring and (unit.scoring.judge, unit.scoring.ons, *unit.scoring.bands.values())
-        for node in walk((unit.body, unit.threshold, scoring)):
-            if isinstance(node, c.Shared) and node.span not in written:
+        for node in find_in((unit.body, unit.threshold, scoring), c.Shared):
+            if node.span not in written:
                 found[survey.units[node.unit].key].add((unit.sort, unit.key))
     return found

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from movebook.grammar import declarations as d
-from movebook.grammar.basics import range_text, walk
+from movebook.grammar.basics import range_text
 from movebook.grammar.diagnostic import NOWHERE, Diagnostic, Span
 from movebook.grammar.lexer import indent_of, scan_expression, scan_line
 from movebook.grammar.names import fold
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.logic import can_hold, negated
-from movebook.interpreter.check.outline import Outline, Place
+from movebook.interpreter.check.outline import Outline, Place, find_in
 from movebook.interpreter.check.survey import Finding, Survey, Verdicts
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
@@ -64,12 +64,24 @@ _Ends = tuple[int | None, int | None]
 
 def rule_in_prose(survey: Survey) -> Iterator[Finding]:
     """Finds a roll, a result, a list, a change or a phrase that is written in prose, where it is only shown."""
-    return survey.true_of_every_use(partial(_rules_in_text, Conditions.of(survey, overestimate=False)))
+    judge = partial(_rules_in_text, Conditions.of(survey, overestimate=False))
+    return survey.true_of_every_use(judge, lambda each: each.texts or each.lists or each.unit.sort == "move")
+
+
+class _Blocks:
+    """The ranges that a unit has an `on` block for. Few texts need them, so they are worked out only then."""
+
+    def __init__(self, conditions: Conditions, outline: Outline) -> None:
+        self._conditions, self._ons = conditions, outline.ons
+
+    @cached_property
+    def ends(self) -> set[_Ends]:
+        return {_ends(self._conditions, each, place) for on, place in self._ons for each in on.reader.selectors}
 
 
 def _rules_in_text(conditions: Conditions, outline: Outline) -> Verdicts:
     survey, unit = conditions.survey, outline.unit
-    with_blocks = {_ends(conditions, each, place) for on, place in outline.ons for each in on.reader.selectors}
+    with_blocks = _Blocks(conditions, outline)
     move = survey.book.find(d.Move, unit.key) if unit.sort == "move" else None
     if move and move.when and survey.is_own(when := move.when.span):
         yield when, _roll(survey, outline, when, in_trigger=True) or _result(conditions, when, outline.end, with_blocks)
@@ -126,8 +138,8 @@ def _roll(survey: Survey, outline: Outline, line: Span, in_trigger: bool) -> Fin
     return None
 
 
-def _result(conditions: Conditions, line: Span, place: Place, with_blocks: set[_Ends] | None) -> Finding | None:
-    """`with_blocks` holds the ranges that the unit has an `on` block for. It is None for the text of an option."""
+def _result(conditions: Conditions, line: Span, place: Place, with_blocks: _Blocks | None) -> Finding | None:
+    """`with_blocks` is None for the text of an option."""
     host = conditions.survey.hosts.get(place.unit.id)
     if not (place.roll.rolls or place.unit.scoring or (host and host.scoring and place.unit.id in host.after)):
         return None
@@ -144,7 +156,7 @@ def _result(conditions: Conditions, line: Span, place: Place, with_blocks: set[_
             continue
         # In the middle of a text, it may only be a reminder of a block that is there.
         is_inside = word and word.start() < start
-        if is_inside and (with_blocks is None or _ends(conditions, selector, place) in with_blocks):
+        if is_inside and (with_blocks is None or _ends(conditions, selector, place) in with_blocks.ends):
             continue
         matched = conditions.matched(c.Reader(line, (selector,)), place)
         if can_hold(conditions.reached(place, _MOST_GUARDS), negated(matched)):
@@ -236,7 +248,7 @@ _MISPLACED = re.compile(rf"(?<!\[)\\?\[(?P<inside>(?:\w+, *)?{_MARK}[^][]*?)\\?\
 def label_in_text(survey: Survey) -> Iterator[Finding]:
     """Finds an option's label or marks where they are read as a part of its text."""
     # Most options have no brackets but those straight after the bullet, and need not be scanned.
-    for *before, prose in survey.prose_lines(r"^\s*+\S\s*+\S.*\["):
+    for *before, prose in survey.prose_lines("[", r"^\s*+\S\s*+\S.*\["):
         bullet = next((token for token in before if token.type == "BULLET"), None)
         if bullet and (match := _DRESSED.match(prose.text) or _MISPLACED.search(prose.text)):
             marks = survey.text(prose.span._replace(column=bullet.span.end, end=prose.span.column)).strip()[1:-1]
@@ -259,7 +271,7 @@ def unfilled_braces(survey: Survey) -> Iterator[Finding]:
     if not any(file.is_root and _QUOTED_BRACE.search(file.text) for file in survey.book.files.values()):
         return
     for unit in (outline.unit for outline in survey.concerned):
-        for node in (node for node in walk(unit.body) if isinstance(node, c.Const) and isinstance(node.value, str)):
+        for node in (node for node in find_in(unit.body, c.Const) if isinstance(node.value, str)):
             for match in _FILLING.finditer(str(node.value)):
                 if (key := fold(match[2])) in ("you", "name") or _in_view(survey, unit, key):
                     message = f"`{match[0]}` is not filled in here: quoted text is kept as it is written."

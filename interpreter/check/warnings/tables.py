@@ -11,7 +11,7 @@ from movebook.grammar.names import fold, suggest
 from movebook.interpreter.check import numbers as ns
 from movebook.interpreter.check.bounds import Bounds
 from movebook.interpreter.check.conditions import Conditions
-from movebook.interpreter.check.outline import Place
+from movebook.interpreter.check.outline import Place, find_in
 from movebook.interpreter.check.survey import Finding, Survey, rows_of
 from movebook.interpreter.check.warnings.titles import MOST_SUGGESTIONS, compared_texts
 from movebook.interpreter.model import code as c
@@ -32,7 +32,7 @@ def row_gap(survey: Survey) -> Iterator[Finding]:
     for ranges, place in _tables(survey):
         for roll, made in place.roll.rolls:
             # A misread `d66` leaves gaps, and has a warning of its own.
-            if any(map(_is_misread, n.walk(roll.arguments))):
+            if any(map(_is_misread, find_in(roll.arguments, c.Throw))):
                 continue
             if gap := ns.without(bounds.scores(roll, made), ns.range_of(*ranges)):
                 message = f'"{place.unit.name}" has no row for a total of {ns.spelled(gap)}.'
@@ -87,8 +87,8 @@ def unknown_row(survey: Survey) -> Iterator[Finding]:
             yield Finding(message, node.span, f"{help} The whole text is compared, with any full stop.".strip())
 
 
-def _is_misread(node: object) -> bool:
-    return isinstance(node, c.Throw) and node.die.faces in (range(1, 67), range(1, 667))
+def _is_misread(throw: c.Throw) -> bool:
+    return throw.die.faces in (range(1, 67), range(1, 667))
 
 
 def tens_and_units(survey: Survey) -> Iterator[Finding]:

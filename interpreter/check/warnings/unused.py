@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain, pairwise
+from operator import attrgetter
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
@@ -12,7 +13,7 @@ from movebook.grammar.basics import is_phrase, is_private
 from movebook.grammar.diagnostic import Span
 from movebook.grammar.names import title_words
 from movebook.interpreter.check.outline import Outline, Place, Write, whole_number
-from movebook.interpreter.check.survey import Finding, Survey, Verdicts
+from movebook.interpreter.check.survey import GIVES_A_BONUS, Finding, Survey, Verdicts
 from movebook.interpreter.check.warnings.phrases import idle_shadows
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Unit
@@ -106,7 +107,7 @@ def unused_gain(survey: Survey) -> Iterator[Finding]:
     """Finds numbers that a move hands out and that nothing ever reads or spends."""
     # A list that nothing uses yet may be where the number is spent.
     _, named = _idle_lists(survey, survey.book.all(n.PickList))
-    yield from survey.true_of_every_use(partial(_counters, survey, named))
+    yield from survey.true_of_every_use(partial(_counters, survey, named), attrgetter("writes"))
     yield from _currencies(survey, named)
 
 
@@ -160,14 +161,14 @@ def _currencies(survey: Survey, named: set[str]) -> Iterator[Finding]:
 # ------------------------------------------------------------ never-runs
 
 _MOST_MOVES = 100
-_ENDS = (n.Stop, n.Return, n.Cancel)
+_ENDS = frozenset([n.Stop, n.Return, n.Cancel, n.Refuse])
 
 
 def never_runs(survey: Survey) -> Iterator[Finding]:
     """Finds lines that come after the end of their block, and rules that wait for what their moves never do."""
-    for node in survey.own_lines:
+    for node in survey.own_lines if not _ENDS.isdisjoint(map(type, survey.own_lines)) else ():
         for end, following in pairwise(lines) if len(lines := n.children(node)) > 1 else ():
-            is_end = type(end) in _ENDS or (type(end) is n.Refuse and not end.condition)
+            is_end = type(end) in _ENDS and not getattr(end, "condition", None)
             if is_end and not isinstance(following, n.PickList | d.Band | d.Total):
                 word = survey.text(end.span).split()[0].rstrip(":")
                 help = f"Put the `{word}` under an `if` or an `on`, indented, or move this line above it."
@@ -255,7 +256,8 @@ _MOST_RULES = 50
 def unused_bonus(survey: Survey) -> Iterator[Finding]:
     """Finds a change to the roll at hand, where the move ends before any roll can take it."""
     last_roll = cache(lambda unit: _last_roll(survey, survey.outline(unit)))
-    return survey.true_of_every_use(partial(_bonuses, survey, last_roll))
+    judge = partial(_bonuses, survey, last_roll)
+    return survey.true_of_every_use(judge, lambda outline: GIVES_A_BONUS in outline.unit.effects)
 
 
 def _bonuses(survey: Survey, last_roll: Callable[[int], int], outline: Outline) -> Verdicts:
