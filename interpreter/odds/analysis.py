@@ -6,11 +6,13 @@ Each test errs towards no: a shortcut that is missed costs only time, but one th
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import groupby
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from movebook.grammar.basics import find_all
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
+from movebook.interpreter.model.types import Type
+from movebook.interpreter.model.values import Die, Outcome
 from movebook.interpreter.odds.rows import FEWEST_ROWS, Rows
 from movebook.interpreter.odds.settled import can_stop_early, settled_parts
 from movebook.interpreter.run.outcomes import ends
@@ -21,6 +23,7 @@ _Finding = TypeVar("_Finding")
 # With fewer stages, merging costs more than it saves.
 FEWEST_STAGES = 3
 _CODE = {shape for shape in vars(c).values() if isinstance(shape, type) and shape.__module__ == c.__name__}
+_NOT_CODE = (Type, Die)
 _THROWING = {c.Throw, c.Roll, c.Play, c.Call}
 _LONG_TO_RUN = {c.Call, c.Shared, c.Choose}
 # Code made only of these gives the same odds wherever it runs.
@@ -45,13 +48,16 @@ class Table(NamedTuple):
 class Alone(NamedTuple):
     """About a roll whose result follows from its arguments alone. `slots` are the names that its lines give.
 
-    `total` is its last line, if that is its total and the bands read nothing else first. The `edges` of the bands cut
-    the totals into stretches, and in one that `is_plain` every total has the same result.
+    `total` is the code of its last line, if that is its total and the bands read nothing else first; the `opening` has
+    the lines before that. The `edges` of the bands cut the totals into stretches. In one that `is_plain` every total
+    has the same result, which is put in `results` once it is known.
     """
 
     slots: list[str]
     says: bool
-    total: c.Let | None = None
+    results: dict[int, Outcome | None]
+    total: c.Expression | None = None
+    opening: c.Block = ()
     edges: Sequence[int] = ()
     is_plain: Sequence[bool] = ()
 
@@ -116,9 +122,8 @@ class Analysis:
 
     def _throws(self, code: tuple[Any, ...]) -> bool:
         units = self._program.units
-        return any(
-            type(node) is not c.Call or "throws" in units[node.unit].effects for node in find_all(code, _THROWING)
-        )
+        nodes = find_all(code, _THROWING, _NOT_CODE)
+        return any(type(node) is not c.Call or "throws" in units[node.unit].effects for node in nodes)
 
     def _is_a_roll_of_many_ways(self, line: object) -> bool:
         """One that is explored by itself has been merged already."""
@@ -160,12 +165,13 @@ class Analysis:
         slots = [node.slot for node in nodes if type(node) is c.Let]
         says = any(type(node) is c.Say for node in nodes)
         bands, last = roll.scoring.bands.values(), roll.body[-1]
-        if roll.scoring.judge or any(band.flag or band.wins for band in bands):
-            return Alone(slots, says)
+        ends_in_total = type(last) is c.Let and last.slot == "total"
+        if not ends_in_total or roll.scoring.judge or any(band.flag or band.wins for band in bands):
+            return Alone(slots, says, {})
         edges = sorted({edge for band in bands for edge in (ends(band)[0], ends(band)[1] + 1)})
         holding = [[band for band in bands if band.holds(low)] for low in edges]
         is_plain = [False, *(bool(some) and not any(band.condition for band in some) for some in holding)]
-        return Alone(slots, says, last if type(last) is c.Let and last.slot == "total" else None, edges, is_plain)
+        return Alone(slots, says, {}, cast(c.Let, last).value, roll.body[:-1], edges, is_plain)
 
     def _ignores_order(self, loop: c.ForEach) -> bool:
         """Whether its passes only keep count, each by its own item, so that any order comes to the same."""
@@ -202,7 +208,7 @@ class Analysis:
 
 
 def _code(tree: object) -> list[Any]:
-    return find_all((tree,), _CODE)
+    return find_all((tree,), _CODE, _NOT_CODE)
 
 
 def _is_made_of(nodes: list[Any], shapes: Container[type]) -> bool:

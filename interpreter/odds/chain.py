@@ -5,6 +5,8 @@ the weight on each state is shared among those that follow it. The ways to stop 
 since they depend only on how much weight has passed through each state in all.
 """
 
+from __future__ import annotations
+
 from functools import partial
 from math import lcm
 from typing import NamedTuple

@@ -9,7 +9,6 @@ leave the machine in the same state, and then stands in the trail as one fork wi
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from movebook.grammar import limits
@@ -29,7 +28,7 @@ from movebook.interpreter.model.values import (
 )
 from movebook.interpreter.odds.pools import Pools, Read, Reading, orders
 from movebook.interpreter.odds.trial import Policy
-from movebook.interpreter.odds.weights import Budget, Halt, Spread, gathered
+from movebook.interpreter.odds.weights import WEIGHT, Budget, Halt, Spread, gathered
 from movebook.interpreter.run.machine import Leaving, Machine
 
 _Result = TypeVar("_Result", bound=Hashable)
@@ -40,7 +39,6 @@ _SORTED: Read = ((), "sorted")
 _IN_ORDER: Read = ((), "faces")
 _NO_THROWS: frozenset[tuple[int, _Seen]] = frozenset()
 _WORK_IN_A_STEP = 3
-_WEIGHT, _TAKEN = itemgetter(1), attrgetter("taken")
 # The `return`, `stop` or `cancel` that ended a loop, with its value.
 _Exit: TypeAlias = tuple[type[Leaving], Value] | None
 _RARE = 1 / limits.ODDS_RARE
@@ -65,12 +63,8 @@ class _Fork:
 
     def __init__(self, branches: Sequence[tuple[Any, int]]) -> None:
         self.branches = branches
-        self.total = sum(map(_WEIGHT, branches))
+        self.total = sum(map(WEIGHT, branches))
         self.taken = 0
-
-
-# A point in a play: its trail, the branch taken at each fork so far, and what is known of the dice.
-Bookmark: TypeAlias = tuple[list[_Fork], list[int], dict[int, _Seen]]
 
 
 class _Halted(Exception):
@@ -95,23 +89,26 @@ class Explorer(Policy):
         self._chance = 1.0
         self._cached: dict[Hashable, tuple[list[tuple[Any, int]], float]] = {}
 
-    def begin(self) -> None:
-        self.used, self.picks, self._throws = (), self._all_picks, {}
+    def explore(self, machine: Machine, play: Callable[[], _Result | Spread[_Result | Halt]]) -> Spread[_Result | Halt]:
+        """Everything that `play` may give. It must start from the same state each time, except for the dice.
 
-    def explore(self, machine: Machine, play: Callable[[], _Result]) -> Spread[_Result | Halt]:
-        """Everything that `play` may give. It must start from the same state each time."""
-        outer = self._trail, self._passed
+        A play may end by exploring the rest of itself, and give that spread. Later forks then replay only the rest.
+        """
+        outer = self._trail, self._passed, self._throws, self._in_plain_loop, self._chance
+        steps = machine.steps
+        self._in_plain_loop, self._chance = False, self._chance_here()
         try:
             return gathered(self._ways(machine, play))
         finally:
-            self._trail, self._passed = outer
+            self._trail, self._passed, self._throws, self._in_plain_loop, self._chance = outer
+            machine.steps = steps
 
-    def _ways(self, machine: Machine, play: Callable[[], _Result]) -> Iterator[tuple[_Result | Halt, int, int]]:
+    def _ways(self, machine: Machine, play: Callable[[], Any]) -> list[tuple[Any, int, int]]:
+        ways = []
         trail: list[_Fork] = []
-        self._trail, steps = trail, machine.steps
+        self._trail, throws, steps = trail, self._throws, machine.steps
         while True:
-            self._passed, machine.steps = 0, steps
-            result: _Result | Halt
+            self._passed, self._throws, machine.steps = 0, throws.copy(), steps
             try:
                 result = play()
             except _Halted as halted:
@@ -126,11 +123,14 @@ class Explorer(Policy):
                 total *= fork.total
             work = 25 + _WORK_IN_A_STEP * (machine.steps - steps) + 2 * len(machine.world.sheets)
             self._budget.spend(work + total.bit_length() // 50)
-            yield result, weight, total
+            if type(result) is Spread:
+                ways += [(each, weight * share, total * result.total) for each, share in result.weights.items()]
+            else:
+                ways.append((result, weight, total))
             while trail and trail[-1].taken == len(trail[-1].branches) - 1:
                 trail.pop()
             if not trail:
-                return
+                return ways
             trail[-1].taken += 1
 
     def _chance_here(self) -> float:
@@ -152,17 +152,6 @@ class Explorer(Policy):
         self._passed += 1
         return fork.branches[fork.taken][0]
 
-    def bookmark(self) -> Bookmark:
-        return self._trail, list(map(_TAKEN, self._trail[: self._passed])), self._throws.copy()
-
-    def skip_to(self, bookmark: Bookmark) -> bool:
-        """At the start of a play, goes straight to a point of an earlier one, if this play would come to it too."""
-        trail, taken, throws = bookmark
-        if trail is not self._trail or list(map(_TAKEN, trail[: len(taken)])) != taken:
-            return False
-        self._passed, self._throws = len(taken), throws.copy()
-        return True
-
     def cached_fork(self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool = False) -> Any:
         """Forks on the results of `work`, which are found once for each key. It must not read dice already thrown."""
         result = self._branch(self._results_of, machine, key, work, is_recursive)
@@ -179,15 +168,7 @@ class Explorer(Policy):
             return results
         if is_recursive and chance < _RARE:
             return [(Halt.UNRESOLVED, 1)]
-        outer = self._throws, self._in_plain_loop, self._chance, machine.steps
-
-        def afresh() -> Any:
-            self._throws = outer[0].copy()
-            return work()
-
-        self._in_plain_loop, self._chance = False, chance
-        weights = self.explore(machine, afresh).weights
-        self._throws, self._in_plain_loop, self._chance, machine.steps = outer
+        weights = self.explore(machine, work).weights
         # What was cut short for being rare must be followed further if it turns up somewhere likelier.
         self._cached[key] = list(weights.items()), chance * 10 if Halt.UNRESOLVED in weights else 1.0
         return self._cached[key][0]
@@ -219,24 +200,17 @@ class Explorer(Policy):
             return read_from(readings[0], view.sieves, measure)
         return self._reading(throw, seen, (view.sieves, measure))
 
-    def read_roughly(self, view: View, sort_of: Callable[[int], Hashable]) -> Reading:
-        """Reads a sum, with one branch for all the sums of one sort. Those may be read no further."""
-        throw = view.throw
-        if self._throws[throw.serial] != _UNSEEN:
-            return self.read(view, "sum")
-        reads = ((view.sieves, "sum"),)
-        reading: int = self._branch(self._first_of_each_sort, throw, reads, sort_of)
-        self._throws[throw.serial] = reads, (reading,)
-        return reading
+    def sums(self, view: View) -> list[tuple[Any, int]]:
+        """Each sum that these dice may have, with its weight, without a fork. It is empty if they have been read."""
+        die, amount, _, serial = view.throw
+        return self._pools.readings(die, amount, ((view.sieves, "sum"),), ()) if self._throws[serial] == _UNSEEN else []
 
-    def _first_of_each_sort(
-        self, throw: Throw, reads: tuple[Read, ...], sort_of: Callable[[Any], Hashable]
-    ) -> list[tuple[Reading, int]]:
-        found: dict[Hashable, tuple[Reading, int]] = {}
-        for reading, weight in self._pools.readings(throw.die, throw.amount, reads, ()):
-            first, so_far = found.get(sort := sort_of(reading), (reading, 0))
-            found[sort] = first, so_far + weight
-        return list(found.values())
+    def given_sum(
+        self, machine: Machine, view: View, reading: int, play: Callable[[], _Result]
+    ) -> Spread[_Result | Halt]:
+        """Explores the rest of a play in which dice that are so far unread have this sum."""
+        self._throws[view.throw.serial] = ((view.sieves, "sum"),), (reading,)
+        return self.explore(machine, play)
 
     def read_test(self, throw: Throw, key: Hashable, test: Callable[[tuple[int, ...]], int]) -> Reading | None:
         """Reads any function of a throw's sorted faces, known by `key`; or gives None if they can be too many."""
@@ -306,7 +280,7 @@ class Explorer(Policy):
     def _ways_out(self, machine: Machine, one_pass: Callable[[int], bool], start: _Place, endless: bool) -> _Fork:
         """Every place at which the loop can end, with its weight."""
         effects_made, steps = machine.effects_made, machine.steps
-        outer_chance, chance = self._chance, self._chance_here()
+        outer_chance = self._chance
         # Dice thrown before the loop may be held where no snapshot shows them.
         held = [serial for serial, _ in start.throws]
 
@@ -331,7 +305,7 @@ class Explorer(Policy):
             for here, weight in going.weights.items():
                 ways = known.get(here) if endless else None
                 if ways is None:
-                    machine.steps, self._chance = steps, chance * (weight / going.total)
+                    machine.steps, self._chance = steps, outer_chance * (weight / going.total)
                     ways = self.explore(machine, play_pass)
                     if endless:
                         known[here] = ways

@@ -8,15 +8,10 @@
 The number is still worked out, in case that asks or fails, unless it is plain arithmetic that can do neither.
 """
 
-from bisect import bisect
-from collections.abc import Hashable
-from typing import cast
-
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Band
-from movebook.interpreter.model.values import Dice, Outcome, View, checked
-from movebook.interpreter.odds.analysis import Alone, Analysis
-from movebook.interpreter.odds.explore import Explorer
+from movebook.interpreter.model.values import Dice, Outcome, View
+from movebook.interpreter.odds.analysis import Analysis
 from movebook.interpreter.run.dice import few
 from movebook.interpreter.run.expressions import field_key
 from movebook.interpreter.run.hooks import Omissions
@@ -39,19 +34,13 @@ def without_its_total(roll: Outcome, band: Band | c.Selector) -> Outcome:
     return Outcome(unit, score, score, name, bands, rank, without, serial, names, faces, ends(band))
 
 
-def rough_total(machine: Machine, explorer: Explorer, roll: Alone, code: c.Expression, frame: Frame) -> int:
-    """A roll's total, with one branch for each stretch of totals that its bands cannot tell apart."""
+def all_but_one_sum(machine: Machine, code: c.Expression, frame: Frame) -> tuple[int, View | None]:
+    """What some code comes to, less the sum of the last dice that it only adds; and those dice, which are unread."""
     views: list[View] = []
     rest = _all_but_sums(machine, code, frame, views)
-    if not views:
-        return checked(rest, code.span)
-    rest += read_number(machine, Dice(tuple(views[:-1])), "sum") if len(views) > 1 else 0
-    edges, is_plain = roll.edges, roll.is_plain
-
-    def stretch(reading: int) -> Hashable:
-        return place if is_plain[place := bisect(edges, rest + reading)] else (reading,)
-
-    return checked(rest + cast(int, explorer.read_roughly(views[-1], stretch)), code.span)
+    if len(views) > 1:
+        rest += read_number(machine, Dice(tuple(views[:-1])), "sum")
+    return rest, views[-1] if views else None
 
 
 def _all_but_sums(machine: Machine, code: c.Expression, frame: Frame, views: list[View]) -> int:

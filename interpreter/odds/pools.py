@@ -10,7 +10,7 @@ leave every read in the same place are merged, and one that no later face can ch
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import combinations_with_replacement, starmap
+from itertools import combinations_with_replacement, dropwhile, starmap
 from math import comb, factorial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -34,7 +34,7 @@ class Pools:
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._tables: dict[tuple[Die, int, tuple[Read, ...]], dict[Any, _Branches]] = {}
+        self._tables: dict[tuple[Die, int, tuple[Read, ...], int | None], dict[Any, _Branches]] = {}
         self._totals: dict[tuple[Die, frozenset[int]], tuple[Die, int]] = {}
         # For throws with few results: each set of sorted faces with its weight, and what each read gives for each set.
         self._listed: dict[tuple[Die, int], dict[tuple[int, ...], int]] = {}
@@ -65,15 +65,17 @@ class Pools:
 
     def readings(self, die: Die, amount: int, reads: tuple[Read, ...], earlier: tuple[Reading, ...]) -> _Branches:
         """What the last read may give, each with its weight, when the others gave `earlier`."""
-        table = self._tables.get((die, amount, reads))
+        # Once the best die is known, the throws that have another are not worked out: most are never read again.
+        best: Any = earlier[0] if earlier and reads[:1] in _EXTREMES and (die, amount) not in self._listed else None
+        table = self._tables.get((die, amount, reads, best))
         if table is None:
-            joint = self._joint(die, amount, reads)
-            table = self._tables[die, amount, reads] = {}
+            joint = self._joint(die, amount, reads, best)
+            table = self._tables[die, amount, reads, best] = {}
             for values, weight in joint.items():
                 table.setdefault(values[:-1], []).append((values[-1], weight))
         return table[earlier]
 
-    def _joint(self, die: Die, amount: int, reads: tuple[Read, ...]) -> _Joint:
+    def _joint(self, die: Die, amount: int, reads: tuple[Read, ...], best: int | None) -> _Joint:
         if (die, amount) in self._listed:
             return self._from_list(die, amount, reads)
         faces = _faces_of(die)
@@ -82,7 +84,7 @@ class Pools:
             self._budget.spend(len(faces) * (amount // 100))
             return _extreme(faces[:: _EXTREMES[reads]], amount)
         if not all(starmap(_takes_each_die_alone, reads)):
-            return _by_face(faces, amount, reads, self._budget)
+            return _by_face(faces, amount, reads, best, self._budget)
         one: _Joint = {}
         for face, weight in faces:
             worth = tuple([read_from((face,), sieves, measure) for sieves, measure in reads])
@@ -123,12 +125,13 @@ def _faces_of(die: Die) -> list[tuple[int, int]]:
 
 
 def _listed(faces: list[tuple[int, int]], amount: int) -> dict[tuple[int, ...], int]:
-    sides = dict(faces)
+    sides, orders = dict(faces), factorial(amount)
     found = {}
     for throw in combinations_with_replacement(sides, amount):
-        weight = factorial(amount)
-        for face in set(throw):
-            weight = weight // factorial(throw.count(face)) * sides[face] ** throw.count(face)
+        weight, run, previous = orders, 0, None
+        for face in throw:
+            run, previous = run + 1 if face == previous else 1, face
+            weight = weight // run * sides[face]
         found[throw] = weight
     return found
 
@@ -248,10 +251,16 @@ def _last_face(plan: _Plan, faces: Sequence[tuple[int, int]]) -> int:
     return next((face for face, _ in reversed(faces) if all(face in kept for kept in sets)), faces[0][0])
 
 
-def _by_face(faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...], budget: Budget) -> _Joint:
-    """`going` is keyed by the dice still unplaced and each read's progress. `later` weighs the faces still to come."""
+def _by_face(
+    faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...], best: int | None, budget: Budget
+) -> _Joint:
+    """With `best`, only the throws in which that is the first face met.
+
+    `going` is keyed by the dice still unplaced and each read's progress. `later` weighs the faces still to come.
+    """
     first = next((how for sieves, _ in reads for how, _ in sieves if how != "where"), "highest")
     faces = faces[::-1] if first == "highest" else faces
+    faces = faces if best is None else list(dropwhile(lambda each: each[0] != best, faces))
     plans = [_plan(read, amount, first) for read in reads]
     last_faces = [_last_face(plan, faces) for plan in plans]
     skips = any("skip" in plan.steps for plan in plans)
@@ -263,9 +272,13 @@ def _by_face(faces: list[tuple[int, int]], amount: int, reads: tuple[Read, ...],
     going = {(amount, tuple(start)): 1}
     finished: _Joint = {}
     for face, sides in faces:
+        if not going:
+            break
         later -= sides
         earlier, going = going, {}
         for (dice, progress), weight in earlier.items():
+            if dice == amount and best not in (None, face):
+                continue
             ways = weight if later else weight * sides**dice
             unspent, previous = weight * (sides + later) ** dice, None
             for count in range(0 if later else dice, dice + 1):

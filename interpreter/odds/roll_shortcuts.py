@@ -5,20 +5,24 @@
 - A roll's own names and its exact total are left out, until something reads them.
 """
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from movebook.grammar.names import fold
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.state import State
-from movebook.interpreter.model.values import Dice, Outcome, Value, View, sift
+from movebook.interpreter.model.values import Dice, Outcome, Value, View, checked, sift
 from movebook.interpreter.odds.analysis import Alone, Analysis
 from movebook.interpreter.odds.explore import Explorer
-from movebook.interpreter.odds.omitting import counts_effects, without_its_total
+from movebook.interpreter.odds.omitting import all_but_one_sum, counts_effects, without_its_total
 from movebook.interpreter.odds.rows import FEWEST_ROWS
 from movebook.interpreter.odds.trial import TrialMachine
+from movebook.interpreter.odds.weights import WEIGHT, Halt, Spread, gathered
 from movebook.interpreter.run.bonuses import TO_TOTAL
 from movebook.interpreter.run.dice import ORDERINGS, few
 from movebook.interpreter.run.hooks import Omissions
@@ -26,10 +30,12 @@ from movebook.interpreter.run.machine import Frame
 from movebook.interpreter.run.omissions import FACES, OMITTED, TOTALS
 from movebook.interpreter.run.outcomes import narrowest_range, scoring_in
 from movebook.interpreter.run.reading import as_list, read_number
-from movebook.interpreter.run.rolls import make_roll
+from movebook.interpreter.run.rolls import judge_roll, make_roll
 from movebook.interpreter.run.terms import TERMS
 
 _PLAIN = {int, bool, str}
+_Names: TypeAlias = dict[str, Value]
+_Results: TypeAlias = Spread[Outcome | Halt | None]
 
 
 def _are_plain_but_for_terms(names: dict[str, Value]) -> bool:
@@ -46,9 +52,6 @@ class RollShortcuts(TrialMachine):
         self._explorer = explorer
         self._analysis = analysis
         self._omitted_names: dict[Unit, dict[str, Value]] = {}
-        # While a roll is being explored by itself: what is known of it, and whether its total can be left rough.
-        self._alone: Alone | None = None
-        self._is_rough = False
 
     def _keeps_totals(self, roll: int | None) -> bool:
         return TOTALS in self._omissions.needed or (TOTALS, roll) in self._omissions.needed
@@ -65,7 +68,7 @@ class RollShortcuts(TrialMachine):
         if len(self.frames) > 2 and (alone := self._analysis.alone(unit)) and alone.says and counts_effects(self):
             return make_roll(self, frame, node)
         key = (unit.id, tuple(names.items()), frame.preset, node.without)
-        frame.rolls[0] = self._explorer.cached_fork(self, key, partial(self._roll_alone, unit, node, frame, names))
+        frame.rolls[0] = self._explorer.cached_fork(self, key, partial(self._roll_alone, node, frame, names))
         frame.names = names | omitted
         return None
 
@@ -76,14 +79,53 @@ class RollShortcuts(TrialMachine):
             return {}
         return dict.fromkeys(alone.slots, OMITTED)
 
-    def _roll_alone(self, unit: Unit, node: c.Roll, frame: Frame, names: dict[str, Value]) -> Outcome | None:
+    def _roll_alone(self, node: c.Roll, frame: Frame, names: _Names) -> _Results:
+        """Ways that part only when the roll is judged share one running of its lines."""
+        unit = frame.unit
+        alone = unit and self._analysis.alone(unit)
+        assert unit and alone
         frame.names, frame.rolls[0] = names.copy(), None
-        self._is_rough = not (self._keeps_totals(unit.id) or self.keeps_faces or node.without or TO_TOTAL in names)
-        self._alone = self._analysis.alone(unit)
-        try:
-            make_roll(self, frame, node)
-        finally:
-            self._alone = None
+        is_exact = self._keeps_totals(unit.id) or self.keeps_faces or node.without or TO_TOTAL in names
+        if is_exact or not alone.total or "total" in frame.preset:
+            self.execute(unit.body, frame)
+        else:
+            self.execute(alone.opening, frame)
+            rest, view = all_but_one_sum(self, alone.total, frame)
+            if view and self._explorer.sums(view):
+                return gathered(self._by_stretch(alone, rest, view, node, frame))
+            rest += read_number(self, Dice((view,)), "sum") if view else 0
+            frame.names["total"] = checked(rest, alone.total.span)
+        return self._explorer.explore(self, partial(self._judged, node, frame, frame.names))
+
+    def _by_stretch(
+        self, alone: Alone, rest: int, view: View, node: c.Roll, frame: Frame
+    ) -> Iterator[tuple[Outcome | Halt | None, int, int]]:
+        """Judges a total of `rest` and some dice once for each stretch of totals that the bands cannot tell apart."""
+        assert alone.total
+        edges, is_plain, names, span = alone.edges, alone.is_plain, frame.names, alone.total.span
+        sums = self._explorer.sums(view)
+        out_of = sum(map(WEIGHT, sums))
+        judge = partial(self._judged, node, frame, names)
+        # What a roll was rolled with is part of its result, if any rule reads that.
+        results = {} if self.traces else alone.results
+        stretches: dict[int, int] = {}
+        for reading, weight in sums:
+            place = bisect(edges, rest + reading)
+            if place in stretches:
+                stretches[place] += weight
+                continue
+            names["total"] = checked(rest + reading, span)
+            if is_plain[place]:
+                stretches[place] = weight
+                results[place] = results.get(place) or judge()
+            else:
+                shares, total = self._explorer.given_sum(self, view, reading, judge)
+                yield from [(each, weight * share, out_of * total) for each, share in shares.items()]
+        yield from [(results[place], weight, out_of) for place, weight in stretches.items()]
+
+    def _judged(self, node: c.Roll, frame: Frame, names: _Names) -> Outcome | None:
+        frame.names, frame.rolls[0] = names.copy(), None
+        judge_roll(self, frame, node)
         return self.result_of_roll(frame)
 
     def result_of_roll(self, frame: Frame) -> Outcome | None:

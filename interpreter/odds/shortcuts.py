@@ -10,6 +10,8 @@
   on in case of questions and faults, but stops where a move or a table comes back to itself.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -17,10 +19,10 @@ from movebook.grammar.diagnostic import Span
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Program, Unit
 from movebook.interpreter.model.state import State
-from movebook.interpreter.model.values import Outcome, Ref, Value
+from movebook.interpreter.model.values import Outcome, Ref
 from movebook.interpreter.odds.analysis import FEWEST_STAGES, Analysis, Stage, Table
-from movebook.interpreter.odds.explore import Bookmark, Explorer, throws_in
-from movebook.interpreter.odds.omitting import omit_change, omit_name, rough_total
+from movebook.interpreter.odds.explore import Explorer, throws_in
+from movebook.interpreter.odds.omitting import omit_change, omit_name
 from movebook.interpreter.odds.roll_shortcuts import RollShortcuts
 from movebook.interpreter.run.hooks import Omissions, Shortcuts
 from movebook.interpreter.run.machine import Cancelling, Frame, Leaving, Machine, Passed
@@ -41,16 +43,12 @@ class OddsMachine(RollShortcuts, Shortcuts):
         self._sorts_that_matter = ("rule", "move") if analysis.has_rules_during else ("rule",)
         # Whether the outermost move is in its own lines, and not in the rules around them.
         self._is_in_body = False
-        # The names of the roll that is being explored by itself, as its own lines last left them.
-        self._last_lines: tuple[Bookmark, dict[str, Value]] | None = None
 
     def execute(self, block: c.Block, frame: Frame) -> None:
         unit = frame.unit
         if unit and block is unit.body and self.shortcuts:
             if frame is self.frames[0]:
                 return self._run_outermost(unit, frame)
-            if self._alone and self._alone.total is None:
-                return self._run_lines_of_roll(block, frame)
             if unit.sort == "move":
                 return self._in_stages(block, frame, self._analysis.stages_of_move(block))
             if unit.is_table and self._can_set_apart(frame):
@@ -73,14 +71,6 @@ class OddsMachine(RollShortcuts, Shortcuts):
             raise Cancelling from None
         finally:
             self._is_in_body = False
-
-    def _run_lines_of_roll(self, lines: c.Block, frame: Frame) -> None:
-        """Ways that part only when the roll is judged share one running of its lines."""
-        if self._last_lines and self._explorer.skip_to(self._last_lines[0]):
-            frame.names = self._last_lines[1].copy()
-        else:
-            self._in_stages(lines, frame, self._analysis.stages(lines) if len(lines) >= FEWEST_STAGES else [])
-            self._last_lines = self._explorer.bookmark(), frame.names.copy()
 
     def _has_its_result(self) -> bool:
         return self._is_in_body and self.frames[0].move.outcome is not None
@@ -120,9 +110,6 @@ class OddsMachine(RollShortcuts, Shortcuts):
     def stands_in_for(self, node: c.Let | c.Change, frame: Frame) -> bool:
         if isinstance(node, c.Change):
             return omit_change(self, self._analysis, self._omissions, node, frame)
-        if (roll := self._alone) and node is roll.total and self._is_rough and node.value:
-            frame.names["total"] = rough_total(self, self._explorer, roll, node.value, frame)
-            return True
         return id(node) in self._analysis.spare_lets and omit_name(self, self._analysis, self._omissions, node, frame)
 
     def _can_set_apart(self, table: Frame) -> bool:

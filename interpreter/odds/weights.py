@@ -3,12 +3,15 @@
 from collections.abc import Hashable, Iterable
 from enum import Enum
 from math import gcd, lcm
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import Advice, fault
 
 _Result = TypeVar("_Result", bound=Hashable)
+# That of a result paired with its weight.
+WEIGHT = itemgetter(1)
 
 
 class Halt(Enum):

@@ -125,12 +125,23 @@ def _place_in_order(machine: Machine, node: c.Operation, order: Value, item: Val
     return (order.index(fold(item)), 0) if is_list(order) and isinstance(item, str) else _sort_key(machine, item, node)
 
 
+def _of_two(first: Value, second: Value, how: str) -> Value:
+    """The usual `max` and `min` need no sorting. It is None for any other."""
+    if type(first) is int and type(second) is int:
+        return first if (first > second) == (how == "highest") else second
+    if type(first) is Outcome and type(second) is Outcome and (first.rank != second.rank or first == second):
+        return first if (first.rank > second.rank) == (how == "highest") else second
+    return None
+
+
 def _extreme(how: str) -> Operate:
     def operate(machine: Machine, node: c.Operation, frame: Frame) -> Value:
         first, second = node.operands
         items = HANDLERS[type(first)](machine, first, frame)
         if type(items) is Dice:
             return extreme(machine, items, how)
+        if type(items) is tuple and len(items) == 2 and (of_two := _of_two(*items, how)) is not None:
+            return of_two
         order = HANDLERS[type(second)](machine, second, frame)
         ordered: list[Value] = _best_first(machine, node, items, order, how)
         # Only a number has a zero to give for an empty list.

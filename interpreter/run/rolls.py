@@ -196,6 +196,10 @@ def make_roll(machine: Machine, frame: Frame, node: c.Roll) -> None:
     """Runs a named roll's own lines, and judges it."""
     assert frame.unit
     machine.execute(frame.unit.body, frame)
+    judge_roll(machine, frame, node)
+
+
+def judge_roll(machine: Machine, frame: Frame, node: c.Roll) -> None:
     if TO_TOTAL in frame.names:
         add_to_total(machine, frame, as_number(machine, frame.names[TO_TOTAL], node.span), node.span)
     result = judged(machine, frame, node.without, machine.serial, node.span)
