@@ -103,6 +103,19 @@ class Analysis:
         """Whether nothing that is shown can change once the move has a result."""
         return self._shows_no_sheet and can_stop_early(self._program, self._move)
 
+    @cached_property
+    def last_roll(self) -> c.Roll | None:
+        """The named roll that the move ends with, if nothing but words can follow it, and only its result is shown."""
+        move = self._move
+        line = next((line for line in reversed(move.body) if not _is_only_words(line)), None)
+        if not (self._shows_no_sheet and type(line) is c.Do and type(line.action) is c.Roll) or move.after:
+            return None
+        roll = None if line.action.unit is None else self._program.units[line.action.unit]
+        if not (roll and roll.scoring) or roll.after or not all(map(_is_only_words, roll.scoring.ons)):
+            return None
+        # Stages merge ways by what the machine holds, and it would hold nothing of this roll.
+        return None if self.stages_of_move(move.body)[1:] or self.settled_parts(move) else line.action
+
     def _stages(self, block: c.Block, is_a_move: bool = False) -> list[Stage]:
         """The block cut before each statement that throws dice. It is empty if the block is best run as it is."""
         pieces = _pieces(block)
@@ -215,6 +228,12 @@ def _is_made_of(nodes: list[Any], shapes: Container[type]) -> bool:
     return all(
         type(node) in shapes and not (type(node) is c.Operation and node.name in _READING_THE_MOVE) for node in nodes
     )
+
+
+def _is_only_words(line: c.Statement) -> bool:
+    if type(line) is c.On:
+        return all(map(_is_only_words, line.body))
+    return type(line) is c.Say and not line.text.needed
 
 
 def _is_only_dice(roll: c.Roll) -> bool:

@@ -32,7 +32,7 @@ def enumerate_ways(trial: Trial, explorer: Explorer, analysis: Analysis, budget:
 
     def ways_from(state: State) -> Spread[Played | Halt]:
         machine.steps = 0
-        return explorer.explore(machine, partial(trial.play, machine, explorer, state))
+        return explorer.explore(machine, partial(_play, trial, machine, explorer, state))
 
     if trial.repeat == 1:
         return _tally_of_one_play(trial, ways_from(trial.start))
@@ -85,6 +85,17 @@ def enumerate_ways(trial: Trial, explorer: Explorer, analysis: Analysis, budget:
     for state, weight in ends.items():
         tally.add_values(trial.watcher.values(state), weight)
     return tally
+
+
+def _play(trial: Trial, machine: OddsMachine, explorer: Explorer, state: State) -> Played | Spread[Played | Halt]:
+    machine.last_results = []
+    played = trial.play(machine, explorer, state)
+    if not (results := machine.last_results):
+        return played
+    endings = {
+        each if isinstance(each, Halt) else Played(played.state, each, False): weight for each, weight in results
+    }
+    return Spread(endings, sum(endings.values()))
 
 
 def _tally_of_one_play(trial: Trial, ways: Spread[Played | Halt]) -> Tally:

@@ -154,13 +154,13 @@ class Explorer(Policy):
 
     def cached_fork(self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool = False) -> Any:
         """Forks on the results of `work`, which are found once for each key. It must not read dice already thrown."""
-        result = self._branch(self._results_of, machine, key, work, is_recursive)
+        result = self._branch(self.results_of, machine, key, work, is_recursive)
         if type(result) is Halt:
             raise _Halted(result)
         return result
 
-    def _results_of(
-        self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool
+    def results_of(
+        self, machine: Machine, key: Hashable, work: Callable[[], Any], is_recursive: bool = False
     ) -> list[tuple[Any, int]]:
         chance = self._chance_here()
         results, good_up_to = self._cached.get(key, ([], -1.0))

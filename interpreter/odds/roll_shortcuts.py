@@ -1,6 +1,7 @@
 """The part of the machine for exact odds that makes rolls.
 
 - A roll that depends only on its arguments is explored once for each list of them, and plain dice only once.
+- If only words follow a move's roll, one play of the move serves for all its results.
 - A band's condition on a few dice is one read of them, however many it is written as.
 - A roll's own names and its exact total are left out, until something reads them.
 """
@@ -52,6 +53,8 @@ class RollShortcuts(TrialMachine):
         self._explorer = explorer
         self._analysis = analysis
         self._omitted_names: dict[Unit, dict[str, Value]] = {}
+        # The results of a move's `last_roll`, with their weights, once a play has gone past it without taking one.
+        self.last_results: list[tuple[Outcome | Halt | None, int]] = []
 
     def _keeps_totals(self, roll: int | None) -> bool:
         return TOTALS in self._omissions.needed or (TOTALS, roll) in self._omissions.needed
@@ -68,7 +71,11 @@ class RollShortcuts(TrialMachine):
         if len(self.frames) > 2 and (alone := self._analysis.alone(unit)) and alone.says and counts_effects(self):
             return make_roll(self, frame, node)
         key = (unit.id, tuple(names.items()), frame.preset, node.without)
-        frame.rolls[0] = self._explorer.cached_fork(self, key, partial(self._roll_alone, node, frame, names))
+        work = partial(self._roll_alone, node, frame, names)
+        if node is self._analysis.last_roll and len(self.frames) == 2 and frame.move.outcome is None:
+            self.last_results, frame.rolls[0] = self._explorer.results_of(self, key, work), None
+        else:
+            frame.rolls[0] = self._explorer.cached_fork(self, key, work)
         frame.names = names | omitted
         return None
 

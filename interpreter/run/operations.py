@@ -140,7 +140,7 @@ def _extreme(how: str) -> Operate:
         items = HANDLERS[type(first)](machine, first, frame)
         if type(items) is Dice:
             return extreme(machine, items, how)
-        if type(items) is tuple and len(items) == 2 and (of_two := _of_two(*items, how)) is not None:
+        if is_list(items) and len(items) == 2 and (of_two := _of_two(items[0], items[1], how)) is not None:
             return of_two
         order = HANDLERS[type(second)](machine, second, frame)
         ordered: list[Value] = _best_first(machine, node, items, order, how)

@@ -171,3 +171,15 @@ def test_too_large_a_question_points_to_sampling(one_move):
         rules.odds("go", show=["a"])
     assert raised.value.code == "too-large"
     assert not rules.odds("go", show=["a"], simulate=5).rows[0].exact
+
+
+@pytest.mark.parametrize(("best", "worst"), [("highest", "lowest"), ("lowest", "highest")])
+@pytest.mark.parametrize(
+    "rest", ["sum(faces)", "count(faces where it is 2)", "{worst}(faces)", "sum({best}(faces, 2))"]
+)
+def test_reads_that_follow_the_best_die_equal_real_play(one_move, best, worst, rest):
+    second = rest.format(best=best, worst=worst)
+    rules = one_move(
+        "let faces = 4d3", f"set a to 100 * {best}(faces)", f"add {second} to a", "set b to a * last(faces)"
+    )
+    assert rules.odds("go", show=["a", "b"]).rows[0].fields == brute_force(rules, "go", show=["a", "b"])[1]

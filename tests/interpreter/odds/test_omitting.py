@@ -209,3 +209,33 @@ def test_every_way_to_refuse_is_known():
     found = {path.stem: len(re.findall(r'fault\(\s*"refused"', path.read_text("utf-8"))) for path in run.glob("*.py")}
     known = {"abilities": 3, "allowances": 1, "assignments": 1, "creation": 1, "sheets": 1, "statements": 1}
     assert {name: count for name, count in found.items() if count} == known
+
+
+WORDS = "\n  on miss: > No.\n  on hit: > Yes.\n  > That is all."
+
+
+@pytest.mark.parametrize("roll", ROLLS)
+@pytest.mark.parametrize(
+    ("above", "opening", "ending"),
+    [
+        ("", "set c to 1d3", WORDS),
+        ("", "refuse if 1d3 is 1: > No.", ""),
+        ("", "if 1d2 is 1: roll marked()", WORDS),
+        ("", "set c to 1d2\n  add 1d2 to b\n  add 1d2 to c", WORDS),
+        ("", 'if 1d2 is 1 and c is 0:\n    add 1 to c\n    play "Go"', WORDS),
+        ("", "> Ready.", "\n  on miss: refuse if 1d2 is 1: > No."),
+        ('rule "R" before roll basic: add 1d2 to bonus', "> Ready.", WORDS),
+        ('rule "R" after roll basic if miss: raise outcome', "> Ready.", WORDS),
+        ('rule "R" after move "Go": refuse if miss: > No.', "> Ready.", WORDS),
+    ],
+)
+def test_a_move_that_ends_with_its_roll_equals_real_play(write, above, opening, roll, ending):
+    rules = load(write(f'{RULES}{above}\nmove "Go":\n  {opening}\n  {roll}{ending}\n'))
+    assert outcomes_of(rules.odds("go").rows[0]) == brute_force(rules, "go")[0]
+
+
+def test_words_after_a_roll_are_not_played_for_each_result(write):
+    words = "  on 1+: > More.\n" * 40
+    rules = load(write(f'roll wide():\n  total 1d100\n  band any 1+\nmove "Go":\n  roll wide()\n{words}'))
+    row = within(6_000, rules, "go", show=["total"])
+    assert row.fields["total"] == dict.fromkeys(range(1, 101), Fraction(1, 100))
