@@ -9,7 +9,7 @@ leave every read in the same place are merged, and one that no later face can ch
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import combinations_with_replacement, dropwhile, starmap
 from math import comb, factorial
 from typing import Any, NamedTuple, TypeAlias
@@ -55,7 +55,7 @@ class Pools:
         listed = self._listed[die, amount]
         for sieves, measure in reads:
             if (die, amount, (sieves, measure)) not in self._columns:
-                self._columns[die, amount, (sieves, measure)] = _column(die, listed, sieves, measure)
+                self._columns[die, amount, (sieves, measure)] = _column(_faces_of(die), amount, sieves, measure)
         self._budget.spend(len(listed) * len(reads))
         joint: _Joint = {}
         rows = zip(*[self._columns[die, amount, read] for read in reads], strict=True)
@@ -76,18 +76,19 @@ class Pools:
         return table[earlier]
 
     def _joint(self, die: Die, amount: int, reads: tuple[Read, ...], best: int | None) -> _Joint:
-        if (die, amount) in self._listed:
+        takes_each_alone = all(starmap(_takes_each_die_alone, reads))
+        if (die, amount) in self._listed and not takes_each_alone:
             return self._from_list(die, amount, reads)
         faces = _faces_of(die)
         self._budget.spend(len(faces) * len(reads))
         if reads in _EXTREMES:
             self._budget.spend(len(faces) * (amount // 100))
             return _extreme(faces[:: _EXTREMES[reads]], amount)
-        if not all(starmap(_takes_each_die_alone, reads)):
+        if not takes_each_alone:
             return _by_face(faces, amount, reads, best, self._budget)
         one: _Joint = {}
-        for face, weight in faces:
-            worth = tuple([read_from((face,), sieves, measure) for sieves, measure in reads])
+        worths = zip(*[_worths(faces, *read) for read in reads], strict=True)
+        for worth, (_, weight) in zip(worths, faces, strict=True):
             one[worth] = one.get(worth, 0) + weight
         return _by_die(one, amount, self._budget)
 
@@ -137,14 +138,20 @@ def _listed(faces: list[tuple[int, int]], amount: int) -> dict[tuple[int, ...], 
 
 
 def _takes_each_die_alone(sieves: tuple[Sieve, ...], measure: Measure) -> bool:
-    return measure != "sorted" and all(how == "where" for how, _ in sieves)
+    return measure in ("sum", "count") and all(how == "where" for how, _ in sieves)
 
 
-def _column(die: Die, throws: Iterable[tuple[int, ...]], sieves: tuple[Sieve, ...], measure: Measure) -> list[Reading]:
-    if not _takes_each_die_alone(sieves, measure):
-        return [read_from(faces, sieves, measure) for faces in throws]
-    worth: dict[int, Any] = {face: read_from((face,), sieves, measure) for face in die.faces}
-    return [sum(map(worth.__getitem__, faces)) for faces in throws]
+def _worths(faces: list[tuple[int, int]], sieves: tuple[Any, ...], measure: Measure) -> list[int]:
+    """What each face adds to a read that takes each die alone."""
+    kept = {face for face, _ in faces}.intersection(*[which for _, which in sieves])
+    return [(face if measure == "sum" else 1) if face in kept else 0 for face, _ in faces]
+
+
+def _column(faces: list[tuple[int, int]], amount: int, sieves: tuple[Sieve, ...], measure: Measure) -> list[Reading]:
+    """What a read gives for each throw, in the order of `_listed`."""
+    if _takes_each_die_alone(sieves, measure):
+        return list(map(sum, combinations_with_replacement(_worths(faces, sieves, measure), amount)))
+    return [read_from(throw, sieves, measure) for throw in combinations_with_replacement(dict(faces), amount)]
 
 
 def _extreme(faces: list[tuple[int, int]], amount: int) -> _Joint:

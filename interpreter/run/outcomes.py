@@ -70,8 +70,7 @@ def judged(machine: Machine, frame: Frame, without: frozenset[str], serial: int,
     if machine.traces or machine.keeps_faces:
         dice = [each for slot in scoring.dice if isinstance(each := frame.names.get(slot), Dice)]
         frame.rolls[0] = result = with_details(machine, result, frame.names, dice)
-    if flags:
-        raised = [flag.key for flag in flags if flag.condition and meets(flag.condition, frame)]
+    if flags and (raised := [flag.key for flag in flags if flag.condition and meets(flag.condition, frame)]):
         frame.rolls[0] = result = result._replace(bands=result.bands.union(raised))
     return result
 
