@@ -248,7 +248,8 @@ class Statements:
 
     def _everyone(self, node: n.EveryoneRolls) -> Text:
         words = self.words
-        who = text("have everyone", text(" in ", words.operand(node.sheets)) if node.sheets else ())
+        opening = "if there is no best roll yet, have everyone" if node.has_own_best else "have everyone"
+        who = text(opening, text(" in ", words.operand(node.sheets)) if node.sheets else ())
         name = note([text(Piece(words.shown(node.name), "slot"))]) if node.name else ()
         roll = self._roll(n.Roll(node.span, node.what), "")
         return text(who, " ", roll, ", each with their own numbers", name, ". The best counts.")

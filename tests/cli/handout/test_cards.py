@@ -309,3 +309,12 @@ def test_show_gives_the_card_and_then_the_rule_text(handout):
     ]
     assert rule_text.startswith('move "Stand Firm":')
     assert "- [run] Run.  ← Ours" in rule_text
+
+
+def test_a_group_roll_says_when_a_house_rule_can_skip_it(handout):
+    body, house = (
+        "everyone rolls basic(1):\n  on 10+: add 1 to coins",
+        'amend move "Trial": replace let best = roll basic(2)',
+    )
+    assert "best roll yet" not in told(handout, body)
+    assert "If there is no best roll yet, have everyone make" in told(handout, body, house=house)
