@@ -288,6 +288,12 @@ class Survey:
             self._lines[file] = self.book.files[file].text.split("\n")
         return self._lines[file]
 
+    def files_with(self, opening: str) -> set[str]:
+        """The linted files in which some line opens with this pattern, in any case."""
+        # A search for the line break is many times quicker than one for `^`.
+        pattern = re.compile(rf"\n[^\S\n]*{opening}", re.IGNORECASE)
+        return {name for name in self._own_files if pattern.search(f"\n{self.book.files[name].text}")}
+
     def text(self, span: Span) -> str:
         return self.lines(span.file)[span.line - 1][span.column - 1 : span.end - 1]
 

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
+from movebook.grammar.basics import find_all
 from movebook.grammar.names import fold
 from movebook.grammar.printer import expression_text
 from movebook.interpreter.model import code as c
@@ -14,6 +15,8 @@ from movebook.interpreter.model.types import YES_NO
 from movebook.interpreter.resolve.fitting import condition
 from movebook.interpreter.resolve.names import field_names, is_in_view, on_another_sheet
 from movebook.interpreter.resolve.scope import Resolver, Scope
+
+_GIVES_NAMES = (n.Play, d.Given, d.GivenSheet)
 
 
 def loose_scope(resolver: Resolver, title: n.Name, kind: str, names: Iterable[str]) -> Scope:
@@ -84,13 +87,12 @@ def names_given(example: d.Example) -> Iterator[str]:
             yield _path(line.actor)[0]
         if isinstance(line, d.GivenSheet):
             yield line.name
-        for node in n.walk(line) if isinstance(line, n.Play | d.Given | d.GivenSheet) else ():
+        for node in find_all(line, (d.Assignment, n.Binding)) if isinstance(line, _GIVES_NAMES) else ():
             if isinstance(node, d.Assignment):
                 path = _path(node.target)
                 yield from (*path[:-3], path[-2]) if isinstance(node.target, n.WithSheet) else path[:-1]
-            if isinstance(node, d.Assignment | n.Binding):
-                values = node.value.items if isinstance(node.value, n.ListOf) else (node.value,)
-                yield from (_path(value)[0] for value in values if isinstance(value, n.Name | n.Literal))
+            values = node.value.items if isinstance(node.value, n.ListOf) else (node.value,)
+            yield from (_path(value)[0] for value in values if isinstance(value, n.Name | n.Literal))
 
 
 def _answer(scope: Scope, node: n.Expression) -> c.Expression:

@@ -9,7 +9,6 @@ from movebook.grammar import nodes as n
 from movebook.grammar.basics import range_text
 from movebook.grammar.names import fold, suggest
 from movebook.interpreter.check import numbers as ns
-from movebook.interpreter.check.bounds import Bounds
 from movebook.interpreter.check.conditions import Conditions
 from movebook.interpreter.check.outline import Place, find_in
 from movebook.interpreter.check.survey import Finding, Survey, rows_of
@@ -28,7 +27,7 @@ def _tables(survey: Survey) -> Iterator[tuple[list[c.Selector], Place]]:
 
 def row_gap(survey: Survey) -> Iterator[Finding]:
     """Finds totals that a table's dice can come to, and that no row has."""
-    bounds = Bounds(survey, overestimate=False)
+    bounds = Conditions.of(survey, overestimate=False).bounds
     for ranges, place in _tables(survey):
         for roll, made in place.roll.rolls:
             # A misread `d66` leaves gaps, and has a warning of its own.

@@ -1,21 +1,18 @@
 """The warning about a title that nothing has, where that is no error."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 
 from movebook.grammar import declarations as d
 from movebook.grammar import nodes as n
-from movebook.grammar.basics import find_all, walk
 from movebook.grammar.names import fold, nearest, suggest, title_key
+from movebook.interpreter.check.outline import find_in
 from movebook.interpreter.check.survey import Finding, Survey
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model import ready_mades
 from movebook.interpreter.model.program import Expect, Kind, Unit
-from movebook.interpreter.model.types import Type
 
-_FOR_SEVERAL_GAMES = re.compile(r"^[^\S\n]*extends\b.*\bby\s+default\b", re.IGNORECASE | re.MULTILINE)
 # Finding the nearest title reads them all, so it is done only this often.
 MOST_SUGGESTIONS = 50
 _MOST_ENTRIES = 500
@@ -23,7 +20,7 @@ _MATCHES = ("is", "in")
 
 
 def unknown_title(survey: Survey) -> Iterator[Finding]:
-    shared = {f.name for f in survey.book.files.values() if f.is_root and _FOR_SEVERAL_GAMES.search(f.text)}
+    shared = survey.files_with(r"extends\b.*\bby\s+default\b")
     yield from _in_tests(survey, shared)
     yield from _in_headings(survey, shared)
     yield from _in_entries(survey)
@@ -35,7 +32,7 @@ def _in_entries(survey: Survey) -> Iterator[Finding]:
     if not any(kind.ready_mades for kind in kinds):
         return
     for unit in map(survey.units.__getitem__, sorted(survey.analysis.adders)):
-        for node in find_all(unit.body, (c.AddEntry, c.SheetNamed), (Type,)):
+        for node in find_in(unit.body, c.AddEntry, c.SheetNamed):
             held, given = _kinds_copied(survey, node), node.value if isinstance(node, c.AddEntry) else node.name
             for name in _texts_for(survey, given, unit) if held else ():
                 text = str(name.value)
@@ -66,7 +63,7 @@ def _texts_for(survey: Survey, node: c.Expression, unit: Unit) -> list[c.Const]:
     found = [_followed(survey, node, unit)]
     if isinstance(node, c.Local) and node.slot in unit.parameters:
         callers = tuple(each.body for each in survey.units if unit.id in each.links and survey.concerns(each))
-        calls = (each for each in find_all(callers, (c.Call,), (Type,)) if each.unit == unit.id)
+        calls = (each for each in find_in(callers, c.Call) if each.unit == unit.id)
         found = [call.arguments[unit.parameters.index(node.slot)] for call in calls]
     return [each for each in found if isinstance(each, c.Const) and type(each.value) is str]
 
@@ -99,11 +96,13 @@ def _after_any_of(rule: d.Rule) -> list[tuple[n.Name, ...]]:
 def _in_tests(survey: Survey, shared: set[str]) -> Iterator[Finding]:
     """Quoted text that is compared with `this move` or with `lasting`, and is no title that they can hold."""
     book, tries = survey.book, count()
+    if not (compared := list(compared_texts(survey, partial(_sort_of_title, survey)))):
+        return
     titles = {
         "move": {fold(name): name for name in book.names("move")},
         "lasting rule": {fold(rule.name.text): rule.name.text for rule in book.all(d.Rule) if rule.lasting},
     }
-    for sort, node in compared_texts(survey, partial(_sort_of_title, survey)):
+    for sort, node in compared:
         text, known = str(node.value), titles[sort]
         if not text or fold(text) in known or not survey.is_own(node.span):
             continue
@@ -120,8 +119,8 @@ def compared_texts(survey: Survey, sort_of: Callable[[c.Expression], str]) -> It
     """Each quoted text that is compared with something that `sort_of` has a word for, after that word."""
     tests = [(node, each.unit) for each in survey.error_free for node, _ in each.operations if node.name in _MATCHES]
     for example in survey.program.examples:
-        nodes = walk(tuple(step.condition for step in example.steps if isinstance(step, Expect)))
-        tests += [(node, survey.units[example.unit]) for node in nodes if isinstance(node, c.Operation)]
+        nodes = find_in(tuple(step.condition for step in example.steps if isinstance(step, Expect)), c.Operation)
+        tests += [(node, survey.units[example.unit]) for node in nodes]
     seen = set()
     for node, unit in tests:
         if node.name in _MATCHES:

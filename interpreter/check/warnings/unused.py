@@ -1,6 +1,5 @@
 """Warnings about what is written and never used, or never run."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -22,7 +21,7 @@ from movebook.interpreter.model.types import sheet_of
 
 # ------------------------------------------------------------ unused
 
-_NAMES_ITSELF = re.compile(r"^[^\S\n]*ruleset\b", re.IGNORECASE | re.MULTILINE)
+_NAMES_ITSELF = r"ruleset\b"
 
 
 def unused(survey: Survey) -> Iterator[Finding]:
@@ -36,7 +35,7 @@ def unused(survey: Survey) -> Iterator[Finding]:
             name = each.name.text
             yield _unused_finding(each.name, f"Nothing chooses from the list `{name}`.", f"Add `choose 1 from {name}`")
     # The phrases of a named ruleset are its vocabulary, even if it builds on another.
-    is_named = any(file.is_root and _NAMES_ITSELF.search(file.text) for file in book.files.values())
+    is_named = bool(survey.files_with(_NAMES_ITSELF))
     shadowing = {phrase.name.span for phrase, _ in idle_shadows(survey)}
     for line in (*book.all(d.Procedure), *book.definitions["value"].values()):
         if not survey.is_own(line.name.span):
@@ -70,8 +69,7 @@ def _unused_finding(name: n.Name, message: str, use: str) -> Finding:
 def _is_for_others(survey: Survey) -> bool:
     """Whether other files are meant to build on it: it is a named game, or it has no moves or rules of its own."""
     book = survey.book
-    own = [file for file in book.files.values() if file.is_root]
-    if any(not file.builds_on and _NAMES_ITSELF.search(file.text) for file in own):
+    if any(not book.files[name].builds_on for name in survey.files_with(_NAMES_ITSELF)):
         return True
     changes = (spans for (sort, _), spans in book.changes.items() if sort in ("move", "roll"))
     spans = (line.span for sort in ("move", "rule") for line in book.definitions[sort].values())
@@ -80,7 +78,7 @@ def _is_for_others(survey: Survey) -> bool:
 
 def _questions(survey: Survey, named: Callable[[], set[str]]) -> Iterator[Finding]:
     book, asks, needed = survey.book, {}, set()
-    for each in inputs([outline.unit for outline in survey.concerned if outline.unit.sort != "value"]):
+    for each in inputs([each.unit for each in survey.concerned if each.unit.asks and each.unit.sort != "value"]):
         if (ask := each.ask) and survey.is_own(ask.span):
             asks[ask.span] = ask
             is_shown = "text" in (ask.shape.type.form, ask.shape.type.element.form)
