@@ -32,6 +32,7 @@ from movebook.grammar.phrases import OPENS_PHRASE, Phrasebook, Preface, headings
 from movebook.grammar.readings import ParseError, Reader
 
 _OPENS_PREFACE = re.compile(rf"\bextends\b|\b{OPENS_PHRASE}", re.IGNORECASE)
+_WORD = re.compile(r"\w+")
 _SLOT = re.compile(r"\(\s*\w+\s*\)")
 _OTHER_WORD = re.compile(r"/\w+")
 
@@ -117,6 +118,10 @@ class Parser:
         """A finding, if this is a phrase whose uses would be read as a statement of the language."""
         new = declaration[1] if isinstance(declaration, Replace | Private) else declaration
         if not (isinstance(new, Procedure) and is_phrase(new.name.key)):
+            return
+        # Of the first release's statements, only a pick can open with a name.
+        words = _WORD.findall(new.name.key)[1:]
+        if words[0] not in self.keywords and "chooses" not in words and "offers" not in words:
             return
         for filler in ("1", "x", '"x"'):
             use = _OTHER_WORD.sub("", _SLOT.sub(f" {filler} ", new.name.text))

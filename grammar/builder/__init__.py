@@ -36,6 +36,10 @@ _PLAIN_RULES: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(["names", "parameters", "word_line", "selectors", "with", "viewers", "values", "targets"], tuple),
     **dict.fromkeys(["optional", "any_of", "or_new", "starting"], lambda parts: True),
     **dict.fromkeys(["by_default", "default", "lasting", "only", "new", "together"], lambda parts: True),
+}
+# These are given their children just as the parser has them.
+_RAW_RULES: dict[str, callbacks.Callback] = {
+    **dict.fromkeys(_KEYWORD_RULES, keywords),
     **dict.fromkeys(["body", "indented"], statements.block),
 }
 _RULES: dict[str, Build] = {
@@ -68,9 +72,9 @@ class Builder:
         if name in _ONE_PART or (rule.options.expand1 and not rule.alias and len(rule.expansion) == 1):
             return callbacks.only_part(rule)
         if callbacks.is_run(name):
-            return callbacks.spliced(rule)
-        if name in _KEYWORD_RULES:
-            return keywords
+            return callbacks.run(rule)
+        if name in _RAW_RULES:
+            return _RAW_RULES[name]
         if name in _PLAIN_RULES:
             return callbacks.without_span(rule, _PLAIN_RULES[name])
         return callbacks.with_span(rule, self._rules[name])

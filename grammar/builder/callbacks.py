@@ -23,7 +23,7 @@ _LEFT_OUT = -1
 
 def with_span(rule: Rule, build: Build) -> Callback:
     """The span runs from the first child that has one, to the last that is on the same line."""
-    splice, parts = spliced(rule) if _has_run(rule) else None, _parts(rule)
+    splice, parts = _spliced(rule) if _has_run(rule) else None, _parts(rule)
 
     def callback(children: list[Any]) -> object:
         if splice:
@@ -45,7 +45,7 @@ def with_span(rule: Rule, build: Build) -> Callback:
 
 def without_span(rule: Rule, build: Callable[[Sequence[Any]], object]) -> Callback:
     if _has_run(rule):
-        splice = spliced(rule)
+        splice = _spliced(rule)
         return lambda children: build(_sifted(splice(children)))
     parts = _parts(rule)
     return lambda children: build(parts([*children, None]))
@@ -56,12 +56,21 @@ def only_part(rule: Rule) -> Callback | None:
     return itemgetter(_kept_places(rule)[0]) if len(rule.expansion) > 1 else None
 
 
-def spliced(rule: Rule) -> Callback:
-    """Gives the children with those of each run in its place. This is also what a run itself is built by."""
-    places = _places(rule)
-    if not _has_run(rule) and _LEFT_OUT not in places:
-        return list
-    steps = [(place, place != _LEFT_OUT and is_run(rule.expansion[place].name)) for place in places]
+def run(rule: Rule) -> Callback:
+    """A run is a list of children, keywords and all."""
+    is_simple = _LEFT_OUT not in _places(rule) and not any(is_run(symbol.name) for symbol in rule.expansion[1:])
+    return _spliced(rule) if not is_simple else _longer if _has_run(rule) else list
+
+
+def _longer(children: list[Any]) -> list[Any]:
+    run: list[Any] = children.pop(0)
+    run += children
+    return run
+
+
+def _spliced(rule: Rule) -> Callback:
+    """Gives the children with those of each run in its place."""
+    steps = [(place, place != _LEFT_OUT and is_run(rule.expansion[place].name)) for place in _places(rule)]
 
     def splice(children: list[Any]) -> list[Any]:
         children.append(None)

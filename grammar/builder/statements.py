@@ -1,7 +1,6 @@
 """Builds the declarations and statements whose parts do not simply fill the fields of a node."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 from itertools import product
 from typing import Any
@@ -81,8 +80,12 @@ def _uses(span: Span, times: n.Literal, period: n.Name | None = None) -> n.Uses:
     return n.Uses(span, int(times.value), period)
 
 
-def block(lines: Sequence[Any]) -> tuple[Any, ...]:
-    """Joins each `else` to its `if`, and adjacent `>` lines into paragraphs."""
+def block(children: list[Any]) -> tuple[Any, ...]:
+    """Joins each `else` to its `if`, and adjacent `>` lines into paragraphs.
+
+    The children are one line, or else end in a run of lines and a DEDENT.
+    """
+    lines = children if len(children) == 1 else children[-2]
     if type(lines[0]) is not n.Branch and (len(lines) == 1 or _JOINING.isdisjoint(map(type, lines[1:]))):
         return tuple(lines)
     runs: list[list[Any]] = []

@@ -20,6 +20,7 @@ from movebook.interpreter.model.program import Band, Scoring
 from movebook.interpreter.model.types import Type
 
 _YES_OR_NO = ns.between(0, 1)
+_MAY_NOT_RUN = (c.ForEach, c.Repeat, c.Each, c.Where, c.Let, c.Toggle)
 _UNREPEATABLE = (c.Throw, c.Call, c.Roll, c.Play)
 _MIRRORED = {"is": "is", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -99,9 +100,9 @@ class Conditions:
         return not self.overestimate or (place.roll.certain and not self.survey.outcome_may_change(place.unit.id))
 
     def _in_band(self, key: str, place: Place, only: bool = False) -> Claim:
-        if (place.roll, key, only) not in self._in_bands:
-            self._in_bands[place.roll, key, only] = self._band_claim(key, place, only)
-        return self._in_bands[place.roll, key, only]
+        if (claim := self._in_bands.get((place.roll, key, only))) is None:
+            claim = self._in_bands[place.roll, key, only] = self._band_claim(key, place, only)
+        return claim
 
     def _band_claim(self, key: str, place: Place, only: bool) -> Claim:
         bands = self.bands(place)
@@ -138,8 +139,8 @@ class Conditions:
     def _selected(self, selector: c.Selector, place: Place, only: bool) -> Claim:
         if selector.band:
             return self._in_band(selector.band, place, only)
-        narrowest = _unknown((place.roll, selector.span)) if only and self.overestimate else True
-        return all_of(self._in_range(selector, place), narrowest)
+        claim = self._in_range(selector, place)
+        return all_of(claim, _unknown((place.roll, selector.span))) if only and self.overestimate else claim
 
     # ------------------------------------------------------------ conditions
 
@@ -158,7 +159,7 @@ class Conditions:
                 claim = self.matched(test, place)
             elif isinstance(test, c.Option):
                 claim = _unknown(id(test)) if self.overestimate else self.picked(test)
-            elif isinstance(test, c.ForEach | c.Repeat | c.Each | c.Where | c.Let | c.Toggle):
+            elif isinstance(test, _MAY_NOT_RUN):
                 claim = _unknown(id(test))
             else:
                 claim = self.holds(test, place)

@@ -32,8 +32,6 @@ Claim: TypeAlias = Within | Joined | bool
 
 
 def _joined(needs_all: bool, claims: Sequence[Claim]) -> Claim:
-    if len(claims) == 1:
-        return claims[0]
     parts: list[Claim] = []
     for claim in claims:
         if type(claim) is not bool:
@@ -44,11 +42,11 @@ def _joined(needs_all: bool, claims: Sequence[Claim]) -> Claim:
 
 
 def all_of(*claims: Claim) -> Claim:
-    return _joined(True, claims)
+    return claims[0] if len(claims) == 1 else _joined(True, claims)
 
 
 def any_of(*claims: Claim) -> Claim:
-    return _joined(False, claims)
+    return claims[0] if len(claims) == 1 else _joined(False, claims)
 
 
 def negated(claim: Claim) -> Claim:

@@ -47,7 +47,7 @@ def is_plain(band: Band) -> bool:
 
 def counted_as(bands: dict[str, Band]) -> Numbers:
     """The ranges that a roll may be put in by a band that wins, whatever its total."""
-    return range_of(*(bands[band.beside] for band in bands.values() if band.beside))
+    return range_of(*[bands[band.beside] for band in bands.values() if band.beside])
 
 
 def exactly(*numbers: float) -> Numbers:
@@ -113,6 +113,8 @@ def _by_ends(first: Numbers, second: Numbers, combine: Callable[[float, float], 
     """For an operation that never falls when either side rises."""
     if len(first) == 1 == len(second):
         return (_in_bounds(combine(first[0][0], second[0][0]), combine(first[0][1], second[0][1])),)
+    if not (first and second):
+        return NOTHING
     if len(first) * len(second) > _MOST_PAIRS:
         first, second = hull(first), hull(second)
     return _merged(_in_bounds(combine(a, c), combine(b, d)) for a, b in first for c, d in second)

@@ -151,11 +151,11 @@ class Outline:
                 walk_over(self, part)
 
     def _under(self, test: Any, node: Any, holds: bool = True, repeats: bool = False) -> None:
-        outer = self._guard
         if node:
+            outer = self._guard
             self._enter(test, holds, repeats)
             self._visit(node)
-        self._guard = outer
+            self._guard = outer
 
     def _test(self, owner: Any, earlier: tuple[c.Branch, ...] = ()) -> None:
         if owner.condition:
@@ -205,7 +205,7 @@ class Outline:
         self.throws.append(node)
 
     def _roll(self, node: c.Roll) -> None:
-        self._parts((node.actor, node.arguments))
+        self._parts((node.actor, *node.arguments))
         self.rolls.append((node, self._here()))
 
     def _call(self, node: c.Call | c.Play) -> None:

@@ -367,7 +367,7 @@ def _is_percentile(roll: c.Roll | c.Block | None) -> bool:
 
 def _selector(scope: Scope, node: n.Name | n.Range, roll: RollView) -> c.Selector:
     if isinstance(node, n.Range):
-        if (node.low, node.high, node.span.end - node.span.column) == (0, 0, 2) and _is_percentile(roll.line):
+        if node.low == node.high == 0 and node.span.end - node.span.column == 2 and _is_percentile(roll.line):
             return c.Selector(node.span, None, 100, 100)
         return c.Selector(node.span, None, node.low, node.high)
     help = "" if roll.bands else "Plain dice have no named bands. Write a range, such as `7-9` or `10+`."

@@ -232,8 +232,10 @@ class Scope:
     def find(self, shape: type[_Definition], name: n.Name, help: str = "") -> _Definition | None:
         """The top-level definition that a name refers to. Reports it if there is none."""
         book = self.resolver.book
-        move = book.move_titled(name.key) if shape is d.Move else None
-        if found := book.find(shape, move.name.key if move else name.key):
+        found = book.find(shape, name.key)
+        if not found and shape is d.Move and (move := book.move_titled(name.key)):
+            found = book.find(shape, move.name.key)
+        if found:
             self.refer(name.span, found.name.span)
         else:
             self.unknown(SORTS[shape], name, book.names(SORTS[shape], name.span.file), help)

@@ -38,7 +38,7 @@ def test_the_builder_has_a_function_only_for_rules_of_the_grammar(parser):
     """Making the parser fails if one is missing. This finds those that are left over."""
     names = {str(rule.alias or rule.options.template_source or rule.origin.name) for rule in parser._lark.rules}
     built = {*builder.Builder(parser.expression)._rules, *builder._PLAIN_RULES, *builder._ONE_PART}
-    built.update(builder._KEYWORD_RULES)
+    built.update(builder._RAW_RULES)
     assert built - names <= builder.NODES.keys()
 
 

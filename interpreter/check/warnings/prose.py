@@ -47,6 +47,7 @@ _CHANGE = re.compile(
     rf"{_OPENING}(?P<found>(?P<verb>add \d+ to|subtract \d+ from) (?:your )?(?P<field>\w+))(?=[*_]*(?:\.|$))",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _LIST = re.compile(
     r"\b(?P<found>(?:choose|pick) (?P<count>(?:up to )?(?:\d+|one|two|three)))[*_]*:[*_]*$", re.IGNORECASE
 )
@@ -97,7 +98,7 @@ def _rules_in_text(conditions: Conditions, outline: Outline) -> Verdicts:
                 or _change(survey, outline, line)
                 or _phrase(survey, outline, line),
             )
-            is_other_roll = is_other_roll or bool(not finding and _OTHER_ROLL.search(survey.text(line)))
+            is_other_roll = is_other_roll or bool(following and not finding and _OTHER_ROLL.search(survey.text(line)))
     for choice, place in outline.lists:
         for line in (option.text.span for option in choice.options if survey.is_own(option.span)):
             yield line, _result(conditions, line, place, None)
@@ -120,7 +121,7 @@ def _at_match(message: str, line: Span, match: re.Match[str], help: str) -> Find
 
 
 def _roll(survey: Survey, outline: Outline, line: Span, in_trigger: bool) -> Finding | None:
-    if outline.unit.sort != "move" or outline.rolls or outline.first:
+    if outline.unit.sort != "move" or outline.rolls or outline.first or "roll" not in survey.text(line).lower():
         return None
     for match in _ROLL.finditer(survey.text(line)):
         key = fold(match["name"] or match["added"] or "")
@@ -194,7 +195,9 @@ def _list(survey: Survey, line: Span, following: Span | None) -> Finding | None:
 
 def _change(survey: Survey, outline: Outline, line: Span) -> Finding | None:
     # The text may describe what a procedure does.
-    match = None if outline.calls else _CHANGE.search(survey.text(line))
+    text = survey.text(line)
+    # The pattern is slow, and most text has no number in it.
+    match = _CHANGE.search(text) if not outline.calls and _DIGIT.search(text) else None
     if not match or (key := fold(match["field"])) not in survey.program.kinds[outline.unit.kind].fields:
         return None
     # Or what another line does.
