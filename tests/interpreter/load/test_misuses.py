@@ -47,6 +47,8 @@ MISUSES = {
     'ability "Elf": > Tall.\nmove "A": > {abilities.text}': "Name the sheet and the group",
     'ability "Aura": rule before roll basic for every character for those who face it: mark xp': "Leave out `every`",
     "to keep watch: stop": "the language's own `keep`",
+    "to ally chooses (some) from gifts: stop": "never as this phrase",
+    "to ally offers (some) from gifts as deal: stop": "never as this phrase",
     "to roll damage: stop": "the language's own `roll`",
     "to give (what) to (whom): stop": "the language's own `give`",
     "to (who) falls: stop": "starts with its verb",
