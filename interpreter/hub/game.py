@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from movebook.grammar import declarations as d
 from movebook.grammar.basics import find_all, walk
@@ -42,6 +42,7 @@ class Game:
         # Finding them takes as long as loading the rules, so the earlier version's serve until each is checked.
         self._unchecked: dict[str, list[Start]] = earlier._unchecked | earlier._starts if earlier else {}
         self.may_roll_again = cache(self._may_roll_again)
+        self._moves_with = lru_cache(maxsize=256)(self._moves_for)
         self._needs_actor: dict[str, bool] = {}
 
     def label(self, name: str) -> str:
@@ -129,8 +130,10 @@ class Game:
         return [key for key, unit in self.units.items() if (unit.role or unit.is_table) and not self.needs_actor(key)]
 
     def moves_of(self, sheet: Sheet, is_gm: bool) -> list[str]:
-        has = held(self.program, sheet)
-        own = (unit for unit in self.units.values() if unit.kind == sheet.kind and unit.ability in (None, *has))
+        return self._moves_with(sheet.kind, held(self.program, sheet), is_gm)
+
+    def _moves_for(self, kind: str, has: frozenset[str], is_gm: bool) -> list[str]:
+        own = (unit for unit in self.units.values() if unit.kind == kind and (not unit.ability or unit.ability in has))
         return [unit.key for unit in own if not unit.role or (is_gm and self.needs_actor(unit.key))]
 
     def starts(self, move: str) -> list[Start]:

@@ -1,78 +1,86 @@
-"""Keeps each sheet's layout for as long as nothing that it shows has changed, and shares it among viewers."""
+"""Keeps the layout of each sheet, and of each part of one, for as long as nothing that it shows has changed.
 
-from collections import defaultdict
-from collections.abc import Hashable
+Viewers share it if they read the sheet alike, may do the same with it, and know of the same sheets for it to name.
+"""
 
-from movebook.grammar.basics import walk
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.offers import Rights
+from movebook.interpreter.hub.screens.fields import Parts
 from movebook.interpreter.hub.screens.sheets import Layout
 from movebook.interpreter.hub.viewer import Viewer
-from movebook.interpreter.model import code as c
 from movebook.interpreter.model.program import Kind, Program
-from movebook.interpreter.model.reach import reach
-from movebook.interpreter.model.state import Sheet
 from movebook.interpreter.model.values import Ref
-from movebook.interpreter.service.moment import Moment, Part
-from movebook.interpreter.service.sheets import Sheet as ShownSheet
+from movebook.interpreter.run.sight_lines import shape_of
+from movebook.interpreter.service.moment import Moment
+from movebook.interpreter.service.sheets import Sheet, SheetReader
 
-_LEADS_ELSEWHERE = (c.Every, c.The, c.SheetNamed, c.Tie)
+_Kept = TypeVar("_Kept")
+
+
+class _Lately(Generic[_Kept]):
+    """Forgets whatever was not wanted while the last state stood."""
+
+    def __init__(self) -> None:
+        self._now: dict[Hashable, _Kept] = {}
+        self._before: dict[Hashable, _Kept] = {}
+
+    def get(self, key: Hashable, make: Callable[[], _Kept]) -> _Kept:
+        if key not in self._now:
+            self._now[key] = self._before[key] if key in self._before else make()
+        return self._now[key]
+
+    def go_on(self) -> None:
+        self._now, self._before = {}, self._now
 
 
 class Layouts:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._named = {key: _kinds_named_by(game.program, kind) for key, kind in game.program.kinds.items()}
-        self._stands_alone = {
-            key: not self._named[key] and _stands_alone(game.program, kind) for key, kind in game.program.kinds.items()
-        }
+        families = {key: _with_entries(game.program, kind) for key, kind in game.program.kinds.items()}
+        self._named = {key: _kinds_named_by(kinds) for key, kinds in families.items()}
+        self._fickle = {key for key, kinds in families.items() if _hides_by_others(game.program, kinds)}
         self._state: object = None
-        # Each layout with all that it was made from; and for the present state, the same by what a viewer cannot see.
-        self._kept: dict[Hashable, tuple[object, Layout]] = {}
-        self._sources: dict[frozenset[Part], dict[Ref, object]] = {}
-        self._used: set[Hashable] = set()
-        # Each sheet as it has been read in the present state, which is the same whatever a viewer may do with it.
-        self._read: dict[tuple[Ref, frozenset[Part]], ShownSheet] = {}
+        self._layouts: _Lately[tuple[Sheet, Layout]] = _Lately()
+        self._parts: _Lately[Parts] = _Lately()
+        # In the present state: what each viewer has, and what each reader knows for a sheet of each kind to name.
+        self._shown: dict[Viewer, list[Layout]] = {}
+        self._names: dict[tuple[SheetReader, str], str] = {}
+        self._states_seen = 0
 
     def of(self, moment: Moment, viewer: Viewer) -> list[Layout]:
         """Of each sheet that the viewer can see."""
         if moment.state is not self._state:
-            self._kept = {key: kept for key, kept in self._kept.items() if key in self._used}
-            self._state, self._sources, self._used, self._read = moment.state, {}, set(), {}
-        hidden, found = moment.hidden_from(viewer.key), []
-        if hidden not in self._sources:
-            self._sources[hidden] = self._sources_for(moment, viewer)
-        for ref, source in self._sources[hidden].items():
-            rights: Rights = "gm" if viewer.is_gm else "plays" if viewer.acts_as(ref.path[0]) else "looks"
-            # What is hidden on other sheets makes no difference to one that stands alone.
-            own = frozenset(part for part in hidden if part[0].path[0] == ref.path[0])
-            key = ref, rights, own if self._stands_alone[moment.kinds[ref.path[0]]] else hidden
-            if key not in self._used and (key not in self._kept or self._kept[key][0] != source):
-                reader = moment.reader(viewer.key)
-                sheet = self._read[ref, hidden] = self._read.get((ref, hidden)) or reader.sheet(ref)
-                self._kept[key] = source, Layout(self._game, reader, ref, sheet, rights)
-            self._used.add(key)
-            found.append(self._kept[key][1])
-        return found
+            self._state, self._shown, self._names = moment.state, {}, {}
+            self._states_seen += 1
+            self._layouts.go_on()
+            self._parts.go_on()
+        if viewer not in self._shown:
+            reader = moment.reader(viewer.key)
+            refs = (ref for name in moment.kinds if (ref := Ref((name,))) in reader.machine.world.sheets)
+            self._shown[viewer] = [self._layout(reader, ref, viewer) for ref in refs]
+        return self._shown[viewer]
 
-    def _sources_for(self, moment: Moment, viewer: Viewer) -> dict[Ref, object]:
-        reader = moment.reader(viewer.key)
-        sheets = reader.machine.world.sheets.values()
-        parts: dict[str, list[object]] = defaultdict(list)
-        for sheet in sheets:
-            parts[sheet.ref.path[0]].append(sheet)
-        for part, only in moment.secrets.items():
-            parts[part[0].path[0]].append((part, only))
+    def _layout(self, reader: SheetReader, ref: Ref, viewer: Viewer) -> Layout:
+        rights: Rights = "gm" if viewer.is_gm else "plays" if viewer.acts_as(ref.path[0]) else "looks"
+        sheet, kind = reader.sheet(ref), reader.machine.world[ref].kind
+        key = ref, rights, self._names_for(reader, kind), viewer.is_gm and kind in self._fickle and self._states_seen
+        parts = self._parts.get(key, dict)
+        # The reading is kept with its layout, so that no other gets its id.
+        return self._layouts.get(
+            (key, id(sheet)), lambda: (sheet, Layout(self._game, reader, ref, sheet, rights, parts))
+        )[1]
 
-        def from_others(sheet: Sheet) -> object:
-            kinds = self._named[sheet.kind]
-            named = (each for each in sheets if each.kind in kinds or "" in kinds) if kinds else ()
-            names = [(each.name, self._game.is_an_extra(each)) for each in named]
-            family = [each for each in parts[sheet.ref.path[0]] if isinstance(each, Sheet)]
-            return [reader.worked_out(each.ref) for each in family], reader.ranges(sheet.ref), names
-
-        roots = (sheet for sheet in sheets if len(sheet.ref.path) == 1)
-        return {s.ref: (parts[s.ref.path[0]], self._stands_alone[s.kind] or from_others(s)) for s in roots}
+    def _names_for(self, reader: SheetReader, kind: str) -> str:
+        """As one text, which is quick to compare however many there are."""
+        if (reader, kind) not in self._names:
+            kinds, sheets = self._named[kind], reader.machine.world.sheets.values()
+            named = (each for each in sheets if each.kind in kinds or ("" in kinds and not each.ref.owner))
+            names = [(each.kind, each.name, self._game.is_an_extra(each)) for each in named] if kinds else []
+            self._names[reader, kind] = repr(names)
+        return self._names[reader, kind]
 
 
 def _with_entries(program: Program, kind: Kind) -> list[Kind]:
@@ -83,20 +91,13 @@ def _with_entries(program: Program, kind: Kind) -> list[Kind]:
     return found
 
 
-def _kinds_named_by(program: Program, kind: Kind) -> set[str]:
-    """The kinds that its fields, or those of its entries, can refer to. "" stands for any."""
-    kinds = _with_entries(program, kind)
+def _kinds_named_by(kinds: list[Kind]) -> set[str]:
+    """The kinds that their fields can refer to. "" stands for any."""
     types = (field.shape.type for each in kinds for field in each.fields.values())
     return {type.name for type in types if type.form == "sheet"} | {each.for_each for each in kinds if each.for_each}
 
 
-def _stands_alone(program: Program, kind: Kind) -> bool:
-    """Whether nothing that is worked out on it can read another sheet."""
-    kinds = _with_entries(program, kind)
-    bounds = tuple((field.shape.low, field.shape.high) for each in kinds for field in each.fields.values())
-    starts = [number for each in kinds for number in each.derived.values()]
-    starts += [node.unit for node in walk(bounds) if isinstance(node, c.Call | c.Shared)]
-    units = {unit for number in starts for unit in reach(program, program.units[number])}
-    nodes = walk((bounds, *(unit.body for unit in units)))
-    is_from_others = any(unit.holder in ("the", "any") for unit in units)
-    return not is_from_others and not any(isinstance(n, _LEADS_ELSEWHERE) for n in nodes)
+def _hides_by_others(program: Program, kinds: list[Kind]) -> bool:
+    """Whether a change to another sheet may decide if the GM has a switch that reveals something."""
+    lines = ((kind, program.units[number]) for kind in kinds for number in kind.secrets.values())
+    return not all(shape_of(*line).has_own_condition for line in lines)

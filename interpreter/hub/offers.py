@@ -1,6 +1,7 @@
 """The changes that a sheet's layout offers to one viewer. A page can ask for no others."""
 
 import json
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from movebook.interpreter.hub.messages import Json
@@ -23,6 +24,7 @@ class Offer(NamedTuple):
     title: str = ""
 
 
+@lru_cache(maxsize=4096)
 def id_of(ref: Ref, *more: str) -> str:
     return json.dumps([*ref.path, *more], ensure_ascii=False, separators=(",", ":"))
 
@@ -31,6 +33,7 @@ class Offers(dict[tuple[str, str], Offer]):
     """By the method that asks for each, and its id."""
 
     def __init__(self, rights: Rights) -> None:
+        self.rights = rights
         self.is_gm, self.can_edit = rights == "gm", rights != "looks"
 
     def make(self, method: str, id: str, offer: Offer) -> str | None:

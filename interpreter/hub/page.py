@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from movebook.grammar import limits
+from movebook.interpreter.hub.edits import edits_between
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.screens.preview import Draft, Form
 from movebook.interpreter.service.moment import Moment
@@ -65,10 +66,21 @@ class Page:
             changed = [item for id, item in items.items() if _differs(sent.get(id), item)]
             rest = {"order": list(items), **whole}
             if changed or self._parts.get(name) != rest:
-                news[name] = rest | {"changed": changed}
+                news[name] = rest | (_in_parts(sent, changed) if name == "sheets" else {"changed": changed})
             self._parts[name], self._items[name] = rest, items
         if news:
             self.send({"push": "view", **news})
+
+
+def _in_parts(sent: dict[object, Json], changed: list[Json]) -> Json:
+    """Sheets are large, and a step changes little of one."""
+    edits = [
+        {"sheet": sheet["id"], "path": path, "value": value}
+        for sheet in changed
+        if sheet["id"] in sent
+        for path, value in edits_between(sent[sheet["id"]], sheet)
+    ]
+    return {"added": [sheet for sheet in changed if sheet["id"] not in sent], "edits": edits}
 
 
 def _differs(old: object, new: object) -> bool:

@@ -21,7 +21,7 @@ from movebook.interpreter.hub.stakes import DraftKey, Stakes
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model.events import EVERYONE
 from movebook.interpreter.model.values import Ref
-from movebook.interpreter.service.moment import Moment
+from movebook.interpreter.service.moment import Moment, SeatAt
 from movebook.interpreter.service.table import Table
 
 _MOST_MISHAPS = 3
@@ -210,7 +210,7 @@ class Room:
 
     def table_for(self, viewer: Viewer) -> Table:
         """All that it gives or raises is fit for them."""
-        return self.table if viewer.is_gm else self.table.seen_by(viewer.key or None)
+        return self.table if viewer.is_gm else SeatAt(self.moment, self.table, viewer.key or None)
 
     def layouts(self, viewer: Viewer) -> list[Layout]:
         return self._layouts.of(self.moment, viewer)

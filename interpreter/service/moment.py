@@ -11,13 +11,17 @@ from typing import NamedTuple
 from movebook.grammar import limits
 from movebook.grammar.diagnostic import MovebookError
 from movebook.grammar.names import fold
-from movebook.interpreter.model.events import Viewers, is_among
+from movebook.interpreter.model.events import EVERYONE, Viewers, is_among
+from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Ref
 from movebook.interpreter.run.request import Command
 from movebook.interpreter.run.token import from_token
 from movebook.interpreter.run.transaction import read_only_machine
 from movebook.interpreter.run.visibility import Sight
 from movebook.interpreter.service.pending import MovesInPlay, Waiting
+from movebook.interpreter.service.rereading import Readings, Rereader
+from movebook.interpreter.service.results import Needs, Result
+from movebook.interpreter.service.seat import Seat
 from movebook.interpreter.service.sheets import SheetReader
 from movebook.interpreter.service.table import Table
 from movebook.interpreter.store.header import named_rules
@@ -43,6 +47,7 @@ class Moment:
     # The kind of each sheet, by its folded name.
     kinds: dict[str, str]
     _hidden: dict[str | None, frozenset[Part]]
+    _readings: Readings
 
     def __init__(self, table: Table, earlier: "Moment | None" = None) -> None:
         self._reading = reading = table._read()
@@ -58,13 +63,15 @@ class Moment:
         self.latest, self.has_older = self.records[:_RECENT], len(self.records) > _RECENT
         self._readers: dict[frozenset[Part], SheetReader] = {}
         if earlier and earlier._reading.version is reading.version:
-            self._readers = earlier._readers
+            self._readers, self._readings = earlier._readers, earlier._readings
             self.secrets, self.kinds, self._hidden = earlier.secrets, earlier.kinds, earlier._hidden
             self._sight: Sight = earlier._sight
         else:
             self._sight = Sight(read_only_machine(self.program, self.state))
             self.secrets, self._hidden = self._secrets(), {}
             self.kinds = {sheet.ref.path[0]: sheet.kind for sheet in self.state if len(sheet.ref.path) == 1}
+            readings = earlier._readings if earlier and earlier.program is self.program else {}
+            self._readings = {ref: its for ref, its in readings.items() if ref in self._sight.machine.world.sheets}
 
     def _recent(self, earlier: "Moment | None") -> list[Record]:
         """The latest steps that stand, and one more."""
@@ -129,10 +136,26 @@ class Moment:
         """The sheets as a role or a sheet knows them. Viewers who know the same share one."""
         hidden = self.hidden_from(viewer)
         if hidden not in self._readers:
-            self._readers[hidden] = SheetReader(
-                self.program, self.state, fold(viewer or "") if hidden else None, self._sight
-            )
+            public = None if hidden == self.hidden_from(EVERYONE) else self.reader(EVERYONE)
+            knower = None if not hidden else fold(viewer or "") if public else EVERYONE
+            self._readers[hidden] = Rereader(self.program, self.state, knower, self._sight, self._readings, public)
         return self._readers[hidden]
+
+
+class SeatAt(Seat):
+    """For a viewer who is shown the sheets by moments, of which this is the latest. Its results have no `sheets`."""
+
+    def __init__(self, moment: Moment, table: Table, viewer: str | None) -> None:
+        self._moment = moment
+        super().__init__(table._file, table._program, viewer)
+
+    def _known(self, state: State) -> State:
+        return self._moment.reader(self._viewer).state if state is self._moment.state else super()._known(state)
+
+    def _seen(self, done: Result | Needs) -> Result | Needs:
+        if isinstance(done, Result):
+            done.sheets.clear()
+        return super()._seen(done)
 
 
 def _command_in(token: str) -> Command | None:

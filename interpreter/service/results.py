@@ -111,16 +111,20 @@ class Result(_Result, _Told):
         viewer = self._narrowed(viewer)
         if not self._program.has_secrets:
             return self._copy(viewer)
-        from movebook.interpreter.service.sheets import SheetReader
-
-        reader, events = SheetReader(self._program, self._state, viewer), seen_by(self._all_events, viewer)
+        events = seen_by(self._all_events, viewer)
         rolls, picks, text = _summary(event for event in events if event.audience is None)
-        refs = {name: ref_named(name) for name in self.sheets}
-        sheets = {name: reader.data(ref) for name, ref in refs.items() if ref in reader.machine.world.sheets}
-        copy = self._copy(viewer, rolls=rolls, picks=picks, text=text, sheets=sheets)
+        copy = self._copy(viewer, rolls=rolls, picks=picks, text=text, sheets=self._sheets_seen_by(viewer))
         if self._is_hidden_from(viewer):
             return copy._copy(viewer, move=capitalised(SOMETHING_HIDDEN), outcome=None, notes=[], sheets={})
         return copy
+
+    def _sheets_seen_by(self, viewer: str) -> dict[str, dict[str, object]]:
+        if not self.sheets:
+            return {}
+        from movebook.interpreter.service.sheets import SheetReader
+
+        reader, refs = SheetReader(self._program, self._state, viewer), {name: ref_named(name) for name in self.sheets}
+        return {name: reader.data(ref) for name, ref in refs.items() if ref in reader.machine.world.sheets}
 
     def to_json(self) -> dict[str, object]:
         rolls, events = [roll._asdict() for roll in self.rolls], [event.to_json() for event in self.events]

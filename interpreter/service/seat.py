@@ -175,7 +175,10 @@ class Seat(Table):
 
     def _with_moves(self, work: Callable[[MovesInPlay], _Done]) -> _Done:
         done: Any = super()._with_moves(work)
-        return done.seen_by(self._viewer) if isinstance(done, Result | Needs) else done  # type: ignore[return-value]
+        return self._seen(done) if isinstance(done, Result | Needs) else done  # type: ignore[return-value]
+
+    def _seen(self, done: Result | Needs) -> Result | Needs:
+        return done.seen_by(self._viewer)
 
     def _wound(self, work: Callable[[Reading], list[Record]]) -> list[Record]:
         """Their changes are in today's names, so what is hidden today is kept back too."""

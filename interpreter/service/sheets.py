@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
+from copy import deepcopy
+from functools import cache, lru_cache
 from itertools import pairwise
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -12,7 +13,6 @@ from movebook.grammar.names import fold
 from movebook.interpreter.model import abilities
 from movebook.interpreter.model import program as p
 from movebook.interpreter.model.change_text import ChangeText, allowances_in, uses_of
-from movebook.interpreter.model.code import Allowance
 from movebook.interpreter.model.events import EVERYONE, Viewers, is_among, seeing_all
 from movebook.interpreter.model.program import Program
 from movebook.interpreter.model.ready_mades import original
@@ -108,26 +108,34 @@ def chosen_sheets(program: Program, state: State, name: str | None, viewer: str 
     return list(map(reader.sheet, refs))
 
 
+class _Described:
+    """What is the same for every reading by one program. Each part is worked out when it is first wanted."""
+
+    def __init__(self, program: Program) -> None:
+        self.kind = cache(lambda key: kind_of(program, program.kinds[key]))
+        self.allowances = lru_cache(256)(lambda kind, held: list(allowances_in(program, kind, held).values()))
+
+
+_described = lru_cache(maxsize=4)(_Described)
+
+
 class SheetReader:
     """For a `viewer`, what is hidden from them is left out, and counts for nothing in a worked-out field."""
 
     def __init__(self, program: Program, state: State, viewer: str | None = None, sight: Sight | None = None) -> None:
         self._sight, self._viewer = sight or Sight(read_only_machine(program, state)), viewer
-        known = state if viewer is None else state_seen_by(self._sight.machine, viewer, self._sight)
+        self.state = known = state if viewer is None else state_seen_by(self._sight.machine, viewer, self._sight)
         self.machine: Machine = read_only_machine(program, known)
-        self._public_data: dict[Ref, dict[str, object]] = {}
         self._worked_out = remembered_for(self.machine, None if known == state else viewer)
-        self._kinds: dict[str, Kind] = {}
-        self._allowances: dict[tuple[str, frozenset[str]], list[Allowance]] = {}
+        self._described = _described(program)
         self._abilities = abilities_of(program)
+        self._everyone: SheetReader | None = None
 
     def data(self, ref: Ref) -> dict[str, Any]:
         return self._seen(ref, sheet_data(self.machine, ref, self._worked_out))
 
-    def worked_out(self, ref: Ref) -> list[Raw]:
-        """The values of its own worked-out fields."""
-        keys = self.machine.world.kind_of(ref).derived
-        return [worked_out(self.machine, ref, key, self._worked_out) for key in keys]
+    def worked_out(self, ref: Ref, key: str) -> Raw:
+        return worked_out(self.machine, ref, key, self._worked_out)
 
     def _seen(self, ref: Ref, data: dict[str, Any]) -> dict[str, Any]:
         if self._viewer is None or not self.machine.program.has_secrets:
@@ -144,9 +152,7 @@ class SheetReader:
     def sheet(self, ref: Ref, is_inside: bool = False) -> Sheet:
         world = self.machine.world
         held, declared = world[ref], world.kind_of(ref)
-        if held.kind not in self._kinds:
-            self._kinds[held.kind] = kind_of(self.machine.program, declared)
-        kind = self._kinds[held.kind]
+        kind: Kind = self._described.kind(held.kind)
         data, only = self.data(ref), self._sight.viewers(ref)
         values = tuple(self._value(ref, field, data[field.name]) for field in kind.fields if field.name in data)
         values = self._told_apart(declared.owned, values) if declared.owned else values
@@ -176,16 +182,24 @@ class SheetReader:
         except MovebookError:
             return False
 
-    def ranges(self, ref: Ref) -> list[tuple[int | None, int | None]]:
-        """Of the fields whose ends are named, and so may depend on other sheets."""
-        kind = self.machine.world.kind_of(ref)
-        return [self._range(ref, kind.fields[key]) for key in kind.tied]
+    def _range(self, ref: Ref, field: p.Field) -> Any:
+        """Its two ends."""
+        if (at := (ref, field.key, "range")) not in self._worked_out:
+            self.machine.steps = 0
+            try:
+                self._worked_out[at] = field_bounds(self.machine, ref, field, Move(None, ref).frame)
+            except (MovebookError, Paused):
+                self._worked_out[at] = None, None
+        return self._worked_out[at]
 
-    def _range(self, ref: Ref, field: p.Field) -> tuple[int | None, int | None]:
-        try:
-            return field_bounds(self.machine, ref, field, Move(None, ref).frame)
-        except (MovebookError, Paused):
-            return None, None
+    def _steps(self, ref: Ref, key: str) -> Any:
+        """As `sources_of` gives them."""
+        machine = self.machine
+        if not machine.units[machine.world.kind_of(ref).derived[key]].after:
+            return []
+        if (at := (ref, key, "steps")) not in self._worked_out:
+            self._worked_out[at] = sources_of(machine, ref, key)
+        return self._worked_out[at]
 
     def _viewers(self, ref: Ref, field: Field) -> Viewers:
         """A field that names a hidden sheet is as hidden as that. Entries have marks of their own."""
@@ -200,15 +214,15 @@ class SheetReader:
         """A worked-out field is marked too, if everyone else would work it out otherwise."""
         if not (each.field.worked_out and each.only is None and self.machine.program.has_secrets):
             return ""
-        if ref not in self._public_data:
-            self._public_data[ref] = sheet_data(self._public, ref)
-        return (
-            "" if self._public_data[ref][each.field.name] == each.value else hidden_mark(self._public.program.book, ())
-        )
+        is_alike = self._public.worked_out(ref, fold(each.field.name)) == each.value
+        return "" if is_alike else hidden_mark(self.machine.program.book, ())
 
-    @cached_property
-    def _public(self) -> Machine:
-        return read_only_machine(self.machine.program, state_seen_by(self._sight.machine, EVERYONE))
+    @property
+    def _public(self) -> "SheetReader":
+        if self._everyone is None:
+            whole = self._sight.machine
+            self._everyone = SheetReader(whole.program, whole.world.state(), EVERYONE, self._sight)
+        return self._everyone
 
     def _mark(self, only: Viewers, outer: Viewers) -> str:
         return "" if only == outer else hidden_mark(self.machine.program.book, only)
@@ -229,19 +243,17 @@ class SheetReader:
 
     def _uses(self, ref: Ref, spent: list[str]) -> tuple[Uses, ...]:
         program, sheet = self.machine.program, self.machine.world[ref]
-        words, key = ChangeText(program), (sheet.kind, abilities.held(program, sheet))
-        if key not in self._allowances:
-            self._allowances[key] = list(allowances_in(program, *key).values())
-        counted = ((each, uses_of(each, spent)) for each in self._allowances[key])
+        words, allowances = ChangeText(program), self._described.allowances(sheet.kind, abilities.held(program, sheet))
+        counted = ((each, uses_of(each, spent)) for each in allowances)
         return tuple(
             Uses(each.title, words.limited(each.title), each.times, left, words.uses_left(each, left))
             for each, left in counted
         )
 
     def _sources(self, ref: Ref, key: str) -> tuple[Source, ...]:
-        machine, spoken = self.machine, self.machine.program.book.spoken
-        steps = sources_of(machine, ref, key) if machine.units[machine.world.kind_of(ref).derived[key]].after else []
-        found = [Source(None, value, spoken(value)) for _, value in steps[:1] if steps[1:]]
+        spoken, steps = self.machine.program.book.spoken, self._steps(ref, key)
+        steps = deepcopy(steps) if steps[1:] else []
+        found = [Source(None, value, spoken(value)) for _, value in steps[:1]]
         for (_, old), (rule, new) in pairwise(steps):
             change = f" {signed(new - old)}" if type(old) is int and type(new) is int else f": {spoken(new)}"
             found.append(Source(rule, new, rule + change))

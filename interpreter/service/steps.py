@@ -109,13 +109,16 @@ def with_recap(program: Program, story: Story, events: Iterable[e.Event], change
     return story._replace(dice=_dice(known), recap=tuple(lines), events=tuple(event.to_json() for event in known))
 
 
-def step_of(program: Program, record: Record, viewer: str | None = None) -> Step:
-    """If the viewer may know nothing of it, its kind is `hidden`."""
+def step_of(program: Program, record: Record, viewer: str | None = None, recaps: bool = True) -> Step:
+    """If the viewer may know nothing of it, its kind is `hidden`.
+
+    A step with something hidden in it needs a recap written for the viewer. Unless it `recaps`, it is left with none.
+    """
     story, words = record.story, ChangeText(program)
     seen = changes_seen_by(record.changes, dict(story.hidden), viewer)
     seen, only = [each for each in seen if not each[0].pins], None
     if story.hidden or any(isinstance(each, dict) and not _MARKS.isdisjoint(each) for each in story.events):
-        story, only = _retold(program, record, viewer)
+        story, only = _retold(program, record, viewer, recaps)
         seen = [] if story.kind == HIDDEN else seen
     changes = [marked(program.book, mark, words.saved(*change)) for change, mark in seen]
     step = Step(
@@ -130,7 +133,7 @@ def step_of(program: Program, record: Record, viewer: str | None = None) -> Step
     return step
 
 
-def _retold(program: Program, record: Record, viewer: str | None) -> tuple[Story, e.Viewers]:
+def _retold(program: Program, record: Record, viewer: str | None, recaps: bool) -> tuple[Story, e.Viewers]:
     """A step with something hidden in it, as this viewer knows it; and who may read its headline."""
     story, nothing = record.story, Story(HIDDEN, capitalised(e.SOMETHING_HIDDEN))
     played = inverse(record.changes) if record.type == "undo" else record.changes
@@ -155,7 +158,7 @@ def _retold(program: Program, record: Record, viewer: str | None) -> tuple[Story
             story = story._replace(because=None)
         elif story.kind != "move" and story.because:
             only = e.seeing_all((only, *(mark for _, mark in seen)))
-        lines = _marked_recap(program, story.actor, events, seen, only)
+        lines = _marked_recap(program, story.actor, events, seen, only) if recaps else ()
         return story._replace(dice=_dice(events), recap=lines, events=tuple(each.to_json() for each in events)), only
     return (story, ()) if viewer is None else (nothing, None)
 

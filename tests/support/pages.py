@@ -19,6 +19,14 @@ class Refused(Exception):
         self.code = problem["code"]
 
 
+def replaced(whole, path, value):
+    if not path:
+        return value
+    copy = whole.copy()
+    copy[path[0]] = replaced(whole[path[0]], path[1:], value)
+    return copy
+
+
 class Page:
     """Keeps the view as a client does. A subclass gives `send_text`, and `wait_for` if replies take time."""
 
@@ -46,7 +54,11 @@ class Page:
         else:
             self.view |= message
             if patch := message.get("sheets"):
-                known = self.sheets | {each["id"]: each for each in patch["changed"]}
+                known = self.sheets | {each["id"]: each for each in patch["added"]}
+                for edit in patch["edits"]:
+                    known[edit["sheet"]] = replaced(known[edit["sheet"]], edit["path"], edit["value"])
+                for id in {edit["sheet"] for edit in patch["edits"] if self.checks}:
+                    assert (found := protocol.misfit(known[id], "Sheet")) is None, found
                 self.sheets = {id: known[id] for id in patch["order"]}
             if patch := message.get("log"):
                 known = {each["id"]: each for each in (*self.log, *patch["changed"])}

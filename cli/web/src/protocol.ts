@@ -66,13 +66,26 @@ export interface PreviewPush {
   preview: Preview;
 }
 
-/** `order` lists every id that there now is. `changed` has those that are new or different. */
+/** `order` lists every id that there now is. `added` has those that are new to the page, and `edits` change others. */
 export interface SheetsPatch {
   order: string[];
-  changed: Sheet[];
+  added: Sheet[];
+  edits: SheetEdit[];
 }
 
-/** The latest steps, newest first, patched as sheets are. If there are `more`, `older` fetches them. */
+/** `value` takes the place of the part of that sheet which the `path` of keys and places leads to. */
+export interface SheetEdit {
+  sheet: string;
+  path: Place[];
+  value: unknown;
+}
+
+export type Place = string | number;
+
+/**
+ * The latest steps, newest first. `order` lists every id that there now is, and `changed` has those that are new or
+ * different. If there are `more`, `older` fetches them.
+ */
 export interface LogPatch {
   order: number[];
   changed: LogEntry[];

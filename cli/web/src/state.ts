@@ -80,7 +80,7 @@ export function useAppState(): State {
 
 export function applyView({ push: _, sheets, log, ...parts }: p.ViewPush): void {
   const changes: Partial<State> = parts;
-  if (sheets) changes.sheets = patched(state.sheets, sheets);
+  if (sheets) changes.sheets = edited(state.sheets, sheets);
   if (log) Object.assign(changes, { log: patched(state.log, log), hasOlder: log.more });
   if (parts.game !== undefined && parts.game?.id !== state.game?.id) {
     Object.assign(changes, { dialogs: [], news: null, caused: null });
@@ -98,6 +98,20 @@ function newsOf(game: p.Game, before: p.Game): State["news"] {
 function patched<T extends { id: string | number }>(old: T[], patch: { order: T["id"][]; changed: T[] }): T[] {
   const byId = new Map([...old, ...patch.changed].map((each) => [each.id, each]));
   return patch.order.flatMap((id) => byId.get(id) ?? []);
+}
+
+function edited(old: p.Sheet[], { order, added, edits }: p.SheetsPatch): p.Sheet[] {
+  const withEdits = (sheet: p.Sheet) =>
+    edits.reduce((so, edit) => (edit.sheet === sheet.id ? replaced(so, edit.path, edit.value) : so), sheet);
+  return patched(old.map(withEdits), { order, changed: added });
+}
+
+/** Only what is on the way to that part is copied. */
+function replaced<T>(whole: T, [place, ...onward]: p.Place[], value: unknown): T {
+  if (place === undefined) return value as T;
+  const copy = (Array.isArray(whole) ? [...whole] : { ...whole }) as Record<p.Place, unknown>;
+  copy[place] = replaced(copy[place], onward, value);
+  return copy as T;
 }
 
 let toastCount = 0;

@@ -1,6 +1,7 @@
 """Lays out the fields of a sheet and of its entries: how each looks, and what can be done to it."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Literal
 
 from movebook.grammar.names import fold
@@ -11,8 +12,9 @@ from movebook.interpreter.hub.screens import controls
 from movebook.interpreter.model.change_text import main_number
 from movebook.interpreter.model.events import Viewers
 from movebook.interpreter.model.program import Field, Kind
-from movebook.interpreter.model.state import World
+from movebook.interpreter.model.state import World, indexed
 from movebook.interpreter.model.values import Ref
+from movebook.interpreter.run.sight_lines import shape_of
 from movebook.interpreter.run.transaction import read_only_machine
 from movebook.interpreter.run.visibility import Sight
 from movebook.interpreter.service.sheets import Sheet, Uses, Value
@@ -23,13 +25,21 @@ _LONGEST_TRACK = 24
 _LONG_TRACKS = range(30, 101, 10)
 # A number from 0 to no more than this is taken for a track, if the rules do not say how to draw it.
 _MOST_BOXES = 10
+# By an entry with "", or a field's sheet with its name: what it was laid out from, its layout, and what that offers.
+Parts = dict[tuple[Ref, str], tuple[object, Json, Offers]]
 
 
 class Fields:
-    """For the sheet `root`, which can play these `moves`. Each change that a field allows goes into `offers`."""
+    """For the sheet `root`, which can play these `moves`. Each change that a field allows goes into `offers`.
 
-    def __init__(self, game: Game, world: World, root: Ref, moves: list[str], offers: Offers) -> None:
+    `parts` has what was laid out before with the same rights, among sheets of the same names. It is kept up to date.
+    """
+
+    def __init__(self, game: Game, world: World, root: Ref, moves: list[str], offers: Offers, parts: Parts) -> None:
         self._game, self._program, self._world, self._root, self._offers = game, game.program, world, root, offers
+        self._parts, self._role = parts, (moves, game.is_an_extra(world[root]))
+        for gone in [key for key in parts if key[0] not in world.sheets]:
+            del parts[gone]
         # The ids of the fields that are not as they start.
         self.news: set[str] = set()
         # The moves that a tap on a field opens, by its key.
@@ -50,7 +60,7 @@ class Fields:
         self.news |= {id_of(ref, fold(each.field.name)) for each in news if not each.field.bookkeeping}
         secrecies = {each.field.name: self.secrecy(ref, fold(each.field.name), self._only(each)) for each in values}
         fields: dict[str, Json] = {
-            each.field.name: self._field(ref, each) | {"secrecy": secrecies[each.field.name]}
+            each.field.name: self._field_as_before(ref, each) | {"secrecy": secrecies[each.field.name]}
             for each in values
             if each.field.name not in (sheet.kind.abilities_field, sheet.kind.like_field)
             and (ref, fold(each.field.name)) not in self._flips
@@ -63,6 +73,25 @@ class Fields:
         for each in values if not self._offers.can_edit else ():
             fields.pop(each.field.size or "", None)
         return fields.pop(main.name), fields
+
+    def _field_as_before(self, ref: Ref, each: Value) -> Json:
+        """An entry is kept whole, so its fields are not kept too."""
+        if ref.owner or each.entries:
+            return self._field(ref, each)
+        return self._kept((ref, each.field.name), (each, vars(each), self._role), lambda: self._field(ref, each))
+
+    def _entry_as_before(self, ref: Ref, sheet: Sheet, holder: str, is_workings: bool) -> Json:
+        """One that reads as it did is the very same object. Being equal would say nothing of its marks."""
+        return self._kept((ref, ""), (id(sheet), sheet), lambda: self._entry(ref, sheet, holder, is_workings))
+
+    def _kept(self, key: tuple[Ref, str], source: object, lay_out: Callable[[], Json]) -> Json:
+        if key not in self._parts or self._parts[key][0] != source:
+            outer, self._offers = self._offers, Offers(self._offers.rights)
+            self._parts[key] = source, lay_out(), self._offers
+            self._offers = outer
+        _, shown, offers = self._parts[key]
+        self._offers.update(offers)
+        return shown
 
     def _is_worth_showing(self, kind: Kind, each: Value, playbook: str | None) -> bool:
         """Workings are left off while there is nothing in them. The GM can still set those that the handout hides."""
@@ -97,10 +126,8 @@ class Fields:
             return found | {"look": "group", "text": each.text, "fields": self._ties(ref, each)}
         declared = self._world.kind_of(ref).fields.get(key)
         if declared and declared.entry_kind:
-            refs = self._world.entries_in(ref, declared)
-            entries = [
-                self._entry(*pair, field.name, field.bookkeeping) for pair in zip(refs, each.entries, strict=True)
-            ]
+            pairs = zip(self._world.entries_in(ref, declared), each.entries, strict=True)
+            entries = [self._entry_as_before(*pair, field.name, field.bookkeeping) for pair in pairs]
             adds = self._new_entry(self._program.kinds[declared.entry_kind]) if self._offers.can_edit else None
             self._offers.make("addItem", found["id"], Offer("add", ref, field.name, None, adds))
             return found | {"look": "entries", "text": each.text, "entries": entries, "adds": adds}
@@ -234,12 +261,7 @@ class Fields:
     def _toggle(self, ref: Ref, key: str) -> str | None:
         """A `while` condition that is one yes/no field of the same sheet can be turned to reveal it, or to hide it."""
         for field in self._game.switches_in(self._world.kind_of(ref), key):
-            seen = []
-            for value in (True, False):
-                machine = read_only_machine(self._program, self._world.state())
-                machine.world.store(ref, field.position, value)
-                seen.append(Sight(machine).by_own_line(ref, key))
-            if seen.count(None) == 1:
+            if self._reveals(ref, key, field):
                 now = bool(self._world[ref].values[field.position])
                 # The id has the present value, so that a second tap cannot undo the first.
                 id = id_of(ref, key, str(now))
@@ -247,6 +269,16 @@ class Fields:
                 self._flips.add((ref, field.key))
                 return id
         return None
+
+    def _reveals(self, ref: Ref, key: str, field: Field) -> bool:
+        kind = self._world.kind_of(ref)
+        if shape_of(kind, self._program.units[kind.secrets[key]]).switch == field.position:
+            return True
+        machine, seen = read_only_machine(self._program, indexed(self._world.sheets)), []
+        for value in (True, False):
+            machine.world.store(ref, field.position, value)
+            seen.append(Sight(machine).by_own_line(ref, key))
+        return seen.count(None) == 1
 
 
 def _is_graded(kind: Kind, each: Value) -> bool:

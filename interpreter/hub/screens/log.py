@@ -1,6 +1,6 @@
 """The log, as each viewer could see each step when it was played."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
@@ -45,11 +45,17 @@ class Log:
             key = _key_for(viewer, record) if kept.circles else None
             share = None if key is None else frozenset(circle for circle in kept.circles if key in circle)
             if share not in kept.entries:
-                entry = entry_of(self._game, step_of(self._game.program, record, key))
+                entry = self._entry(record, key)
                 kept.entries[share] = (entry | {"canUndo": False}, entry | {"canUndo": True}) if entry else None
             if either := kept.entries[share]:
                 found.append(either[viewer.is_gm or record.step_id == own_step])
         return found
+
+    def _entry(self, record: Record, key: str | None) -> Json | None:
+        """Its recap is seldom needed, and takes as long to write as all the rest."""
+        program = self._game.program
+        step = step_of(program, record, key, recaps=False)
+        return entry_of(self._game, step, lambda: step_of(program, record, key).recap)
 
     def keep_only(self, records: Iterable[Record]) -> None:
         self._kept = {record.id: self._kept[record.id] for record in records if record.id in self._kept}
@@ -70,10 +76,11 @@ class Log:
         return story | {"arithmetic": sums, "card": card, "ruling": ruling}
 
 
-def entry_of(game: Game, step: Step) -> Json | None:
+def entry_of(game: Game, step: Step, recap: Callable[[], list[str]] | None = None) -> Json | None:
+    """For a step that came without its recap, `recap` gives that."""
     if step.kind == HIDDEN:
         return None
-    story = _summary(game, step)
+    story = _summary(game, step) or _recapped(recap() if recap else step.recap)
     lines, changes = story["lines"], story["changes"]
     title, hidden = step.title, only_text(game, step.only)
     if step.kind == "set" and (turned := _switched(game, step)):
@@ -99,13 +106,17 @@ def entry_of(game: Game, step: Step) -> Json | None:
     }
 
 
-def _summary(game: Game, step: Step) -> Json:
+def _summary(game: Game, step: Step) -> Json | None:
     # Another release may have saved events of any shape. If these cannot be told, the recap stands in.
     with suppress(LookupError, TypeError, ValueError, AttributeError):
         found = telling.summary(game, _events(step), step.only)
         if step.events and all(isinstance(line["text"], str) for line in (*found["lines"], *found["changes"])):
             return found
-    return {"rolls": [], "lines": list(map(_recap_line, step.recap)), "changes": []}
+    return None
+
+
+def _recapped(recap: list[str]) -> Json:
+    return {"rolls": [], "lines": list(map(_recap_line, recap)), "changes": []}
 
 
 def _switched(game: Game, step: Step) -> Json | None:

@@ -10,7 +10,7 @@ from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.offers import Offer, Offers, Rights, id_of
 from movebook.interpreter.hub.screens import controls
-from movebook.interpreter.hub.screens.fields import Fields
+from movebook.interpreter.hub.screens.fields import Fields, Parts
 from movebook.interpreter.model.abilities import playbook_of
 from movebook.interpreter.model.state import Effect
 from movebook.interpreter.model.values import Ref
@@ -36,11 +36,11 @@ def plural(word: str) -> str:
 class Layout:
     """`sheet` is the protocol's Sheet."""
 
-    def __init__(self, game: Game, reader: SheetReader, ref: Ref, sheet: Sheet, rights: Rights) -> None:
+    def __init__(self, game: Game, reader: SheetReader, ref: Ref, sheet: Sheet, rights: Rights, parts: Parts) -> None:
         self._game, self._program, self._world, self._root = game, game.program, reader.machine.world, ref
         self.offers = Offers(rights)
         self._moves = game.moves_of(self._world[ref], self.offers.is_gm)
-        self._fields = Fields(game, self._world, ref, self._moves, self.offers)
+        self._fields = Fields(game, self._world, ref, self._moves, self.offers, parts)
         self.sheet = self._whole(sheet)
 
     def _whole(self, sheet: Sheet) -> Json:

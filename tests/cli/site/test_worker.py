@@ -59,7 +59,7 @@ def test_slow_odds_are_sent_out_and_a_failed_worker_is_sent_the_rules_again(tabl
     failed = turn(type="errand", id=errand["id"], reply="")["sent"][0]["preview"]
     assert failed["oddsNotes"] == ["The odds of this move could not be worked out."]
 
-    ask("set", field=hello(table)["sent"][0]["sheets"]["changed"][0]["sections"][0]["fields"][0]["id"], value=1, was=0)
+    ask("set", field=hello(table)["sent"][0]["sheets"]["added"][0]["sections"][0]["fields"][0]["id"], value=1, was=0)
     [errand] = ask("preview", draft="2", move="avalanche", actor="ida", answers={})["errands"]
     reply = getattr(worker, errand["function"])(errand["request"])
     odds = turn(type="errand", id=errand["id"], reply=reply)["sent"][0]["preview"]["odds"]

@@ -121,7 +121,9 @@ def test_a_sheet_follows_what_it_reads_on_others(homebrew):
 def test_only_what_changed_is_sent(blades):
     vex = blades.seat("Vex")
     blades.gm.set("Moth", "Stress", to=1)
-    assert [each["name"] for each in vex["sheets"]["changed"]] == ["Moth"]
+    patch = vex["sheets"]
+    edits = {(each["sheet"], each["path"][-1], each["value"]) for each in patch["edits"]}
+    assert (patch["added"], edits) == ([], {("moth", "value", 1), ("moth", "text", "1/9")})
     assert '"game"' not in vex.received[-1]
 
 
