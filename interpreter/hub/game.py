@@ -12,6 +12,7 @@ from movebook.grammar.printer import prose_text
 from movebook.interpreter.hub.asking import about_others, plain_prompt
 from movebook.interpreter.hub.dice_parts import Part, dice_parts
 from movebook.interpreter.hub.messages import Json
+from movebook.interpreter.hub.rule_briefs import brief_of
 from movebook.interpreter.hub.starts import Start, starts_of
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.abilities import held, playbook_of
@@ -43,6 +44,7 @@ class Game:
         self._unchecked: dict[str, list[Start]] = earlier._unchecked | earlier._starts if earlier else {}
         self.may_roll_again = cache(self._may_roll_again)
         self._moves_with = lru_cache(maxsize=256)(self._moves_for)
+        self.about_rule = cache(self._about_rule)
         self._needs_actor: dict[str, bool] = {}
 
     def label(self, name: str) -> str:
@@ -60,6 +62,10 @@ class Game:
     @cached_property
     def index(self) -> Index:
         return Index(self.book)
+
+    @cached_property
+    def _whole_index(self) -> Index:
+        return Index(self.book, full=True)
 
     @cached_property
     def units(self) -> dict[str, Unit]:
@@ -187,6 +193,14 @@ class Game:
     @cached_property
     def optional_rules(self) -> dict[str, Unit]:
         return toggles(self.program.units)
+
+    def _about_rule(self, key: str) -> str:
+        """Of an optional rule: its ability's text, or else what its own card says."""
+        unit = self.optional_rules[key]
+        if ability := self.program.abilities.get(unit.ability or ""):
+            return ability.about
+        rule = next((each for each in self.book.all(d.Rule) if each.span == unit.span), None)
+        return brief_of(self.index, lambda: self._whole_index, rule) if rule else ""
 
     @cached_property
     def guards(self) -> set[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from movebook.grammar.names import fold, possessive
 from movebook.interpreter.model.change_text import ChangeText, Path, gained_and_lost
-from movebook.interpreter.views.wording import capitalised
+from movebook.interpreter.views.wording import capitalised, signed
 
 # Labels that can follow "is now". Any other yes/no is told as a box that is ticked.
 _STATE = re.compile(
@@ -42,6 +42,9 @@ class ScreenText(ChangeText):
 
     def difference(self, subject: str, old: Any, new: Any) -> str:
         before, after = (self.value(each).replace("-", "−" if type(each) is int else "-") for each in (old, new))
+        if not subject and type(old) is int and type(new) is int:
+            # Two bare numbers would not say what they count.
+            return signed(new - old)
         if old in (None, ""):
             return f"{subject}: {after}"
         return f"{subject}{':' * bool(subject and type(old) is not int)} {before} → {after}".strip()

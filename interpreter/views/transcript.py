@@ -188,7 +188,7 @@ def _netted(
                 run[tuple(fact.path)] = len(told)
             told.append((event, level, actor, {}))
     told = [each for each in told if not (isinstance(fact := each[0].fact, e.Changed) and fact.old == fact.new)]
-    told = _summed_up(told) if is_summary else told
+    told = _without_what_came_back(_summed_up(told)) if is_summary else told
     paths = [_path_changed(event.fact) for event, *_ in told]
     unsaid = unsaid_changes(words, list(filter(None, paths)))
     return _without_blank_starts([each for each, path in zip(told, paths, strict=True) if path not in unsaid])
@@ -224,6 +224,20 @@ def _summed_up(told: list[_Told]) -> list[_Told]:
         is_listed = isinstance(fact, e.Changed | e.Created | e.Removed | e.Lifted)
         found.append((event, level, first_actor if is_listed else actor, values))
     return found
+
+
+def _without_what_came_back(told: list[_Told]) -> list[_Told]:
+    """An entry that is removed and then made again, as when a list is written afresh, is told only as made."""
+    made = {
+        (tuple(event.fact.path), event.only): place
+        for place, (event, *_) in enumerate(told)
+        if isinstance(event.fact, e.Created) and len(event.fact.path) > 1
+    }
+    return [
+        each
+        for place, each in enumerate(told)
+        if not (isinstance(fact := each[0].fact, e.Removed) and made.get((tuple(fact.path), each[0].only), 0) > place)
+    ]
 
 
 def _going_on(earlier: e.Event, later: e.Event) -> e.Event | None:

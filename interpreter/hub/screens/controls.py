@@ -102,10 +102,17 @@ def ratings(reader: SheetReader, who: str, asked: Question) -> Json:
     if asked.type.form not in ("word", "text") or not choices or ref not in world.sheets:
         return {}
     kind = world.kind_of(ref)
-    if not all(fold(each.value) in kind.fields or fold(each.value) in kind.derived for each in choices):
+    shown = reader.machine.program.book.shown
+    # A word and a field that players read alike are the same thing to them.
+    keys = {shown(key): key for key in (*kind.fields, *kind.derived)}
+    words = {each.value: fold(each.value) for each in choices}
+    named = {
+        word: key if key in kind.fields or key in kind.derived else keys.get(shown(key)) for word, key in words.items()
+    }
+    if None in named.values():
         return {}
     data = {fold(name): value for name, value in reader.data(ref).items()}
-    numbers = {each.value: data.get(fold(each.value)) for each in choices}
+    numbers = {word: data.get(key or "") for word, key in named.items()}
     return {word: signed(n) if n < 0 else str(n) for word, n in numbers.items() if type(n) is int}
 
 

@@ -165,7 +165,7 @@ class Rehearser:
             if asked.name is None and not (is_plain or asked.most == 1):
                 # It is asked a pick at a time, and what follows it depends on the picks.
                 break
-            shown = None if id in offered or asked.secret else self._question(id, answer, place, found.preview.actor)
+            shown = None if id in offered or asked.secret else self._question(id, answer, place, found)
             if shown is None:
                 continue
             offered[id], control = shown, shown["control"]
@@ -188,10 +188,12 @@ class Rehearser:
         self._extras(found, offered, wanted)
         return list(offered.values()), wanted, usual
 
-    def _question(self, id: str, answer: Answer, place: Span, actor: str) -> Json | None:
-        asked, game, ask = answer.question, self._game, self._game.asks.get(place)
+    def _question(self, id: str, answer: Answer, place: Span, found: Rehearsal) -> Json | None:
+        asked, game, ask, actor = answer.question, self._game, self._game.asks.get(place), found.preview.actor
+        # A refusal may name a question as the way out, which must then be in sight.
+        is_named = f"`{asked.name}=" in (found.preview.refusal or "")
         is_empty = not (asked.type.choices or asked.is_open) and (asked.type.form == "sheet" or bool(ask and ask.among))
-        if (asked.bookkeeping and answer.source == "default") or is_empty:
+        if (asked.bookkeeping and answer.source == "default" and not is_named) or is_empty:
             return None
         badges = controls.ratings(self._reader, self._actor or "", asked)
         control = controls.question_control(game, asked, place in game.plain_lists, {}, badges)
@@ -205,7 +207,7 @@ class Rehearser:
             id, capitalised(asked.label) or "Choose", control, value,
             "" if is_unknown else controls.value_text(control, value),
             prompt=asked.prompt if not ask or ask.prompt else "",
-            place=self._place(ask, control),
+            place="main" if is_named else self._place(ask, control),
             missing=answer.source == "missing", isUsual=answer.source in ("usual", "default"),
             decider="" if is_own or self._viewer.is_gm else asked.addressee,
             editable=is_own or self._viewer.is_gm or (is_roles and self._trusted),
@@ -234,7 +236,7 @@ class Rehearser:
             unit = game.optional_rules[key]
             offered[id] = controls.new_input(
                 id, rule.title, controls.SWITCH, is_on and can_use, controls.value_text(controls.SWITCH, is_on),
-                prompt=_about(game, unit.ability), cost=". ".join(filter(None, notes)), editable=can_use,
+                prompt=game.about_rule(key), cost=". ".join(filter(None, notes)), editable=can_use,
                 place="late" if rule.after_dice else "option", house=game.index.house_rule(unit.span),
             )  # fmt: skip
             if is_on and can_use:
@@ -280,10 +282,6 @@ class Rehearser:
         shows_totals = bool(roll and roll.name and roll.bands is not None and not roll.bands)
         job = Job(self._game.program, self._state, self._unit.key, self._actor, pairs, picks, shows_totals)
         return Form(shown, [*pairs, *usual], picks, job if dice else None, roll)
-
-
-def _about(game: Game, ability: str | None) -> str:
-    return game.program.abilities[ability].about if ability in game.program.abilities and ability else ""
 
 
 def _split(given: Given) -> tuple[Pairs, list[str]]:

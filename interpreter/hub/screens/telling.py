@@ -105,7 +105,7 @@ def _answer(game: Game, fact: e.Answered, span: Span) -> Json:
     """It follows its question as that was put."""
     ask = game.asks.get(span)
     asked = plain_prompt(ask) if ask else ""
-    question = without_advice(asked) if "?" in asked else game.label(fact.name)
+    question = without_advice(asked) if "?" in asked else f"{game.label(fact.name)}:"
     abouts = {word.text: word.about for word in ask.shape.type.words if word.text.isdecimal()} if ask else {}
     answer = game.book.spoken(fact.value).replace("-", "−" if type(fact.value) is int else "-")
     meaning = abouts.get(str(fact.value))

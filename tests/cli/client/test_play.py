@@ -21,6 +21,14 @@ move "Call In a Favour":
   on success: > They are glad to help.
   on partial, failure: take 1 stress
 """
+SHORT_MOVE = """
+move "Knock":
+  when you come to a door
+  choose 1:
+    - Knock softly.
+    - Knock hard.
+  > Someone stirs.
+"""
 
 
 def test_a_heist(serve, audit):
@@ -226,3 +234,18 @@ def test_a_long_track_is_marked_a_tick_at_a_time(serve, audit):
     expect(track.locator("i")).to_have_count(10)
     expect(track.locator("i").nth(1)).to_have_css("background-size", "100% 50%")
     audit(ada)
+
+
+def test_a_short_move_tells_its_trigger_once_and_clears_a_notch(serve, write):
+    evening = serve(write(SHORT_MOVE, "short.rules"), example=False)
+    movebook("add friday.yaml character Ada")
+    ada = evening.phone("Ada")
+    ada.tap("Knock")
+    expect(ada.dialog).to_contain_text("Someone stirs.")
+    expect(ada.dialog.get_by_text("you come to a door")).to_have_count(1)
+    expect(ada.dialog.locator(".line-choice")).to_have_count(2)
+
+    ada.page.set_viewport_size({"width": 844, "height": 390})
+    ada.context.new_cdp_session(ada.page).send("Emulation.setSafeAreaInsetsOverride", {"insets": {"left": 47}})
+    for holder in (ada.dialog, ada.page.locator("body")):
+        expect(holder).to_have_css("padding-left", "47px")

@@ -373,3 +373,54 @@ def test_the_log_joins_changes_that_go_the_same_way(homebrew):
     ada.open("Haggle")
     ada.roll()
     assert [each["text"] for each in ada.log[0]["changes"]] == ["Coin 5 → 2", "Coin 2 → 3"]
+
+
+SWITCHES = """
+sheet character:
+  luck: number = 3
+  bold_now: number = 2
+  sly_now: number = -1
+show bold_now as "BOLD"
+show bold as "BOLD"
+show sly_now as "SLY"
+show sly as "SLY"
+roll risk(edge): total 2d6 + edge
+to take +(amount): add amount to luck
+move "Leap":
+  ask way: one of bold, sly, usually bold "How?"
+  roll risk(0)
+optional rule "Lucky" before roll risk:
+  cost: subtract 1 from luck
+  > Fortune smiles.
+  if luck > 1: take +1
+# handout: A friend steadies you.
+optional rule "Helped" before roll risk: take +2
+# handout: hide
+optional rule "Rope" before roll risk: take +1
+# handout: hide
+optional rule "Whisper" before roll risk: > The king is dead.
+"""
+
+
+def test_a_switch_says_what_its_rule_does_if_that_is_sure_and_open(homebrew):
+    inputs = homebrew(SWITCHES).seat("Ada").open("Leap")["inputs"]
+    assert {each["label"]: each["prompt"] for each in inputs if each["place"] == "option"} == {
+        "Lucky": "Fortune smiles. If luck > 1: take +1.",
+        "Helped": "A friend steadies you.",
+        "Rope": "Take +1.",
+        "Whisper": "",
+    }
+
+
+def test_a_word_that_reads_as_a_stat_has_that_stats_number(homebrew):
+    way = homebrew(SWITCHES).seat("Ada").open("Leap")["inputs"][0]
+    assert [(each["label"], each["badge"]) for each in way["control"]["choices"]] == [("BOLD", "2"), ("SLY", "−1")]
+
+
+def test_a_question_that_a_refusal_points_to_is_offered(write):
+    avon = Evening.of("dungeon-world-campaign").seat("Avon")
+    preview = avon.open("Volley")
+    (named,) = (each for each in preview["inputs"] if each["prompt"] and each["prompt"] in preview["refusal"])
+    assert named["place"] == "main"
+    assert avon.tap({named["id"]: True})["refusal"] == "" and avon.input(named["label"])["value"] is True
+    assert avon.roll(1, 1)["step"]

@@ -242,3 +242,15 @@ def test_a_later_line_about_when_a_field_is_drawn_wins(write):
     gm.set("Kay", "Themes", "Raven", "Attention", to=1)
     assert gm.field("Kay", "Themes", "Raven", "Crack")["value"] == 0
     assert "Crack" not in [each["label"] for each in gm.field("Kay", "Themes", "Job")["fields"]]
+
+
+def test_a_fighters_sheet_leaves_off_what_is_not_for_them_yet(write):
+    evening = Evening.of("dungeon-world-campaign")
+    page = evening.seat("Brianne")
+
+    def labels(name):
+        return {field["label"] for section in page.sheet(name)["sections"] for field in section["fields"]}
+
+    assert labels("Brianne").isdisjoint({"Safe poisons", "Apprentice", "Armor forward", "Supplies weigh"})
+    page.set("Brianne", "Level", to=10)
+    assert "Apprentice" in labels("Brianne") and "Poisons used" in labels("Rook")

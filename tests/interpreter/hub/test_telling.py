@@ -113,6 +113,8 @@ sheet wound:
   bandaged: yes/no
 rule "Mood" whenever luck reaches 1: set mood to angry
 rule "Spite" whenever luck reaches 2: add "a sneer" to scars
+procedure heal(amount): > You heal.
+rule "Balm" before procedure heal: add 2 to amount
 move "Do":
   let bo = first(every character where it is not you)
   let vow = first(vows)
@@ -136,6 +138,7 @@ PARTY = "character: {Ada: {scars: [a burn], vows: {find the well: }}, Bo: {wound
         ("add 4 to vow.ticks", "“find the well” ticks 0 → 4"),
         ("remove vow", "Crossed off vows: find the well"),
         ("for each hurt in bo.wounds: set hurt.bandaged to yes", "Bo's “cut” is now bandaged"),
+        ("do heal(1)", "Balm: +2"),
         ("add 1 to luck", "Mood: calm → angry"),
         ("add 2 to luck", "Spite · Added to scars: a sneer"),
     ],
@@ -145,3 +148,12 @@ def test_a_change_is_told_as_a_mark_on_a_sheet(homebrew, line, told):
     ada.open("Do")
     ada.roll()
     assert ada.log[0]["changes"][-1]["text"] == told
+
+
+def test_an_entry_that_is_written_afresh_is_told_once_and_a_bare_label_has_a_colon(homebrew):
+    lines = 'ask name: text\n  remove vow\n  add new "find the well" to vows'
+    ada = homebrew(CHANGES.format(lines), PARTY).seat("Ada")
+    ada.open("Do", name="Marl")
+    ada.roll()
+    assert [(line["text"], line["answer"]) for line in ada.log[0]["lines"]] == [("Name:", "Marl")]
+    assert [line["text"] for line in ada.log[0]["changes"]] == ["Added to vows: find the well"]

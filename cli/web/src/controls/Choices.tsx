@@ -31,7 +31,8 @@ export function Choices({ label, value, onChange, control, isRoomy }: Props) {
   const tapped = chosen.filter((each) => !isTyped(each));
   const named = tapped.filter((each) => !control.choices.some((choice) => choice.value === each));
   const choices = [...control.choices, ...named.map((name) => plainChoice(name))];
-  const isList = choices.some((each) => each.label.length > LONGEST_CHIP || (isRoomy && each.about));
+  const areSentences = choices.length > 0 && choices.every((each) => / .*[.?!]$/.test(each.label));
+  const isList = choices.some((each) => each.label.length > LONGEST_CHIP || (isRoomy && each.about)) || areSentences;
   const isFull = many && most !== null && chosen.length >= most;
   const shown = choices.filter((each) => each.label.toLowerCase().includes(search.trim().toLowerCase()));
 

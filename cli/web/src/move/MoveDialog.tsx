@@ -16,6 +16,14 @@ import { type Opening, useDraft } from "./useDraft";
 
 const LONGEST_BUTTON = 14;
 
+const MOST_OVER_THE_CARD = 8;
+
+/** Under a short form the card is in sight, and opens with the trigger. */
+function isLongForm(inputs: Input[]): boolean {
+  const size = ({ control }: Input) => Math.max(3, control.type === "choice" ? control.choices.length : 0);
+  return inputs.reduce((sum, each) => sum + size(each), 0) > MOST_OVER_THE_CARD;
+}
+
 export const openMove = (opening: Opening) => openDialog(<MoveDialog opening={opening} starts={[]} />);
 
 /** Opens one of the moves that a stat starts, with the others on offer. */
@@ -105,7 +113,7 @@ function MoveDialog({ opening, starts }: { opening: Opening; starts: Start[] }) 
             ))}
           </fieldset>
         )}
-        {!isWide && main.length > 0 && listed?.trigger && <p class="trigger">{listed.trigger}</p>}
+        {!isWide && isLongForm(main) && listed?.trigger && <p class="trigger">{listed.trigger}</p>}
         {inputs.length > 0 && (
           <div class="inputs">
             <Inputs inputs={main} move={move} />

@@ -59,7 +59,9 @@ function ShareDialog({ name, text }: Shared) {
 
 /** Those of the visitor's own files that it extends. A shared file arrives at the top of the folder. */
 function basesAtHome(name: string, text: string): string[] {
-  const names = (text.match(/^extends .*/gim) ?? []).flatMap((line) => line.match(/(?<=["“])[^"”,]+(?=["”])/g) ?? []);
+  const names = (text.match(/^extends .*/gim) ?? []).flatMap((line) =>
+    [...line.matchAll(/["“]([^"”,]+)["”]/g)].map((found) => found[1] ?? ""),
+  );
   const files = work.files();
   return names.filter((base) => {
     const wanted = (folderOf(name) + base).replace(/(^|\/)\.\//g, "$1").replace(/[^/]+\/\.\.\//g, "");
