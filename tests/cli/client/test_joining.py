@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from movebook import Table
 from support.browser import HOST, PHONE
 
 HOMEBREW = """
@@ -101,3 +102,25 @@ def test_the_page_is_small(serve):
     expect(phone.button("Begin")).to_be_visible()
     size = sum(int(each.headers["content-length"]) for each in fetched)
     assert 10_000 < size < 100_000
+
+
+def test_a_phone_has_a_seat_at_each_table(serve):
+    for name, rules in (("one.yaml", "blades-in-the-dark"), ("two.yaml", "city-of-mist")):
+        Table.create(name, rules, example=True)
+    evening = serve()
+    gm, phone = evening.gm, evening.open("about:blank", **PHONE)
+
+    def scan(table):
+        gm.tap(table)
+        gm.go("Players")
+        phone.page.goto(evening.server.by_name(gm.page.locator(".address").text_content()))
+
+    for table, character in (("One", "Vex"), ("Two", "Ida")):
+        scan(table)
+        phone.tap(character)
+        expect(phone.main.get_by_role("heading", name=character)).to_be_visible()
+        gm.go("Board")
+        gm.tap("Other tables")
+        expect(phone.page.get_by_role("heading")).to_have_text("Your table is not open")
+    scan("One")
+    expect(phone.main.get_by_role("heading", name="Vex")).to_be_visible()

@@ -254,3 +254,9 @@ def test_a_fighters_sheet_leaves_off_what_is_not_for_them_yet(write):
     assert labels("Brianne").isdisjoint({"Safe poisons", "Apprentice", "Armor forward", "Supplies weigh"})
     page.set("Brianne", "Level", to=10)
     assert "Apprentice" in labels("Brianne") and "Poisons used" in labels("Rook")
+
+
+def test_a_dangers_sheet_has_none_of_a_rifts_blanks(write):
+    gm = Evening.of("city-of-mist-campaign").gm
+    assert [each["title"] for each in gm.sheet("Watchman")["sections"]] == ["Tags and statuses", "As a Danger"]
+    assert "Themes" in [each["title"] for each in gm.sheet("Ida")["sections"]]

@@ -123,7 +123,7 @@ function received(message: Message | { push: "bench" }): void {
   if ("push" in message) {
     if (message.push === "bench") for (const listener of benchListeners) listener(message as never);
     else if (message.push === "preview") update({ pushed: message.preview });
-    else if (message.you?.role === "guest" && !isReady && returnToSeat()) connect();
+    else if ((message.you ?? state.you)?.role === "guest" && message.game && returnToSeat(message.game.id)) connect();
     else applyView(message);
   } else if ("error" in message && message.error.code === "bad-token") {
     turnedAway(message.error);

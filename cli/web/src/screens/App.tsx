@@ -53,7 +53,13 @@ function Screen() {
   if (Workbench && isGm) return <Workbench />;
   if (isFetching) return null;
   if (lobby) return <Lobby lobby={lobby} />;
-  if (!game) return <Cover title="The GM is choosing a game" about="This page will go on by itself." />;
+  if (!game) {
+    return (
+      <Cover title="Your table is not open" about="This page goes on by itself when the GM opens it.">
+        <p class="prose">If they have started another table, scan its code.</p>
+      </Cover>
+    );
+  }
   const creation = waiting.find((each) => each.isCreation && each.mine);
   if (you.role === "player" && !you.sheet && creation) return <Creation game={game} waiting={creation} />;
   if (join && you.role !== "gm") return <Join game={game} join={join} />;
