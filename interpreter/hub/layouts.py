@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.offers import Rights
-from movebook.interpreter.hub.screens.fields import Parts
+from movebook.interpreter.hub.screens.parts import Parts
 from movebook.interpreter.hub.screens.sheets import Layout
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model.program import Kind, Program
@@ -67,7 +67,7 @@ class Layouts:
         rights: Rights = "gm" if viewer.is_gm else "plays" if viewer.acts_as(ref.path[0]) else "looks"
         sheet, kind = reader.sheet(ref), reader.machine.world[ref].kind
         key = ref, rights, self._names_for(reader, kind), viewer.is_gm and kind in self._fickle and self._states_seen
-        parts = self._parts.get(key, dict)
+        parts = self._parts.get(key, Parts)
         # The reading is kept with its layout, so that no other gets its id.
         return self._layouts.get(
             (key, id(sheet)), lambda: (sheet, Layout(self._game, reader, ref, sheet, rights, parts))

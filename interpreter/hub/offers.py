@@ -29,11 +29,16 @@ def id_of(ref: Ref, *more: str) -> str:
     return json.dumps([*ref.path, *more], ensure_ascii=False, separators=(",", ":"))
 
 
+@lru_cache(maxsize=4096)
+def key_in(id: str) -> str:
+    """Of the top-level field that has this id."""
+    return str(json.loads(id)[1])
+
+
 class Offers(dict[tuple[str, str], Offer]):
     """By the method that asks for each, and its id."""
 
     def __init__(self, rights: Rights) -> None:
-        self.rights = rights
         self.is_gm, self.can_edit = rights == "gm", rights != "looks"
 
     def make(self, method: str, id: str, offer: Offer) -> str | None:

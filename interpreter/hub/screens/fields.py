@@ -1,7 +1,6 @@
 """Lays out the fields of a sheet and of its entries: how each looks, and what can be done to it."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Literal
 
 from movebook.grammar.names import fold
@@ -9,6 +8,7 @@ from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.offers import Offer, Offers, id_of
 from movebook.interpreter.hub.screens import controls
+from movebook.interpreter.hub.screens.parts import Parts
 from movebook.interpreter.model.change_text import main_number
 from movebook.interpreter.model.events import Viewers
 from movebook.interpreter.model.program import Field, Kind
@@ -25,21 +25,14 @@ _LONGEST_TRACK = 24
 _LONG_TRACKS = range(30, 101, 10)
 # A number from 0 to no more than this is taken for a track, if the rules do not say how to draw it.
 _MOST_BOXES = 10
-# By an entry with "", or a field's sheet with its name: what it was laid out from, its layout, and what that offers.
-Parts = dict[tuple[Ref, str], tuple[object, Json, Offers]]
 
 
 class Fields:
-    """For the sheet `root`, which can play these `moves`. Each change that a field allows goes into `offers`.
-
-    `parts` has what was laid out before with the same rights, among sheets of the same names. It is kept up to date.
-    """
+    """For the sheet `root`, which can play these `moves`. Each change that a field allows goes into `offers`."""
 
     def __init__(self, game: Game, world: World, root: Ref, moves: list[str], offers: Offers, parts: Parts) -> None:
         self._game, self._program, self._world, self._root, self._offers = game, game.program, world, root, offers
         self._parts, self._role = parts, (moves, game.is_an_extra(world[root]))
-        for gone in [key for key in parts if key[0] not in world.sheets]:
-            del parts[gone]
         # The ids of the fields that are not as they start.
         self.news: set[str] = set()
         # The moves that a tap on a field opens, by its key.
@@ -60,7 +53,7 @@ class Fields:
         self.news |= {id_of(ref, fold(each.field.name)) for each in news if not each.field.bookkeeping}
         secrecies = {each.field.name: self.secrecy(ref, fold(each.field.name), self._only(each)) for each in values}
         fields: dict[str, Json] = {
-            each.field.name: self._field_as_before(ref, each) | {"secrecy": secrecies[each.field.name]}
+            each.field.name: self._field_as_before(ref, each, secrecies[each.field.name])
             for each in values
             if each.field.name not in (sheet.kind.abilities_field, sheet.kind.like_field)
             and (ref, fold(each.field.name)) not in self._flips
@@ -74,24 +67,19 @@ class Fields:
             fields.pop(each.field.size or "", None)
         return fields.pop(main.name), fields
 
-    def _field_as_before(self, ref: Ref, each: Value) -> Json:
-        """An entry is kept whole, so its fields are not kept too."""
+    def _field_as_before(self, ref: Ref, each: Value, secrecy: Json | None) -> Json:
+        def lay_out() -> Json:
+            return self._field(ref, each) | {"secrecy": secrecy}
+
+        # An entry is kept whole, so neither its fields nor the one that holds it need be.
         if ref.owner or each.entries:
-            return self._field(ref, each)
-        return self._kept((ref, each.field.name), (each, vars(each), self._role), lambda: self._field(ref, each))
+            return lay_out()
+        return self._parts.get(ref, each.field.name, (each, vars(each), secrecy, self._role), self._offers, lay_out)
 
     def _entry_as_before(self, ref: Ref, sheet: Sheet, holder: str, is_workings: bool) -> Json:
         """One that reads as it did is the very same object. Being equal would say nothing of its marks."""
-        return self._kept((ref, ""), (id(sheet), sheet), lambda: self._entry(ref, sheet, holder, is_workings))
-
-    def _kept(self, key: tuple[Ref, str], source: object, lay_out: Callable[[], Json]) -> Json:
-        if key not in self._parts or self._parts[key][0] != source:
-            outer, self._offers = self._offers, Offers(self._offers.rights)
-            self._parts[key] = source, lay_out(), self._offers
-            self._offers = outer
-        _, shown, offers = self._parts[key]
-        self._offers.update(offers)
-        return shown
+        source = id(sheet), sheet
+        return self._parts.get(ref, "", source, self._offers, lambda: self._entry(ref, sheet, holder, is_workings))
 
     def _is_worth_showing(self, kind: Kind, each: Value, playbook: str | None) -> bool:
         """Workings are left off while there is nothing in them. The GM can still set those that the handout hides."""

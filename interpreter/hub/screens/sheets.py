@@ -1,6 +1,5 @@
 """Lays out a sheet for one viewer: its sections, its abilities, and what to show of it at a glance."""
 
-import json
 import re
 from collections.abc import Iterable
 
@@ -8,9 +7,10 @@ from movebook.grammar import declarations as d
 from movebook.grammar.names import fold, title_key
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
-from movebook.interpreter.hub.offers import Offer, Offers, Rights, id_of
+from movebook.interpreter.hub.offers import Offer, Offers, Rights, id_of, key_in
 from movebook.interpreter.hub.screens import controls
-from movebook.interpreter.hub.screens.fields import Fields, Parts
+from movebook.interpreter.hub.screens.fields import Fields
+from movebook.interpreter.hub.screens.parts import Parts
 from movebook.interpreter.model.abilities import playbook_of
 from movebook.interpreter.model.state import Effect
 from movebook.interpreter.model.values import Ref
@@ -38,7 +38,8 @@ class Layout:
 
     def __init__(self, game: Game, reader: SheetReader, ref: Ref, sheet: Sheet, rights: Rights, parts: Parts) -> None:
         self._game, self._program, self._world, self._root = game, game.program, reader.machine.world, ref
-        self.offers = Offers(rights)
+        self.offers, self._parts = Offers(rights), parts
+        parts.keep_only(self._world.sheets)
         self._moves = game.moves_of(self._world[ref], self.offers.is_gm)
         self._fields = Fields(game, self._world, ref, self._moves, self.offers, parts)
         self.sheet = self._whole(sheet)
@@ -79,8 +80,7 @@ class Layout:
             "clock": clock,
             "sections": [{"title": title, "fields": its} for title, its in sections],
             "glance": self._glance(field for _, its in sections for field in its),
-            "abilities": [self._ability(key) for key in working(self._program, self._world[ref])],
-            "addAbility": self._add_ability(sheet),
+            **self._abilities(sheet),
             "lasting": [self._lasting(ref, effect) for effect in sheet.lasting],
             "moves": self._moves if self.offers.can_edit else [],
         }
@@ -89,6 +89,14 @@ class Layout:
         if self._game.is_an_extra(self._world[self._root]):
             return f"The {self._game.gm}’s {plural(label)}"
         return plural(capitalised(label))
+
+    def _abilities(self, sheet: Sheet) -> Json:
+        def lay_out() -> Json:
+            keys = working(self._program, self._world[self._root])
+            return {"abilities": list(map(self._ability, keys)), "addAbility": self._add_ability(sheet)}
+
+        source = sheet.kind.name, sheet.playbook, sheet.abilities, self._moves
+        return self._parts.get(self._root, "its abilities", source, self.offers, lay_out)
 
     def _ability(self, key: str) -> Json:
         ability, sheet = abilities_of(self._program)[key], self._world[self._root]
@@ -134,7 +142,7 @@ class Layout:
         """Of what play changes: the tracks, and then whatever else is not as it started and is short."""
         is_an_extra, ranked = self._game.is_an_extra(self._world[self._root]), []
         for field in fields:
-            key, look, is_news = json.loads(field["id"])[1], field["look"], field["id"] in self._fields.news
+            key, look, is_news = key_in(field["id"]), field["look"], field["id"] in self._fields.news
             if key not in self._game.written:
                 continue
             if look in ("boxes", "clock") or (look == "figure" and "/" in field["text"]):

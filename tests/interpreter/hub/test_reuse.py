@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from movebook.interpreter.hub.screens.parts import Parts
 from movebook.interpreter.hub.screens.sheets import Layout
 from movebook.interpreter.service.sheets import SheetReader
 from support.pages import Evening, Refused, any_answer
@@ -154,7 +155,7 @@ def check_against_fresh_layouts(evening, pages):
         reader, fresh = SheetReader(program, state, viewer.key), []
         for ref in [ref for ref in reader.machine.world.sheets if not ref.owner]:
             rights = "gm" if viewer.is_gm else "plays" if viewer.acts_as(ref.path[0]) else "looks"
-            fresh.append(Layout(game, reader, ref, reader.sheet(ref), rights, {}))
+            fresh.append(Layout(game, reader, ref, reader.sheet(ref), rights, Parts()))
         program.worked_out = remembered
         if group.room.has_a_place(viewer):
             held = [sheet | {"holder": "", "holderLabel": ""} for sheet in page.sheets.values()]
