@@ -50,9 +50,9 @@ class ScreenText(ChangeText):
         return f"{subject}{':' * bool(subject and type(old) is not int)} {before} → {after}".strip()
 
     def created(self, root: str, path: Path, values: Mapping[str, Any]) -> str:
-        named, kind = self._with_values(root, path, values), self._kind_name(root, path)
         if len(path) == 1:
-            return f"New {kind}: {named}"
+            return super().created(root, path, values)
+        named, kind = self._with_values(root, path, values), self._kind_name(root, path)
         if self._goes_by_its_kind(root, path):
             holder = self._holder(path[:-2])
             return f"New {kind}{f' for {holder}' if holder else ''}: {named}"
