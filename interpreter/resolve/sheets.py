@@ -196,23 +196,16 @@ def _may_ask(resolver: Resolver, start: int) -> bool:
 def note_sources(program: Program) -> None:
     """Once every rule is in: which stored fields the worked-out ones, and the ranges with named ends, can depend on."""
     read_by: dict[int, frozenset[str] | None] = {}
-
-    def read_from(number: int) -> frozenset[str] | None:
-        units = reach(program, program.units[number])
-        read_by.update({unit.id: _read_by(unit) for unit in units if unit.id not in read_by})
-        return _together([read_by[unit.id] for unit in units])
-
     kinds = program.kinds.values()
     for kind in kinds:
         for key, number in kind.derived.items():
-            kind.reads[key] = read_from(number)
-    for kind in kinds:
+            units = reach(program, program.units[number])
+            read_by |= {unit.id: _read_by(unit) for unit in units if unit.id not in read_by}
+            kind.reads[key] = _together([read_by[unit.id] for unit in units])
         for key in kind.tied:
-            nodes = list(n.walk((kind.fields[key].shape.low, kind.fields[key].shape.high)))
-            own = _fields_read(nodes)
-            called = [read_from(node.unit) for node in nodes if isinstance(node, c.Call | c.Shared)]
-            worked_out = [each.reads[name] for each in kinds for name in own or () if name in each.derived]
-            kind.reads[key] = _together([own, *called, *worked_out])
+            # A named end is another field of the same sheet.
+            ends = _fields_read(list(n.walk((kind.fields[key].shape.low, kind.fields[key].shape.high))))
+            kind.reads[key] = _together([ends, *(kind.reads[end] for end in ends or () if end in kind.derived)])
     named = _together([keys for kind in kinds for keys in kind.reads.values()])
     for kind in kinds:
         read = {*(named or ()), kind.playbook_field, kind.abilities_field, kind.like_field, kind.uses_field}

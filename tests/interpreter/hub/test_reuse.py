@@ -40,6 +40,8 @@ sheet bead:
   cracked: yes/no
   let worth = owner.room + owner.owner.luck
   only gm sees it while cracked and the band.size > 2
+  let shine = count(every pack) + owner.owner.strain
+rule "Dull" after shine for bead: set shine to 9
 sheet band:
   size: number 0..6
   favourite: pack
@@ -193,5 +195,5 @@ def test_a_change_to_one_entry_leaves_the_rest_of_the_layout_as_it_was(homebrew)
         return {part["name"]: part for part in parts_of(sheets) if "name" in part}
 
     before = parts()
-    ada.set("Ada", "Packs", "Bag", "Load", to=1)
+    ada.set("Ada", "Packs", "Bag", "Maker", to="Cy")
     assert [name for name, part in parts().items() if part is not before[name]] == ["Ada", "Bag"]
