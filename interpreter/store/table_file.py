@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from movebook.grammar.diagnostic import Diagnostic, MovebookError
 from movebook.interpreter.model.change_text import ChangeText
 from movebook.interpreter.model.program import Program
+from movebook.interpreter.model.values import Ref
 from movebook.interpreter.store.commit import commit
 from movebook.interpreter.store.contents import Contents, read_contents
 from movebook.interpreter.store.diff import Change, Ledger, inverse, keys_of
@@ -64,10 +65,21 @@ class Version(NamedTuple):
         except MovebookError as error:
             if error.code == "limit":
                 raise MovebookError(error.diagnostics[0]._replace(source="")) from None
+            if error.code == "ambiguous-name" and (full := self._with_paths()).document.text != self.document.text:
+                return full.patched(changes)[0], None
         subject = ChangeText(self.program).subject(changes[0].path)
         message = f"The change to {subject} cannot be written into the table as it is laid out."
         help = "Nothing has changed. Lay this part out as plain `name: value` lines, and try again."
         raise self.document.fault("cannot-save", message, edits[0].start if edits else 0, help)
+
+    def _with_paths(self) -> "Version":
+        """A field may name an entry by its name alone, which stops being clear once another has that name."""
+        ledger, pins = self.ledger, []
+        for sheet in self.contents.state:
+            for field, value in zip(self.program.kinds[sheet.kind].fields.values(), sheet.values, strict=True):
+                if isinstance(value, Ref) and value.owner:
+                    pins.append(Change((*ledger.path(sheet.ref), field.name), ledger.plain(value), ledger.plain(value)))
+        return self.edited(tuple(edits_for(self.document, pins)))
 
 
 class Reading(NamedTuple):

@@ -248,3 +248,16 @@ def test_a_list_with_a_blank_bullet_keeps_its_lines_and_comments(items):
     assert Path("t.yaml").read_text() == f"{before}      - torch\n"
     table.set("Ada", {"gear": []})
     assert table.sheets()["Ada"]["gear"] == []
+
+
+def test_a_link_by_name_alone_keeps_its_entry_when_another_gets_that_name(write):
+    kinds = "sheet hero:\n  gear: many item\n  wants: item\nsheet item:\n  weight: number\n"
+    write(f'{kinds}move "Loot": add "Bag" to gear\n', "g.rules")
+    sheets = "hero:\n  Ada:\n    gear:\n      Bag: {weight: 2}\n  Bo:\n    wants: Bag  # hers\n  Cy: {}\n"
+    path = write(f"format: 1\nrules: g.rules\n{sheets}", "t.yaml")
+    table = Table.open(path)
+    table.run("Loot", actor="Cy")
+    assert "wants: Ada.gear.Bag  # hers" in Path(path).read_text()
+    assert list(table.sheets()["Cy"]["gear"]) == ["Bag"]
+    table.undo()
+    assert table.sheets()["Cy"]["gear"] == {}
