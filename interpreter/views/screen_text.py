@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from movebook.grammar.names import fold, possessive
 from movebook.interpreter.model.change_text import ChangeText, Path, gained_and_lost
+from movebook.interpreter.model.program import Kind
 from movebook.interpreter.views.wording import capitalised, signed
 
+# A long row of boxes is drawn as ten, with several marks in each.
+LONG_TRACKS = range(30, 101, 10)
+_FRACTIONS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
 # Labels that can follow "is now". Any other yes/no is told as a box that is ticked.
 _STATE = re.compile(
     r"(\w+[^e]ed|dead|alive|hidden|(un)?(seen|known)|broken|burnt|spent|lost|worn|immune|temporary|unconscious)"
@@ -31,7 +36,21 @@ class ScreenText(ChangeText):
             parts += [f"{'added' if lost else 'Added'} to {where}: {self.value(gained)}"] if gained else []
             if parts:
                 return "; ".join(parts)
-        return super().field(root, path, old, new)
+        kinds = self._kinds(root, path)
+        drawn = self._as_drawn(kinds[-1], path, old, new) if len(kinds) == len(path) // 2 else None
+        return drawn or super().field(root, path, old, new)
+
+    def _as_drawn(self, kind: Kind, path: Path, old: Any, new: Any) -> str | None:
+        """For a number that the sheet does not show as it is stored."""
+        field = kind.fields.get(fold(path[-1]))
+        if field is None or type(new) is not int:
+            return None
+        subject, size = self._owned(path[:-1], self.name(path[-1])), field.shape.fixed_range[1] or 0
+        if kind.drawn.get(field.key) == "boxes" and size in LONG_TRACKS and type(old) is int and min(old, new) >= 0:
+            if len(kind.drawn) == 1 and (len(path) > 2 or kind.key != self.program.first_kind):
+                subject = self._holder(path[:-1], always=True)
+            return f"{subject}: {_boxes(old, size)} → {_boxes(new, size)} of 10 boxes"
+        return None
 
     def switched(self, path: Path, is_on: bool) -> str:
         label, holder = self.name(path[-1]), self._holder(path[:-1])
@@ -81,3 +100,8 @@ class ScreenText(ChangeText):
     def _owned(self, path: Path, name: str) -> str:
         holder = self._holder(path)
         return f"{holder} {name}" if holder.endswith("”") else super()._owned(path, name)
+
+
+def _boxes(marks: int, size: int) -> str:
+    full, rest = divmod(Fraction(10 * marks, size), 1)
+    return f"{full or ''}{_FRACTIONS.get(str(rest), f' {rest}')}".strip() if rest else str(full)

@@ -18,11 +18,10 @@ from movebook.interpreter.run.sight_lines import shape_of
 from movebook.interpreter.run.transaction import read_only_machine
 from movebook.interpreter.run.visibility import Sight
 from movebook.interpreter.service.sheets import Sheet, Uses, Value
+from movebook.interpreter.views.screen_text import LONG_TRACKS
 from movebook.interpreter.views.wording import capitalised
 
 _LONGEST_TRACK = 24
-# A longer row of boxes is drawn as ten, with several marks in each.
-_LONG_TRACKS = range(30, 101, 10)
 # A number from 0 to no more than this is taken for a track, if the rules do not say how to draw it.
 _MOST_BOXES = 10
 
@@ -289,7 +288,7 @@ def _drawn(each: Value, look: str | None, plain: str, has_named_bound: bool) -> 
     low, high = field.type.low or 0, field.type.high
     if type(value) is not int or not high:
         return {"look": plain}
-    fits = high <= _LONGEST_TRACK or (look == "boxes" and high in _LONG_TRACKS)
+    fits = high <= _LONGEST_TRACK or (look == "boxes" and high in LONG_TRACKS)
     if look and fits and 0 <= low <= value <= high:
         return {"look": look, "size": high, "text": str(value) if look == "dots" else f"{value}/{high}"}
     is_out_of = (look or has_named_bound) and low >= 0 and plain == "figure"

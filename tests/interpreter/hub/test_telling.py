@@ -157,3 +157,33 @@ def test_an_entry_that_is_written_afresh_is_told_once_and_a_bare_label_has_a_col
     ada.roll()
     assert [(line["text"], line["answer"]) for line in ada.log[0]["lines"]] == [("Name:", "Marl")]
     assert [line["text"] for line in ada.log[0]["changes"]] == ["Added to vows: find the well"]
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("add 8 to vow.ticks", "“find the well”: 0 → 2 of 10 boxes"),
+        ("add 1 to vow.ticks", "“find the well”: 0 → ¼ of 10 boxes"),
+        ("add 10 to vow.ticks", "“find the well”: 0 → 2½ of 10 boxes"),
+        ("add 7 to fame", "Fame: 0 → 1 2/5 of 10 boxes"),
+        ("add 7 to luck", "Luck 0 → 7"),
+    ],
+)
+def test_a_long_track_is_told_in_the_boxes_that_the_sheet_draws(homebrew, line, told):
+    rules = f"""
+        sheet character:
+          vows: many track
+          fame: number 0..50
+          luck: number 0..40
+          draw fame as boxes
+        sheet track:
+          ticks: number 0..40
+          draw ticks as boxes
+        move "Go":
+          ask vow: one from vows
+          {line}
+    """
+    ada = homebrew(rules, "character: {Ada: {vows: {find the well: {ticks: 0}}}}").seat("Ada")
+    ada.open("Go", vow="find the well")
+    ada.roll()
+    assert [each["text"] for each in ada.log[0]["changes"]] == [told]
