@@ -1,7 +1,7 @@
 """A change to a sheet, as a page's log has it: a short note, in the terms of marking a sheet of paper."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +13,7 @@ from movebook.interpreter.views.wording import capitalised, signed
 # A long row of boxes is drawn as ten, with several marks in each.
 LONG_TRACKS = range(30, 101, 10)
 _FRACTIONS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
+_SIDES = {"2", "3", "4", "6", "8", "10", "12", "20", "100"}
 # Labels that can follow "is now". Any other yes/no is told as a box that is ticked.
 _STATE = re.compile(
     r"(\w+[^e]ed|dead|alive|hidden|(un)?(seen|known)|broken|burnt|spent|lost|worn|immune|temporary|unconscious)"
@@ -50,6 +51,8 @@ class ScreenText(ChangeText):
             if len(kind.drawn) == 1 and (len(path) > 2 or kind.key != self.program.first_kind):
                 subject = self._holder(path[:-1], always=True)
             return f"{subject}: {_boxes(old, size)} → {_boxes(new, size)} of 10 boxes"
+        if is_a_die(self.name(path[-1]), [word.text for word in field.shape.type.words]):
+            return self.difference(subject, old and f"d{old}", f"d{new}")
         return None
 
     def switched(self, path: Path, is_on: bool) -> str:
@@ -100,6 +103,11 @@ class ScreenText(ChangeText):
     def _owned(self, path: Path, name: str) -> str:
         holder = self._holder(path)
         return f"{holder} {name}" if holder.endswith("”") else super()._owned(path, name)
+
+
+def is_a_die(label: str, choices: Sequence[str]) -> bool:
+    """Whether a field says which die to throw. One that holds a face would have a 1 among its choices."""
+    return label.lower().rpartition(" ")[2] == "die" and bool(choices) and _SIDES.issuperset(choices)
 
 
 def _boxes(marks: int, size: int) -> str:

@@ -18,7 +18,7 @@ from movebook.interpreter.run.sight_lines import shape_of
 from movebook.interpreter.run.transaction import read_only_machine
 from movebook.interpreter.run.visibility import Sight
 from movebook.interpreter.service.sheets import Sheet, Uses, Value
-from movebook.interpreter.views.screen_text import LONG_TRACKS
+from movebook.interpreter.views.screen_text import LONG_TRACKS, is_a_die
 from movebook.interpreter.views.wording import capitalised
 
 _LONGEST_TRACK = 24
@@ -120,7 +120,7 @@ class Fields:
             return found | {"look": "entries", "text": each.text, "entries": entries, "adds": adds}
         if isinstance(each.value, list) or field.type.many:
             return found | self._items(ref, each, can_edit)
-        control = controls.control_for(field.type, self._sheet_choices(each))
+        control = controls.control_for(field.type, self._own_choices(each))
         if control["type"] == "number" and key in self._signed and ref == self._root and not field.drawn:
             control["signed"] = True
         value = controls.as_value(control, each.value, controls.numbered(declared.shape if declared else None))
@@ -145,8 +145,10 @@ class Fields:
             look = "boxes"
         return found | _drawn(each, look, "stat" if starts else "figure", is_tied)
 
-    def _sheet_choices(self, each: Value) -> list[Json] | None:
+    def _own_choices(self, each: Value) -> list[Json] | None:
         type = each.field.type
+        if is_a_die(each.field.label, [choice.value for choice in type.choices]):
+            return [controls.choice(choice.value, f"d{choice.value}", choice.about) for choice in type.choices]
         if type.form != "sheet":
             return None
         sheets = (sheet for sheet in self._world.state() if not self._program.kinds[sheet.kind].for_each)

@@ -260,3 +260,17 @@ def test_a_dangers_sheet_has_none_of_a_rifts_blanks(write):
     gm = Evening.of("city-of-mist-campaign").gm
     assert [each["title"] for each in gm.sheet("Watchman")["sections"]] == ["Tags and statuses", "As a Danger"]
     assert "Themes" in [each["title"] for each in gm.sheet("Ida")["sections"]]
+
+
+def test_a_die_is_written_as_players_write_it(homebrew):
+    rules = """
+        sheet character:
+          hit_die: one of 4, 6, 8 = 6
+          held_die: one of 1, 2, 3 = 2
+          reach: one of 4, 6, 8 = 6
+    """
+    ada = homebrew(rules).seat("Ada")
+    assert [ada.field("Ada", label)["text"] for label in ("Hit die", "Held die", "Reach")] == ["d6", "2", "6"]
+    ada.set("Ada", "Hit die", to="8")
+    assert ada.field("Ada", "Hit die")["text"] == "d8"
+    assert ada.log[0]["title"].endswith("it die: d6 → d8")
