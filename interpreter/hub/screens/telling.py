@@ -1,5 +1,6 @@
 """A step's events as rolls and lines, for the log and for a move that waits."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
@@ -165,7 +166,8 @@ def _roll(
     is_plain = bool(begun and not (begun.name or begun.table))
     band = fact.outcome if is_plain else parts.outcome
     band = None if band == str(fact.total) else band
-    outcome = ", ".join([*([game.outcome(band)] if band else []), *map(game.book.shown, fact.flags)])
+    named = [game.outcome(band)] if band and not _only_repeats(band, parts.total) else []
+    outcome = ", ".join([*named, *map(game.book.shown, fact.flags)])
     first = parts.modifiers[0] if parts.modifiers else None
     # The line for reading aloud leaves out a stat of 0, but here it says what was rolled.
     is_zero = first and first.source and not first.value and first.form != "hidden"
@@ -180,6 +182,15 @@ def _roll(
         "tone": game.tone(begun, band) if band else "plain",
         "isInline": False,
     }
+
+
+def _only_repeats(band: str, total: int | None) -> bool:
+    """Whether a result is just a range that the total is plainly in."""
+    found = re.fullmatch(r"(-?\d+)(?:(\+)|-(-?\d+)?)", band)
+    if not found or total is None:
+        return False
+    first = int(found[1])
+    return total >= first if found[2] else first <= total <= int(found[3]) if found[3] else total <= first
 
 
 def _counted(dice: list[Json], counting: list[int]) -> list[Json]:

@@ -102,7 +102,7 @@ def test_a_thrown_play_outlasts_a_new_title_and_can_be_answered_again(bench):
     gm.tap("Answer again")
     gm.answer("Someone hears")
     gm.tap("More: Nerve")
-    expect(bench.story).to_contain_text("9 (7–9)")
+    expect(bench.story.locator(".outcome")).to_have_text("9")
     expect(bench.story).to_contain_text("You pick: Someone hears you.")
 
 

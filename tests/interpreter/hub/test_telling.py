@@ -187,3 +187,22 @@ def test_a_long_track_is_told_in_the_boxes_that_the_sheet_draws(homebrew, line, 
     ada.open("Go", vow="find the well")
     ada.roll()
     assert [each["text"] for each in ada.log[0]["changes"]] == [told]
+
+
+@pytest.mark.parametrize(("face", "tone"), [(3, "bad"), (4, "mixed"), (5, "good")])
+def test_a_total_is_not_followed_by_the_range_that_it_is_in(homebrew, face, tone):
+    rules = """
+        sheet character:
+          luck: number = 0
+        move "Go":
+          roll 2d6 + luck
+          on 10+: > Yes.
+          on 7-9: > Perhaps.
+          on 6-: > No.
+    """
+    ada = homebrew(rules).seat("Ada")
+    ada.open("Go")
+    ada.roll(face, face)
+    (roll,) = ada.log[0]["rolls"]
+    assert (roll["total"], roll["outcome"], roll["tone"]) == (str(2 * face), "", tone)
+    assert ada.call("detail", step=ada.log[0]["id"])["arithmetic"][0]["result"] == str(2 * face)

@@ -25,7 +25,7 @@ export function DieFace({ die }: { die: Pick<Die, "face" | "sides" | "dropped"> 
   );
 }
 
-/** "9 · Weak hit", but "5 (6 or less)". */
+/** "9 · Weak hit", but "5 (7–9)" where a rule has moved the result to another range. */
 function resultOf({ total, outcome }: Roll): string {
   if (!total || !outcome) return total || outcome;
   return /^[-−\d]/.test(outcome) ? `${total} (${outcome})` : `${total} · ${outcome}`;
