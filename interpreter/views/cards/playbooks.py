@@ -57,7 +57,7 @@ def terms(index: Index, definition: d.Definition, words: Phrasing) -> list[Item]
         return []
     remarks: list[Text] = []
     if isinstance(holder, d.Ability) and holder is not definition and not index.holders.only_move(holder):
-        remarks.append(text("needs ", words.ability(holder)))
+        remarks.append(text("comes with the ability ", words.ability(holder)))
     elif isinstance(holder, d.Ability):
         offer = index.holders.offers.get(holder.name.key, holder)
         if holder.playbook:
