@@ -421,6 +421,8 @@ export interface Field {
   /** A tap on it opens the first of these moves. Offer the others by title on that move's screen. */
   starts: Start[];
   secrecy: Secrecy | null;
+  /** Another field shows it already, as "12/25" shows 25. It is drawn only while the sheet is being edited. */
+  isRepeat: boolean;
   items: Item[];
   entries: Entry[];
   fields: Field[];

@@ -51,13 +51,14 @@ class Fields:
         news = (each for each in values if each.value != each.field.start and each.field.name not in sizes)
         self.news |= {id_of(ref, fold(each.field.name)) for each in news if not each.field.bookkeeping}
         secrecies = {each.field.name: self.secrecy(ref, fold(each.field.name), self._only(each)) for each in values}
+        main = self._main_number(ref)
+        limits = {each.field.size for each in values if self._shows_its_limit(each, main)}
         fields: dict[str, Json] = {
-            each.field.name: self._field_as_before(ref, each, secrecies[each.field.name])
+            each.field.name: self._field_as_before(ref, each, secrecies[each.field.name], each.field.name in limits)
             for each in values
             if each.field.name not in (sheet.kind.abilities_field, sheet.kind.like_field)
             and (ref, fold(each.field.name)) not in self._flips
         }
-        main = self._main_number(ref)
         # A lone box with no label would say nothing.
         if not (main and main.name in fields and (fields[main.name]["size"] or 0) > (ref.owner is not None)):
             return None, fields
@@ -66,14 +67,24 @@ class Fields:
             fields.pop(each.field.size or "", None)
         return fields.pop(main.name), fields
 
-    def _field_as_before(self, ref: Ref, each: Value, secrecy: Json | None) -> Json:
+    def _shows_its_limit(self, each: Value, main: Field | None) -> bool:
+        """Whether it reads as "12/25"."""
+        field = each.field
+        if not field.size or field.drawn or fold(field.name) in self.starts or (main and main.name == field.name):
+            return False
+        return type(each.value) is int and bool(field.type.high) and (field.type.low or 0) >= 0
+
+    def _field_as_before(self, ref: Ref, each: Value, secrecy: Json | None, is_a_limit: bool) -> Json:
         def lay_out() -> Json:
-            return self._field(ref, each) | {"secrecy": secrecy}
+            found = self._field(ref, each)
+            is_repeat = is_a_limit and not (ref.owner or secrecy or found["starts"])
+            return found | {"secrecy": secrecy, "isRepeat": is_repeat}
 
         # An entry is kept whole, so neither its fields nor the one that holds it need be.
         if ref.owner or each.entries:
             return lay_out()
-        return self._parts.get(ref, each.field.name, (each, vars(each), secrecy, self._role), self._offers, lay_out)
+        source = each, vars(each), secrecy, is_a_limit, self._role
+        return self._parts.get(ref, each.field.name, source, self._offers, lay_out)
 
     def _entry_as_before(self, ref: Ref, sheet: Sheet, holder: str, is_workings: bool) -> Json:
         """One that reads as it did is the very same object. Being equal would say nothing of its marks."""
@@ -279,7 +290,7 @@ def _is_graded(kind: Kind, each: Value) -> bool:
 def _blank_field(id: str, label: str, about: str) -> Json:
     return {
         "id": id, "label": label, "about": about, "look": "text", "value": None, "text": "", "size": None,
-        "control": None, "adds": None, "working": "", "starts": [], "secrecy": None,
+        "control": None, "adds": None, "working": "", "starts": [], "secrecy": None, "isRepeat": False,
         "items": [], "entries": [], "fields": [],
     }  # fmt: skip
 

@@ -274,3 +274,21 @@ def test_a_die_is_written_as_players_write_it(homebrew):
     ada.set("Ada", "Hit die", to="8")
     assert ada.field("Ada", "Hit die")["text"] == "d8"
     assert ada.log[0]["title"].endswith("it die: d6 → d8")
+
+
+def test_a_limit_that_its_number_shows_is_marked_as_a_repeat_and_can_still_be_set(homebrew):
+    ada = homebrew(KIT).seat("Ada")
+    assert [ada.field("Ada", label)["isRepeat"] for label in ("Hp", "Most")] == [False, True]
+    ada.set("Ada", "Most", to=9)
+    assert ada.field("Ada", "Hp")["text"] == "5/9"
+
+
+def test_a_limit_is_no_repeat_to_someone_who_cannot_see_its_number(homebrew):
+    rules = """
+        roles gm
+        sheet character:
+          hp: number 0..most = 5
+          most: number = 5
+          only gm sees hp
+    """
+    assert not homebrew(rules).seat("Ada").field("Ada", "Most")["isRepeat"]

@@ -17,8 +17,9 @@ export const IsEditing = createContext(false);
 /** `heading` is what stands over them, which a field of the same name need not repeat. */
 export function Fields({ fields, heading }: { fields: Field[]; heading?: string }) {
   const unfilled = fields.filter((field) => isBlank(field) || !areChips(field));
+  const isEditing = useContext(IsEditing);
   const runs = grouped(
-    fields.filter((field) => !isBlank(field)),
+    fields.filter((field) => !isBlank(field) && (isEditing || !field.isRepeat)),
     shapeOf,
   );
   return (
