@@ -37,12 +37,19 @@ class ScreenText(ChangeText):
             parts += [f"{'added' if lost else 'Added'} to {where}: {self.value(gained)}"] if gained else []
             if parts:
                 return "; ".join(parts)
+        if type(new) is int and self._is_a_die(root, path):
+            return self.difference(self._owned(path[:-1], self.name(path[-1])), old and f"d{old}", f"d{new}")
         kinds = self._kinds(root, path)
-        drawn = self._as_drawn(kinds[-1], path, old, new) if len(kinds) == len(path) // 2 else None
+        drawn = self._in_boxes(kinds[-1], path, old, new) if len(kinds) == len(path) // 2 else None
         return drawn or super().field(root, path, old, new)
 
-    def _as_drawn(self, kind: Kind, path: Path, old: Any, new: Any) -> str | None:
-        """For a number that the sheet does not show as it is stored."""
+    def _is_a_die(self, root: str, path: Path) -> bool:
+        kinds = self._kinds(root, path)
+        field = kinds[-1].fields.get(fold(path[-1])) if len(kinds) == len(path) // 2 else None
+        return field is not None and is_a_die(self.name(path[-1]), [word.text for word in field.shape.type.words])
+
+    def _in_boxes(self, kind: Kind, path: Path, old: Any, new: Any) -> str | None:
+        """For a long track, which the sheet does not draw a mark to a box."""
         field = kind.fields.get(fold(path[-1]))
         if field is None or type(new) is not int:
             return None
@@ -51,8 +58,6 @@ class ScreenText(ChangeText):
             if len(kind.drawn) == 1 and (len(path) > 2 or kind.key != self.program.first_kind):
                 subject = self._holder(path[:-1], always=True)
             return f"{subject}: {_boxes(old, size)} → {_boxes(new, size)} of 10 boxes"
-        if is_a_die(self.name(path[-1]), [word.text for word in field.shape.type.words]):
-            return self.difference(subject, old and f"d{old}", f"d{new}")
         return None
 
     def switched(self, path: Path, is_on: bool) -> str:
@@ -84,6 +89,13 @@ class ScreenText(ChangeText):
         if len(path) == 1 or self._tie_kind(root, path):
             return super().removed(root, path)
         return f"Crossed off {self._owned(path[:-2], self.name(path[-2]))}: {path[-1]}"
+
+    def _with_values(self, root: str, path: Path, values: Mapping[str, Any], is_whole: bool = False) -> str:
+        shown = {
+            name: f"d{value}" if type(value) is int and self._is_a_die(root, [*path, name]) else value
+            for name, value in values.items()
+        }
+        return super()._with_values(root, path, shown, is_whole)
 
     def _goes_by_its_kind(self, root: str, path: Path) -> bool:
         """Whether its list is named after its kind, as statuses are, and weaknesses of the kind `tag` are not."""

@@ -206,3 +206,9 @@ def test_a_total_is_not_followed_by_the_range_that_it_is_in(homebrew, face, tone
     (roll,) = ada.log[0]["rolls"]
     assert (roll["total"], roll["outcome"], roll["tone"]) == (str(2 * face), "", tone)
     assert ada.call("detail", step=ada.log[0]["id"])["arithmetic"][0]["result"] == str(2 * face)
+
+
+def test_a_new_sheet_is_told_with_its_die(write):
+    evening = Evening.of("dungeon-world", example=False)
+    evening.table.add("character", "Ada", {"damage_die": 10, "strength": 12})
+    assert "(damage die d10, strength 12)" in evening.restarted().gm.log[0]["title"]
