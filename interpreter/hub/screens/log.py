@@ -149,7 +149,7 @@ def _recap_line(text: str) -> Json:
 
 
 def _faces(dice: list[Json]) -> str:
-    return " ".join(str(die["face"]) for die in dice)
+    return ", ".join(str(die["face"]) for die in dice)
 
 
 def _sum(roll: Json) -> Json:

@@ -262,7 +262,7 @@ def test_the_log_opens_to_its_arithmetic_and_its_rule(blades):
     assert [die["dropped"] for die in vex.log[0]["rolls"][0]["dice"]] == [False, True, True]
     detail = vex.call("detail", step=step)
     assert [(each["label"], each["text"]) for each in detail["arithmetic"][0]["terms"]] == [
-        ("Prowl", "2d"), ("Pushed", "+1d"), ("Dice", "6 2 1"), ("Counting", "6"),
+        ("Prowl", "2d"), ("Pushed", "+1d"), ("Dice", "6, 2, 1"), ("Counting", "6"),
     ]  # fmt: skip
     assert detail["ruling"] is None and vex.call("card", card=detail["card"])["title"] == "Action Roll"
 

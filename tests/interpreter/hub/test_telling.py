@@ -83,7 +83,7 @@ def test_dice_that_a_total_must_beat_are_set_apart(write):
     dice = gm.log[0]["rolls"][0]["dice"]
     assert [(die["face"], die["opposes"]) for die in dice] == [(4, False), (3, True), (9, True)]
     terms = gm.call("detail", step=gm.log[0]["id"])["arithmetic"][0]["terms"]
-    assert [tuple(term.values()) for term in terms] == [("Action die", "4"), ("Wits", "+1"), ("Challenge", "3 9")]
+    assert [tuple(term.values()) for term in terms] == [("Action die", "4"), ("Wits", "+1"), ("Challenge", "3, 9")]
 
 
 def test_the_recap_says_what_a_change_by_hand_did(write):
