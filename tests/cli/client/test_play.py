@@ -249,3 +249,15 @@ def test_a_short_move_tells_its_trigger_once_and_clears_a_notch(serve, write):
     ada.context.new_cdp_session(ada.page).send("Emulation.setSafeAreaInsetsOverride", {"insets": {"left": 47}})
     for holder in (ada.dialog, ada.page.locator("body")):
         expect(holder).to_have_css("padding-left", "47px")
+
+
+def test_a_limit_appears_for_editing_and_a_list_says_what_goes_in_it(serve):
+    evening = serve("dungeon-world-campaign")
+    brianne = evening.phone("Brianne")
+    expect(brianne.button("HP")).to_contain_text("25/25")
+    expect(brianne.button("Maximum HP")).to_have_count(0)
+    brianne.tap("Edit", "Maximum HP", "More", "Save", "Done")
+    expect(brianne.button("HP")).to_contain_text("25/26")
+    brianne.tap("Add to Bonds")
+    expect(brianne.dialog).to_contain_text("once for each bond")
+    expect(brianne.dialog.get_by_placeholder("Write one here")).to_be_visible()

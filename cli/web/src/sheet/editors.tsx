@@ -39,7 +39,16 @@ function FieldEditor({ field }: { field: Field }) {
   );
 }
 
-export function ItemAdder({ field, label, control }: { field: string; label: string; control: Control }) {
+interface AdderProps {
+  field: string;
+  label: string;
+  control: Control;
+  about?: string;
+  /** What an empty text box says. */
+  hint?: string;
+}
+
+export function ItemAdder({ field, label, control, about, hint }: AdderProps) {
   const [value, setValue] = useState<Value>(null);
   const [act, isBusy] = useAction();
   const close = useClose();
@@ -55,7 +64,16 @@ export function ItemAdder({ field, label, control }: { field: string; label: str
       footer={footer}
       onSubmit={async () => (await act("addItem", { field, value })) && close()}
     >
-      <AnyControl label={label} control={control} value={value} onChange={setValue} isRoomy isFirst />
+      {about && <p class="about">{about}</p>}
+      <AnyControl
+        label={label}
+        control={control}
+        value={value}
+        onChange={setValue}
+        placeholder={hint}
+        isRoomy
+        isFirst
+      />
     </Dialog>
   );
 }

@@ -49,7 +49,11 @@ export function List({ field, isNamed }: { field: Field; isNamed?: boolean }) {
 export function Adder({ field, children }: { field: Field; children?: string }) {
   const { id, label, adds, control } = field;
   if (!adds && !(control && field.look === "text")) return null;
-  const open = () => (adds ? openDialog(<ItemAdder field={id} label={label} control={adds} />) : editField(field));
+  const hint = field.look === "entries" ? "Its name" : "Write one here";
+  const open = () =>
+    adds
+      ? openDialog(<ItemAdder field={id} label={label} control={adds} about={field.about} hint={hint} />)
+      : editField(field);
   return (
     <button type="button" class="adder" aria-label={`Add to ${label}`} title={field.about || undefined} onClick={open}>
       <Icon name="plus" />
