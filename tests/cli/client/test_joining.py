@@ -121,6 +121,6 @@ def test_a_phone_has_a_seat_at_each_table(serve):
         expect(phone.main.get_by_role("heading", name=character)).to_be_visible()
         gm.go("Board")
         gm.tap("Other tables")
-        expect(phone.page.get_by_role("heading")).to_have_text("Your table is not open")
+        expect(phone.page.get_by_role("heading", name="Your table is not open")).to_be_visible()
     scan("One")
     expect(phone.main.get_by_role("heading", name="Vex")).to_be_visible()
