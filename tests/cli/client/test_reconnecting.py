@@ -99,7 +99,7 @@ def test_a_table_and_a_seat_come_back_at_a_new_address(serve, audit):
     gm = evening.open(evening.server.gm_link, **LAPTOP)
     old.page.goto(evening.server.join_link)
     old.tap("Pip", "Ask the")
-    expect(old.page.get_by_role("heading")).to_contain_text("Waiting for the")
+    expect(old.page.get_by_role("heading", name="Waiting for the")).to_be_visible()
     audit(old)
     gm.tap("Yes, let them in")
     expect(old.main.get_by_role("heading", name="Pip")).to_be_visible()
