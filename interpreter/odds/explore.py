@@ -103,8 +103,7 @@ class Explorer(Policy):
             self._trail, self._passed, self._throws, self._in_plain_loop, self._chance = outer
             machine.steps = steps
 
-    def _ways(self, machine: Machine, play: Callable[[], Any]) -> list[tuple[Any, int, int]]:
-        ways = []
+    def _ways(self, machine: Machine, play: Callable[[], Any]) -> Iterator[tuple[Any, int, int]]:
         trail: list[_Fork] = []
         self._trail, throws, steps = trail, self._throws, machine.steps
         while True:
@@ -124,13 +123,13 @@ class Explorer(Policy):
             work = 25 + _WORK_IN_A_STEP * (machine.steps - steps) + 2 * len(machine.world.sheets)
             self._budget.spend(work + total.bit_length() // 50)
             if type(result) is Spread:
-                ways += [(each, weight * share, total * result.total) for each, share in result.weights.items()]
+                yield from [(each, weight * share, total * result.total) for each, share in result.weights.items()]
             else:
-                ways.append((result, weight, total))
+                yield result, weight, total
             while trail and trail[-1].taken == len(trail[-1].branches) - 1:
                 trail.pop()
             if not trail:
-                return ways
+                return
             trail[-1].taken += 1
 
     def _chance_here(self) -> float:

@@ -126,10 +126,10 @@ def _faces_of(die: Die) -> list[tuple[int, int]]:
 
 
 def _listed(faces: list[tuple[int, int]], amount: int) -> dict[tuple[int, ...], int]:
-    sides, orders = dict(faces), factorial(amount)
+    sides, all_orders = dict(faces), factorial(amount)
     found = {}
     for throw in combinations_with_replacement(sides, amount):
-        weight, run, previous = orders, 0, None
+        weight, run, previous = all_orders, 0, None
         for face in throw:
             run, previous = run + 1 if face == previous else 1, face
             weight = weight // run * sides[face]

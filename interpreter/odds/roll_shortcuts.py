@@ -98,19 +98,18 @@ class RollShortcuts(TrialMachine):
         else:
             self.execute(alone.opening, frame)
             rest, view = all_but_one_sum(self, alone.total, frame)
-            if view and self._explorer.sums(view):
-                return gathered(self._by_stretch(alone, rest, view, node, frame))
+            if view and (sums := self._explorer.sums(view)):
+                return gathered(self._by_stretch(alone, rest, view, sums, node, frame))
             rest += read_number(self, Dice((view,)), "sum") if view else 0
             frame.names["total"] = checked(rest, alone.total.span)
         return self._explorer.explore(self, partial(self._judged, node, frame, frame.names))
 
     def _by_stretch(
-        self, alone: Alone, rest: int, view: View, node: c.Roll, frame: Frame
+        self, alone: Alone, rest: int, view: View, sums: list[tuple[int, int]], node: c.Roll, frame: Frame
     ) -> Iterator[tuple[Outcome | Halt | None, int, int]]:
         """Judges a total of `rest` and some dice once for each stretch of totals that the bands cannot tell apart."""
         assert alone.total
         edges, is_plain, names, span = alone.edges, alone.is_plain, frame.names, alone.total.span
-        sums = self._explorer.sums(view)
         out_of = sum(map(WEIGHT, sums))
         judge = partial(self._judged, node, frame, names)
         # What a roll was rolled with is part of its result, if any rule reads that.
