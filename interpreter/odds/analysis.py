@@ -88,6 +88,7 @@ class Analysis:
         self.rows = _once_each(Rows)
         self.alone = _once_each(self._alone)
         self.is_only_dice = _once_each(_is_only_dice)
+        self.has_long_arguments = _once_each(self._has_long_arguments)
         self.ignores_order = _once_each(self._ignores_order)
         self.tested_slot = _once_each(_tested_slot)
         self.names_in_arithmetic = _once_each(_names_in_arithmetic)
@@ -132,6 +133,14 @@ class Analysis:
         if not cuts and len(pieces) == len(block):
             return []
         return [pieces[start:end] for start, end in zip([0, *cuts], [*cuts, len(pieces)], strict=True)]
+
+    def _has_long_arguments(self, roll: c.Roll) -> bool:
+        """Whether they call a procedure, or read a top-level value that calls one or goes through a list."""
+        nodes, units = find_all(roll.arguments, (c.Call, c.Shared), _NOT_CODE), self._program.units
+        is_long = (
+            type(each) is c.Call or find_all(units[each.unit].body, (c.Call, c.Where), _NOT_CODE) for each in nodes
+        )
+        return roll is not self.last_roll and any(is_long)
 
     def _throws(self, code: tuple[Any, ...]) -> bool:
         units = self._program.units

@@ -1,6 +1,7 @@
 """The part of the machine for exact odds that makes rolls.
 
 - A roll that depends only on its arguments is explored once for each list of them, and plain dice only once.
+- Arguments that are long to work out are not worked out again for each way that their roll falls.
 - If only words follow a move's roll, one play of the move serves for all its results.
 - A band's condition on a few dice is one read of them, however many it is written as.
 - A roll's own names and its exact total are left out, until something reads them.
@@ -9,9 +10,9 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from movebook.grammar.names import fold
 from movebook.interpreter.model import code as c
@@ -31,10 +32,12 @@ from movebook.interpreter.run.machine import Frame
 from movebook.interpreter.run.omissions import FACES, OMITTED, TOTALS
 from movebook.interpreter.run.outcomes import narrowest_range, scoring_in
 from movebook.interpreter.run.reading import as_list, read_number
-from movebook.interpreter.run.rolls import judge_roll, make_roll
+from movebook.interpreter.run.rolls import arguments_of, judge_roll, make_roll
 from movebook.interpreter.run.terms import TERMS
 
 _PLAIN = {int, bool, str}
+# No name in a rule can start with a space.
+_ARGUMENTS = " arguments"
 _Names: TypeAlias = dict[str, Value]
 _Results: TypeAlias = Spread[Outcome | Halt | None]
 
@@ -58,6 +61,22 @@ class RollShortcuts(TrialMachine):
 
     def _keeps_totals(self, roll: int | None) -> bool:
         return TOTALS in self._omissions.needed or (TOTALS, roll) in self._omissions.needed
+
+    def arguments_of(self, node: c.Roll, frame: Frame, names: _Names) -> Sequence[Value]:
+        if not self._analysis.has_long_arguments(node):
+            return arguments_of(self, node, frame, names)
+
+        def only_pass(_: int) -> bool:
+            # A later way comes straight to the end of this pass, with only what the machine held there.
+            traced: _Names = {}
+            arguments = arguments_of(self, node, frame, traced)
+            frame.names[_ARGUMENTS] = traced.get(TERMS), *arguments
+            return False
+
+        self._explorer.fold(self, only_pass, will_fork=True)
+        terms, *arguments = cast(tuple[Value, ...], frame.names.pop(_ARGUMENTS))
+        names |= {} if terms is None else {TERMS: terms}
+        return arguments
 
     def make_roll(self, frame: Frame, node: c.Roll) -> None:
         unit, names = frame.unit, frame.names

@@ -1,6 +1,6 @@
 """The places at which odds take a hand in the evaluator. Real play has no use for them, and does not import this."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Protocol
 
 from movebook.grammar.diagnostic import Span
@@ -19,6 +19,9 @@ class Shortcuts(Protocol):
 
     def make_roll(self, frame: Frame, node: c.Roll) -> None:
         """For `rolls.make_roll`."""
+
+    def arguments_of(self, node: c.Roll, frame: Frame, names: dict[str, Value]) -> Sequence[Value]:
+        """For `rolls.arguments_of`, where the roll has a name."""
 
     def result_of_roll(self, frame: Frame) -> Outcome | None:
         """That of a named roll, once the rules after it have run. It may be without its total."""

@@ -1,5 +1,6 @@
 """Makes rolls, plain or named, with the rules around them."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from movebook.grammar.basics import range_text
@@ -67,9 +68,13 @@ def roll(machine: Machine, node: c.Roll, frame: Frame, is_statement: bool = Fals
             result = machine.shortcuts.plain_roll(node, frame, make) if machine.shortcuts else make()
             return _record(machine, result, frame) if is_statement else result
         names: _Names = {}
-        arguments = (
-            _told(machine, node, frame, names, you) if machine.narrates else _arguments(machine, node, frame, names)
-        )
+        arguments: Sequence[Value]
+        if machine.narrates:
+            arguments = _told(machine, node, frame, names, you)
+        elif machine.shortcuts:
+            arguments = machine.shortcuts.arguments_of(node, frame, names)
+        else:
+            arguments = arguments_of(machine, node, frame, names)
         inner = Frame(unit, you, frame.move, None, True)
         for place, slot in enumerate(unit.parameters):
             names[slot] = arguments[place]
@@ -85,7 +90,7 @@ def _with_roll(machine: Machine, node: c.WithRoll, frame: Frame) -> None:
         machine.execute_inner(node.body, frame, result)
 
 
-def _arguments(
+def arguments_of(
     machine: Machine, node: c.Roll, frame: Frame, names: _Names, terms: list[Term] | None = None
 ) -> list[Value]:
     arguments: list[Value] = []
@@ -103,7 +108,7 @@ def _told(machine: Machine, node: c.Roll, frame: Frame, names: _Names, roller: R
     """Works the arguments out, and tells the table of them."""
     terms: list[Term] = []
     with machine.noting_numbers(frame, machine.serial):
-        arguments = _arguments(machine, node, frame, names, terms)
+        arguments = arguments_of(machine, node, frame, names, terms)
         begun = roll_begun(machine, node, terms, frame, roller)
     machine.emit(begun._replace(table=_table_rolled_on(node, frame)), node.span)
     return arguments
@@ -130,7 +135,9 @@ def _record(machine: Machine, result: Outcome | None, frame: Frame) -> Outcome |
 
 def _plain(machine: Machine, node: c.Roll, frame: Frame, you: Ref) -> Outcome:
     names: _Names = {}
-    arguments = _told(machine, node, frame, names, you) if machine.narrates else _arguments(machine, node, frame, names)
+    arguments = (
+        _told(machine, node, frame, names, you) if machine.narrates else arguments_of(machine, node, frame, names)
+    )
     names["total"] = arguments[0]
     span, readers, dice = node.span, readers_of(node.readers, frame), machine.caught or []
     # A table that a move rolls on is not the roll that a bonus was waiting for.
