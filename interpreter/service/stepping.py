@@ -94,7 +94,8 @@ def story_of(version: Version, request: Request, played: Played) -> Story:
     """What the step is called, who acts, and why."""
     title, because = title_of(version.program, request), request.answers.because
     if command := request.command:
-        return Story(command.kind, title, because=because or (command.detail if command.kind == "set" else None))
+        because = because or (command.detail if command.kind == "set" else None)
+        return Story(command.kind, title, request.actor if command.kind == "roll" else None, because=because)
     world, outcome = played.machine.world, played.outcome.name if played.outcome else None
     actor = next((world[ref].name for ref in world.named), None)
     return Story("move", title, player_of(version.program, title, actor), outcome, because)

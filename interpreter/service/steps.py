@@ -17,9 +17,9 @@ from movebook.interpreter.views.wording import HIDDEN_MARK, Line, capitalised, m
 
 # The kind of a step that a viewer may know nothing of.
 HIDDEN = "hidden"
-# A break this long means that the table has packed up.
 # The keys of a saved event that not everyone may read whole.
 _MARKS = frozenset(["only", "numbers_only"])
+# A break this long means that the table has packed up.
 _BETWEEN_EVENINGS = timedelta(hours=8)
 
 
@@ -58,7 +58,7 @@ class Step(_Step):
 
     def _headline(self, because: str | None) -> str:
         if self.kind == "note":
-            return f"Note: {self.title}"
+            return f"Note from {self.actor}: {self.title}" if self.actor else f"Note: {self.title}"
         title = f"{self.actor}: {self.title}" if self.actor else self.title
         return marked(self._program.book, self.only, f"{title} (because {because})" if because else title)
 

@@ -354,16 +354,20 @@ class Table(Playable):
         what: str,
         *,
         purpose: str | None = None,
+        by: str | None = None,
         dice: Iterable[int] | None = None,
         seed: int | None = None,
         resume: str | None = None,
     ) -> Result | Needs:
-        """Rolls dice that belong to no move, such as "3d6 + 1", or the random table of this title; and logs it."""
+        """Rolls dice that belong to no move, such as "3d6 + 1", or the random table of this title; and logs it.
+
+        Plain dice are logged as thrown `by` that person.
+        """
         moves = self._program.moves
         if title_key(what) in moves and self._program.move(title_key(what)).is_table:
             return self.run(what, dice=dice, seed=seed, resume=resume)
         command = Command("roll", what.strip(), (), purpose)
-        return self._play(Request(f"roll {what}", answers_from(dice=dice, seed=seed), command=command), resume)
+        return self._play(Request(f"roll {what}", answers_from(dice=dice, seed=seed), by, command=command), resume)
 
     def rename(self, sheet: str, name: str) -> Step:
         """Renames a sheet, or an entry given by its path with dots. Fields that refer to it follow."""
@@ -379,10 +383,10 @@ class Table(Playable):
         """Takes a sheet off the table. The journal keeps it, so `undo` brings it back."""
         return self._record(Story("retire", because=because), lambda version: retiring(version, sheet))
 
-    def note(self, text: str) -> Step:
+    def note(self, text: str, *, by: str | None = None) -> Step:
         if not text.strip():
             raise fault("bad-answer", "A note needs some text.")
-        return self._record(Story("note", checked_text(text.strip(), None)), lambda _: [])
+        return self._record(Story("note", checked_text(text.strip(), None), by), lambda _: [])
 
     def undo(self, step: int | None = None, *, keep_edits: bool = False) -> Step:
         """Takes back the last step, or the one with this id.

@@ -88,6 +88,9 @@ class ScreenText(ChangeText):
     def removed(self, root: str, path: Path) -> str:
         if len(path) == 1 or self._tie_kind(root, path):
             return super().removed(root, path)
+        if self._goes_by_its_kind(root, path):
+            kind, holder = capitalised(self._kind_name(root, path)), self._holder(path[:-2])
+            return f"{kind} crossed off{f' for {holder}' if holder else ''}: {path[-1]}"
         return f"Crossed off {self._owned(path[:-2], self.name(path[-2]))}: {path[-1]}"
 
     def _with_values(self, root: str, path: Path, values: Mapping[str, Any], is_whole: bool = False) -> str:

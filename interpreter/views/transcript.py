@@ -187,8 +187,8 @@ def _netted(
             if isinstance(fact, e.Changed | e.Created):
                 run[tuple(fact.path)] = len(told)
             told.append((event, level, actor, {}))
-    told = [each for each in told if not (isinstance(fact := each[0].fact, e.Changed) and fact.old == fact.new)]
     told = _without_what_came_back(_summed_up(told)) if is_summary else told
+    told = [each for each in told if not (isinstance(fact := each[0].fact, e.Changed) and fact.old == fact.new)]
     paths = [_path_changed(event.fact) for event, *_ in told]
     unsaid = unsaid_changes(words, list(filter(None, paths)))
     return _without_blank_starts([each for each, path in zip(told, paths, strict=True) if path not in unsaid])
@@ -209,7 +209,7 @@ def _without_blank_starts(told: list[_Told]) -> list[_Told]:
 
 def _summed_up(told: list[_Told]) -> list[_Told]:
     """Changes that are listed apart from their moves are all told as the first move's actor would hear them, and a
-    number that goes on moving the same way is told once.
+    number that goes on moving the same way is told once, as is a word that changes again.
     """
     found: list[_Told] = []
     latest: dict[tuple[str, ...], int] = {}
@@ -241,15 +241,14 @@ def _without_what_came_back(told: list[_Told]) -> list[_Told]:
 
 
 def _going_on(earlier: e.Event, later: e.Event) -> e.Event | None:
-    """Two changes to one number as one, if they have the same cause and direction."""
+    """Two changes to one field as one, if they have the same cause, and for a number the same direction."""
     first, second = earlier.fact, later.fact
     assert isinstance(first, e.Changed) and isinstance(second, e.Changed)
     start, middle, end = first.old, first.new, second.new
     if (earlier.rule, earlier.only, middle) != (later.rule, later.only, second.old):
         return None
-    if type(start) is int and type(middle) is int and type(end) is int and (middle - start) * (end - middle) > 0:
-        return earlier._replace(fact=first._replace(new=end))
-    return None
+    is_onward = type(start) is type(middle) is type(end) is int and (middle - start) * (end - middle) > 0
+    return earlier._replace(fact=first._replace(new=end)) if is_onward or isinstance(middle, str) else None
 
 
 def _path_changed(fact: e.Fact) -> tuple[str, ...]:

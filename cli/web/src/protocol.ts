@@ -118,7 +118,10 @@ export interface Methods {
   close: { params: Nothing; result: null };
   /** Plays it, once for each draft id. With `realDice`, each throw comes as a question. */
   play: { params: Play; result: Done };
-  /** `question` is a `Waiting`'s id. `following` has a value for each of its `following` questions. */
+  /**
+   * `question` is a `Waiting`'s id. `following` has a value for each of its `following` questions. Null in place of real
+   * dice has the hub throw them, and the rest of that move's.
+   */
   answer: { params: { question: number; value: Value; following?: Value[] }; result: Done };
   /** Takes back the last answer of a `Waiting` that `canGoBack`, and asks that question again. */
   back: { params: { question: number }; result: Done };
@@ -154,9 +157,11 @@ export interface Methods {
   adjust: { params: { draft: string; input: string; value: Value }; result: null };
   /** Sends the GM's open move to the player of its sheet, if its preview has a `sendTo`. */
   setUp: { params: { move: string; actor: string; answers: Answers }; result: null };
-  /** Of a step, or of a waiting move. `result` is the value of one of `Ruling.results`, or a total. */
+  /** For a step, or a waiting move, whose `rulings` allow one. */
+  ruling: { params: { step?: number; question?: number }; result: Ruling };
+  /** `result` is the value of one of `Ruling.results`, or a total. */
   overrule: { params: { step?: number; question?: number; result: string | number; because?: string }; result: Done };
-  /** `dice` are places in `Ruling.dice`, from 0. `faces` says how real dice fell, one for each. */
+  /** `dice` are places among all the dice of `Ruling.handfuls`, from 0. `faces` says how real dice fell, one for each. */
   reroll: {
     params: { step?: number; question?: number; dice: number[]; faces?: number[]; because?: string };
     result: Done;
@@ -164,8 +169,8 @@ export interface Methods {
   redo: { params: Nothing; result: null };
   /** Starts or ends a period, by the id of one of `Board.periods`. */
   period: { params: { period: string }; result: Done };
-  /** The evening so far, and the same as plain text. Unless it is `whole`, it has only what everyone may know. */
-  recap: { params: { whole: boolean }; result: { steps: RecapStep[]; text: string } };
+  /** The evening so far. Unless it is `whole`, it has only what everyone may know. */
+  recap: { params: { whole: boolean }; result: Recap };
   /** Says who plays a sheet, by the value of one of `Board.holders`. */
   assign: { params: { sheet: string; holder: string }; result: null };
   freeSeat: { params: { seat: string }; result: null };
@@ -416,13 +421,15 @@ export interface Field {
   control: Control | null;
   /** How to `addItem` to it, or null. */
   adds: Control | null;
-  /** How a worked-out value came about: "1, Plate +2". */
+  /** How a worked-out value came about: "It comes from 1, Plate +2." */
   working: string;
   /** A tap on it opens the first of these moves. Offer the others by title on that move's screen. */
   starts: Start[];
   secrecy: Secrecy | null;
-  /** Another field shows it already, as "12/25" shows 25. It is drawn only while the sheet is being edited. */
-  isRepeat: boolean;
+  /** It is drawn only while the sheet is being edited: it does not apply, or another shows it, as "12/25" shows 25. */
+  isForEditing: boolean;
+  /** It is an entry's number that has never been more than 0, so it is as good as blank. */
+  isUnused: boolean;
   items: Item[];
   entries: Entry[];
   fields: Field[];
@@ -612,7 +619,7 @@ export interface Waiting {
   problem: string;
   canAbandon: boolean;
   canGoBack: boolean;
-  ruling: Ruling | null;
+  rulings: Rulings | null;
 }
 
 /** A move that the GM has sent to a player. When they open it as that sheet, it has the GM's answers. */
@@ -623,10 +630,25 @@ export interface SetUp {
   lines: Line[];
 }
 
-/** What the GM can do to a roll. If `results` is empty, `overrule` takes a total. */
+/** What the GM can do to a move's dice. */
+export interface Rulings {
+  canOverrule: boolean;
+  canReroll: boolean;
+}
+
 export interface Ruling {
-  results: { value: string; label: string }[];
-  dice: number[];
+  /** The roll that `overrule` changes. If `results` is empty, it takes a total. */
+  roll: Roll | null;
+  total: number | null;
+  results: { value: string; label: string; tone: Tone; isNow: boolean }[];
+  handfuls: Handful[];
+}
+
+/** The dice of one roll, or some that were thrown for an amount. It `isMain` if it is the `roll` of its `Ruling`. */
+export interface Handful {
+  title: string;
+  isMain: boolean;
+  throws: { dice: Die[]; control: DiceControl }[];
 }
 
 // --------------------------------------------------------------------------------------------------------------- log
@@ -654,6 +676,8 @@ export interface Roll {
   total: string;
   outcome: string;
   tone: Tone;
+  /** "Rerolled from 4 and 5". */
+  note: string;
   /** Whether one of the story's lines holds it, so that it is drawn there and not at the top. */
   isInline: boolean;
 }
@@ -687,9 +711,19 @@ export interface LogEntry {
   canUndo: boolean;
 }
 
+/** `text` is the same to copy. If it `hasHidden`, the whole one has more than the other. */
+export interface Recap {
+  steps: RecapStep[];
+  text: string;
+  hasHidden: boolean;
+}
+
 export interface RecapStep {
   actor: string;
   title: string;
+  /** How its first roll came out. */
+  result: string;
+  tone: Tone;
   hidden: string;
   lines: Line[];
 }
@@ -700,7 +734,7 @@ export interface Detail {
   lines: Line[];
   arithmetic: { title: string; terms: Modifier[]; result: string }[];
   card: string | null;
-  ruling: Ruling | null;
+  rulings: Rulings | null;
 }
 
 // ---------------------------------------------------------------------------------------------------- the GM's board

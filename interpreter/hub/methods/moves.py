@@ -1,6 +1,7 @@
 """Playing: opening a move, rolling it, answering its questions, and reading the log."""
 
 from itertools import islice
+from secrets import randbits
 
 from movebook.grammar.diagnostic import MovebookError
 from movebook.grammar.names import fold, title_key
@@ -116,7 +117,8 @@ def answer(call: Call, *, question: int, value: Value, following: list[Value] | 
         raise Refusal("not-allowed", shown["problem"] or "That question is not yours to answer.")
     given = list(zip(later, shown["following"], following or (), strict=False))
     for asking, offered, each in [(needs, shown["input"], value), *given]:
-        if not (each is None and asking.kind == "ask" and asking.question and asking.question.type.optional):
+        takes_none = asking.question is None or (asking.kind == "ask" and asking.question.type.optional)
+        if not (each is None and takes_none):
             controls.check(offered["control"], each)
     table = call.room.table_for(call.viewer)
     found = _answer(call, table, question, needs, shown["input"], value)
@@ -131,6 +133,9 @@ def answer(call: Call, *, question: int, value: Value, following: list[Value] | 
 
 
 def _answer(call: Call, table: Table, question: int, needs: Needs, offered: Json, value: Value) -> Result | Needs:
+    if needs.question is None and value is None:
+        # A move that has a seed throws whatever dice it has not been given.
+        return table.answer(question, seed=randbits(48))
     if needs.question is None:
         assert isinstance(value, list)
         return table.answer(question, dice=map(int, value))
@@ -162,7 +167,7 @@ def roll(call: Call, *, dice: str) -> Json:
         raise Refusal("refused", "Give dice, such as 2d6 + 1.")
     table = call.room.table_for(call.viewer)
     try:
-        return done(call, table, table.roll(dice, purpose=call.seat.name if call.seat else None))
+        return done(call, table, table.roll(dice, by=call.seat.name if call.seat else None))
     except MovebookError as error:
         if error.code in ("cannot-save", "limit") or call.room.table_fault:
             raise
@@ -172,7 +177,7 @@ def roll(call: Call, *, dice: str) -> Json:
 @method("seated")
 def note(call: Call, *, text: str) -> Json:
     table = call.room.table_for(call.viewer)
-    return done(call, table, table.note(f"{call.seat.name}: {text}" if call.seat and text.strip() else text))
+    return done(call, table, table.note(text, by=call.seat.name if call.seat else None))
 
 
 @method("seated", changes=False)

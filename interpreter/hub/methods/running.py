@@ -10,6 +10,7 @@ from movebook.interpreter.hub.methods.moves import asked, done
 from movebook.interpreter.hub.screens import board, controls
 from movebook.interpreter.hub.screens.lobby import tables_in
 from movebook.interpreter.hub.screens.recap import recap_json
+from movebook.interpreter.hub.screens.rulings import ruling_json
 from movebook.interpreter.hub.seating import Seating, new_token
 from movebook.interpreter.service.shelf import games_for
 from movebook.interpreter.service.steps import latest_evening
@@ -40,6 +41,16 @@ def _check_target(call: Call, step: int | None, question: int | None) -> None:
         asked(call, question)
     elif call.room.moment.step(step or 0) is None:
         raise Refusal("stale", "That is not in the log any more.")
+
+
+@method("gm", changes=False)
+def ruling(call: Call, *, step: int | None = None, question: int | None = None) -> Json:
+    _check_target(call, step, question)
+    room = call.room
+    if record := step is not None and room.moment.step(step):
+        return room.log.ruling(record, call.viewer)
+    needs = next(each.waiting.needs for each in room.moment.paused if each.waiting.id == question)
+    return ruling_json(room.game, needs.for_the_keeper().events if needs else (), paused=True)
 
 
 @method("gm")
@@ -81,8 +92,10 @@ def period(call: Call, *, period: str) -> Json:
 
 @method("gm", changes=False)
 def recap(call: Call, *, whole: bool) -> Json:
-    table = call.room.table if whole else call.room.table.seen_by(None)
-    return recap_json(call.room.game, latest_evening(table.log()))
+    table, game = call.room.table, call.room.game
+    every = recap_json(game, latest_evening(table.log()))
+    known = recap_json(game, latest_evening(table.seen_by(None).log()))
+    return (every if whole else known) | {"hasHidden": every != known}
 
 
 @method("gm")

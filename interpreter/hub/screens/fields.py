@@ -46,7 +46,7 @@ class Fields:
     def of(self, ref: Ref, sheet: Sheet) -> tuple[Json | None, dict[str, Json]]:
         """Its one number, if that is what it is for; and the rest by name."""
         kind = self._world.kind_of(ref)
-        values = [each for each in sheet.values if self._is_worth_showing(kind, each, sheet.playbook)]
+        values = [each for each in sheet.values if self._is_worth_showing(ref, kind, each, sheet.playbook)]
         sizes = {each.field.size for each in values}
         news = (each for each in values if each.value != each.field.start and each.field.name not in sizes)
         self.news |= {id_of(ref, fold(each.field.name)) for each in news if not each.field.bookkeeping}
@@ -78,7 +78,12 @@ class Fields:
         def lay_out() -> Json:
             found = self._field(ref, each)
             is_repeat = is_a_limit and not (ref.owner or secrecy or found["starts"])
-            return found | {"secrecy": secrecy, "isRepeat": is_repeat}
+            is_unused = not each.value and (each.field.worked_out or each.value == each.field.start)
+            return found | {
+                "secrecy": secrecy,
+                "isForEditing": is_repeat or each.is_left_off,
+                "isUnused": bool(ref.owner and found["look"] == "figure" and is_unused),
+            }
 
         # An entry is kept whole, so neither its fields nor the one that holds it need be.
         if ref.owner or each.entries:
@@ -91,11 +96,14 @@ class Fields:
         source = id(sheet), sheet
         return self._parts.get(ref, "", source, self._offers, lambda: self._entry(ref, sheet, holder, is_workings))
 
-    def _is_worth_showing(self, kind: Kind, each: Value, playbook: str | None) -> bool:
+    def _is_worth_showing(self, ref: Ref, kind: Kind, each: Value, playbook: str | None) -> bool:
         """Workings are left off while there is nothing in them. The GM can still set those that the handout hides."""
         field, key = each.field, fold(each.field.name)
         is_off_the_handout = (kind.key, key) in self._game.unprinted_fields
-        if each.is_left_off or field.counts_uses or (field.worked_out and (field.bookkeeping or is_off_the_handout)):
+        # One that does not apply can still be filled in while its sheet is being edited.
+        if each.is_left_off and (ref.owner or field.worked_out or not self._offers.can_edit):
+            return False
+        if field.counts_uses or (field.worked_out and (field.bookkeeping or is_off_the_handout)):
             return False
         if is_off_the_handout and not self._offers.is_gm and field.type.form == "yes/no":
             return False
@@ -136,7 +144,8 @@ class Fields:
             control["signed"] = True
         value = controls.as_value(control, each.value, controls.numbered(declared.shape if declared else None))
         found |= {"value": value, "text": controls.value_text(control, value) if value is not None else ""}
-        found["working"] = ", ".join(source.text for source in each.sources)
+        sources = ", ".join(source.text for source in each.sources)
+        found["working"] = f"It comes from {sources}." if sources else "The rules work it out." * field.worked_out
         is_number = control["type"] == "number"
         if can_edit:
             how: Literal["count", "set"] = "count" if is_number and type(value) is int else "set"
@@ -290,8 +299,8 @@ def _is_graded(kind: Kind, each: Value) -> bool:
 def _blank_field(id: str, label: str, about: str) -> Json:
     return {
         "id": id, "label": label, "about": about, "look": "text", "value": None, "text": "", "size": None,
-        "control": None, "adds": None, "working": "", "starts": [], "secrecy": None, "isRepeat": False,
-        "items": [], "entries": [], "fields": [],
+        "control": None, "adds": None, "working": "", "starts": [], "secrecy": None, "isForEditing": False,
+        "isUnused": False, "items": [], "entries": [], "fields": [],
     }  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.screens import telling
 from movebook.interpreter.hub.screens.controls import only_text
+from movebook.interpreter.hub.screens.rulings import ruling_json, rulings_for
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model import events as e
 from movebook.interpreter.service.steps import HIDDEN, Step, step_of
@@ -65,15 +66,19 @@ class Log:
         if step.kind == HIDDEN:
             return None
         story: Json = {"rolls": [], "lines": list(map(_recap_line, step.recap))}
-        card = ruling = None
+        card = rulings = None
+        sums = []
         with suppress(LookupError, TypeError, ValueError, AttributeError):
             told = telling.told(self._game, events := _events(step), whole=step.only)
             if events and all(isinstance(line["text"], str) for line in told.lines):
-                story = told.story(told.lines)
+                story, sums = told.story(told.lines), _sums(told.rolls, telling.inner_moves(events))
             card = telling.card_of(self._game, events)
-            ruling = telling.ruling(self._game, events, paused=False) if viewer.is_gm else None
-        sums = [_sum(roll) for roll in story["rolls"] if roll["total"] or roll["outcome"]]
-        return story | {"arithmetic": sums, "card": card, "ruling": ruling}
+            rulings = rulings_for(events) if viewer.is_gm and step.kind in ("move", "roll") else None
+        return story | {"arithmetic": sums, "card": card, "rulings": rulings}
+
+    def ruling(self, record: Record, viewer: Viewer) -> Json:
+        step = step_of(self._game.program, record, _key_for(viewer, record), recaps=False)
+        return ruling_json(self._game, _events(step), paused=False)
 
 
 def entry_of(game: Game, step: Step, recap: Callable[[], list[str]] | None = None) -> Json | None:
@@ -90,8 +95,12 @@ def entry_of(game: Game, step: Step, recap: Callable[[], list[str]] | None = Non
         title, hidden = first["text"], hidden or first["hidden"]
         if step.kind == "add" and len(changes) > _MOST_FOR_A_NEW_SHEET:
             lines, changes, story["rolls"] = [], [], []
+    elif step.kind == "roll":
+        # Its title names the dice.
+        story["rolls"] = [roll | {"label": ""} for roll in story["rolls"]]
     elif step.kind == "note":
         title, lines = "Note", [telling.line(step.title, "prose")]
+    is_explained = any(roll["note"].endswith(f", because {step.because}") for roll in story["rolls"])
     return {
         "id": step.id,
         "kind": _KINDS.get(step.kind, "change"),
@@ -101,7 +110,7 @@ def entry_of(game: Game, step: Step, recap: Callable[[], list[str]] | None = Non
         "rolls": story["rolls"],
         "lines": lines,
         "changes": changes,
-        "because": step.because or "",
+        "because": "" if is_explained else step.because or "",
         "hidden": hidden,
     }
 
@@ -152,15 +161,24 @@ def _faces(dice: list[Json]) -> str:
     return ", ".join(str(die["face"]) for die in dice)
 
 
-def _sum(roll: Json) -> Json:
+def _sums(rolls: dict[int, Json], titles: dict[int, str]) -> list[Json]:
+    """A lone sum needs no title."""
+    scored = {serial: roll for serial, roll in rolls.items() if roll["total"] or roll["outcome"]}
+    names = {serial: " · ".join(filter(None, (titles.get(serial), roll["label"]))) for serial, roll in scored.items()}
+    return [_sum(roll, names[serial] if len(scored) > 1 else "") for serial, roll in scored.items()]
+
+
+def _sum(roll: Json, title: str) -> Json:
     """What decided how many dice were thrown comes before them, and what was added after."""
     dice = []
     for (name, opposes), group in groupby(roll["dice"], lambda die: (die["name"], die["opposes"])):
         thrown = list(group)
         counting = [die for die in thrown if not die["dropped"]]
         dice += [(opposes, {"label": capitalised(name) or ("Against" if opposes else "Dice"), "text": _faces(thrown)})]
-        dice += [(opposes, {"label": "Counting", "text": _faces(counting)})] if counting != thrown else []
+        dice += [(opposes, {"label": "Kept", "text": _faces(counting)})] if counting != thrown else []
     before = [each for each in roll["modifiers"] if each["text"].endswith("d")]
     terms = [*before, *(term for opposes, term in dice if not opposes)]
-    terms += [*(each for each in roll["modifiers"] if each not in before), *(term for opposes, term in dice if opposes)]
-    return {"title": roll["label"], "terms": terms, "result": ": ".join(filter(None, (roll["total"], roll["outcome"])))}
+    terms += [each for each in roll["modifiers"] if each not in before]
+    terms += [{"label": "Total", "text": roll["total"]}] if roll["total"] and roll["outcome"] else []
+    terms += [term for opposes, term in dice if opposes]
+    return {"title": title, "terms": terms, "result": roll["outcome"] or roll["total"]}

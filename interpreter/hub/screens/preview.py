@@ -32,7 +32,6 @@ from movebook.interpreter.views.wording import capitalised
 
 # The ids of other inputs start with a space, as no question's can.
 _BONUS, USING_ID = " bonus", " using "
-_NOT_YET = "The odds come once every question has an answer."
 _MOST_PASSES = 12
 
 
@@ -256,7 +255,7 @@ class Rehearser:
     def _form(self, found: Rehearsal, offered: list[Json], given: Given, usual: Pairs, refusal: str) -> Form:
         preview, roll = found.preview, found.roll
         refusal = refusal or preview.refusal or ""
-        missing = [each["label"].lower() for each in offered if each["missing"]]
+        missing = [each for each in offered if each["missing"]]
         is_ready = preview.is_ready and not refusal and not missing
         dice = preview.dice if is_ready else []
         throws = bool(dice) or (not is_ready and self._game.rolls(self._unit.key))
@@ -276,12 +275,18 @@ class Rehearser:
             "button": f"Roll {' and '.join(dice)}".strip() if throws else "Play",
             "odds": None,
             "oddsPending": False,
-            "oddsNotes": [_NOT_YET] if throws and not (dice or refusal) else found.said if dice else [],
+            "oddsNotes": [_not_yet(missing)] if throws and not (dice or refusal) else found.said if dice else [],
         }
         pairs, picks = _split(given)
         shows_totals = bool(roll and roll.name and roll.bands is not None and not roll.bands)
         job = Job(self._game.program, self._state, self._unit.key, self._actor, pairs, picks, shows_totals)
         return Form(shown, [*pairs, *usual], picks, job if dice else None, roll)
+
+
+def _not_yet(missing: list[Json]) -> str:
+    if not missing:
+        return "The odds come once every question has an answer."
+    return f"The odds wait for an answer to “{telling.without_advice(missing[0]['prompt']) or missing[0]['label']}”"
 
 
 def _split(given: Given) -> tuple[Pairs, list[str]]:

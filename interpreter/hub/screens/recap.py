@@ -18,10 +18,17 @@ def recap_json(game: Game, steps: Iterable[Step]) -> Json:
 def _in_brief(entry: Json) -> Json:
     """Prose is kept only where no named result stands for it, as on a random table."""
     needs_prose = not any(roll["outcome"][:1].isalpha() for roll in entry["rolls"])
-    said = [line(_result(roll)) for roll in entry["rolls"] if not roll["isInline"]]
+    heading = [roll for roll in entry["rolls"] if not roll["isInline"]]
+    # A result that is the step's alone stands beside its title.
+    own = heading.pop() if len(heading) == 1 else None
+    said = [line(_result(roll)) for roll in heading]
+    moves: dict[int, str] = {}
     for each in entry["lines"]:
-        if each["roll"]:
-            said.append(each | {"text": _result(each["roll"])})
+        if each["style"] == "title":
+            moves[each["depth"] + 1] = each["text"]
+        elif each["roll"]:
+            move, result = moves.get(each["depth"]), _outcome(each["roll"])
+            said.append(each | {"text": f"{move}: {result}" if move and result else _result(each["roll"])})
         elif each["answer"][:1].isalpha():
             said.append(each | {"text": f"{each['text']} {each['answer']}"})
         elif each["style"] in ("pick", "plain") or (each["style"] == "prose" and needs_prose):
@@ -31,11 +38,16 @@ def _in_brief(entry: Json) -> Json:
         each | {"text": each["text"] + "." * (each["text"][-1] not in ".?!”…")} for each in said if each["text"]
     ]
     lines = [*_joined(sentences, " ", "prose"), *_joined(entry["changes"], "; ", "change")]
-    return {"actor": entry["actor"], "title": entry["title"], "hidden": entry["hidden"], "lines": lines}
+    result = {"result": _outcome(own) if own else "", "tone": own["tone"] if own else "plain"}
+    return {"actor": entry["actor"], "title": entry["title"], **result, "hidden": entry["hidden"], "lines": lines}
+
+
+def _outcome(roll: Json) -> str:
+    return str(roll["outcome"] if roll["outcome"][:1].isalpha() else roll["total"] and f"Rolled {roll['total']}")
 
 
 def _result(roll: Json) -> str:
-    result = roll["outcome"] if roll["outcome"][:1].isalpha() else roll["total"] and f"Rolled {roll['total']}"
+    result = _outcome(roll)
     return f"{result} ({roll['label']})" if result and roll["label"] else result
 
 
@@ -48,5 +60,6 @@ def _as_text(step: Json) -> list[str]:
     def marked(text: str, hidden: str) -> str:
         return f"[{hidden}] {text}" if hidden else text
 
-    title = marked(": ".join(filter(None, (step["actor"], step["title"]))), step["hidden"])
+    title = ": ".join(filter(None, (step["actor"], step["title"])))
+    title = marked(" — ".join(filter(None, (title, step["result"]))), step["hidden"])
     return [title, *(f"  {marked(each['text'], each['hidden'])}" for each in step["lines"])]

@@ -143,7 +143,7 @@ class Layout:
         is_an_extra, ranked = self._game.is_an_extra(self._world[self._root]), []
         for field in fields:
             key, look, is_news = key_in(field["id"]), field["look"], field["id"] in self._fields.news
-            if key not in self._game.written or field["isRepeat"]:
+            if key not in self._game.written or field["isForEditing"]:
                 continue
             if look in ("boxes", "clock") or (look == "figure" and "/" in field["text"]):
                 ranked += [(0, field["id"])] if is_news or not is_an_extra else []

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from movebook.grammar.diagnostic import Span
-from movebook.grammar.names import fold, title_key
+from movebook.grammar.names import fold, listed, title_key
 from movebook.interpreter.hub.asking import plain_prompt
 from movebook.interpreter.hub.dice_parts import Part
 from movebook.interpreter.hub.game import Game
@@ -20,9 +20,12 @@ from movebook.interpreter.views.wording import capitalised, signed
 
 
 class Told(NamedTuple):
-    """`lines` has all that happened, in order. A line that tells one of the `rolls` holds it."""
+    """`lines` has all that happened, in order. A line that tells one of the `rolls` holds it.
 
-    rolls: list[Json]
+    `rolls` goes by serial. Dice that are no roll's have a number below 0.
+    """
+
+    rolls: dict[int, Json]
     lines: list[Json]
 
     def story(self, lines: list[Json]) -> Json:
@@ -31,7 +34,7 @@ class Told(NamedTuple):
         heading = rolled if rolled and rolled[-1] - rolled[0] < len(rolled) else rolled[:1]
         inline = [lines[place]["roll"] for place in rolled if place not in heading]
         return {
-            "rolls": [roll | {"isInline": any(roll is each for each in inline)} for roll in self.rolls],
+            "rolls": [roll | {"isInline": any(roll is each for each in inline)} for roll in self.rolls.values()],
             "lines": [each for place, each in enumerate(lines) if place not in heading],
         }
 
@@ -64,13 +67,18 @@ def told(
     begun = {event.fact.serial: event.fact for event in events if isinstance(event.fact, e.RollBegun)}
     actor = next((event.fact.actor for event in events if isinstance(event.fact, e.MoveBegun)), None)
     parts = {id(event.fact): game.dice_parts.get(event.span) for event in events if isinstance(event.fact, e.Thrown)}
+    rerolls = _rerolls(events)
+    noted = {id(each) for its in rerolls.values() for each in its}
+    sources = {each.source for fact in begun.values() for each in fact.modifiers}
     rolls: dict[int, Json] = {}
-    lines, rule = [], None
+    lines: list[Json] = []
+    rule = None
     for place, beat in enumerate(beats(game.program, events, paused, form)):
         event, fact = beat.event, beat.event.fact
-        if (not place and beat.sort == "title") or _goes_without_saying(game, event, form):
+        if (not place and beat.sort == "title") or id(fact) in noted or _goes_without_saying(game, event, form):
             continue
-        goes_on, rule = event.rule == rule, event.rule
+        # A bonus that is crossed off needs no cause, since the roll names its rule.
+        goes_on, rule = event.rule == rule or (isinstance(fact, e.Removed) and event.rule in sources), event.rule
         text = _under(rule, beat) if rule and not goes_on else _as_a_line(beat)
         mark = "" if event.only == whole else only_text(game, event.only)
         lines.append(shown := line(game.without_flags(text), beat.sort, max(beat.level - 1, 0), mark))
@@ -81,9 +89,15 @@ def told(
         elif isinstance(fact, e.MoveBegun) and fact.actor == actor:
             shown["text"] = fact.title
         elif isinstance(fact, e.Thrown) and not fact.again:
-            shown["roll"] = rolls[-place - 1] = _loose(fact, rule)
+            found = _loose(fact, rule) | {"note": _note([fact], rerolls)}
+            if lines[1:] and (earlier := rolls.get(-place)) and _can_share(lines[-2], shown, rule):
+                rolls[-place - 1] = _together(rolls.pop(-place), found)
+                lines[-2:] = [lines[-2] | {"roll": rolls[-place - 1], "text": f"{earlier['label']}; {text}"}]
+            else:
+                shown["roll"] = rolls[-place - 1] = found
         elif isinstance(fact, e.Rolled) and (words := by_event.get(id(event))):
             found = _roll(game, words, fact, begun.get(fact.serial), actor, parts)
+            found["note"] = _note(words.throws, rerolls)
             if not (fact.revised and fact.serial in rolls):
                 shown["roll"] = rolls[fact.serial] = found
                 continue
@@ -91,7 +105,48 @@ def told(
             again = [] if len(found["dice"]) >= len(fact.dice) else first["dice"]
             dice = _counted([*again, *found["dice"]], fact.dice) if again else found["dice"]
             first |= {key: found[key] for key in ("total", "outcome", "tone")} | {"dice": dice}
-    return Told(list(rolls.values()), lines)
+            first["note"] = ". ".join(filter(None, (first["note"], found["note"])))
+    return Told(rolls, lines)
+
+
+def _rerolls(events: Sequence[e.Event]) -> dict[int, list[e.Rerolled]]:
+    """By the `id` of each throw that is drawn as dice, the times that the table picked them up."""
+    found: dict[int, list[e.Rerolled]] = {}
+    pending: list[e.Rerolled] = []
+    for fact in (event.fact for event in events):
+        if isinstance(fact, e.Rerolled):
+            pending.append(fact)
+        elif isinstance(fact, e.Thrown) and pending:
+            found |= {} if fact.again else {id(fact): pending}
+            pending = []
+    return found
+
+
+def _note(throws: Sequence[e.Thrown], rerolls: Mapping[int, list[e.Rerolled]]) -> str:
+    """What rerolled dice showed before. Those of several throws that were picked up together are told together."""
+    turns: dict[tuple[int, str | None], list[int]] = {}
+    for throw in throws:
+        for turn, each in enumerate(rerolls.get(id(throw), ())):
+            turns.setdefault((turn, each.because), []).extend(each.old)
+    told = (
+        f"from {listed((str(face).replace('-', '−') for face in old), 'and')}{f', because {why}' if why else ''}"
+        for (_, why), old in turns.items()
+    )
+    return f"Rerolled {'; then '.join(told)}" if turns else ""
+
+
+def _can_share(earlier: Json, later: Json, rule: str | None) -> bool:
+    """Whether two throws for an amount, one straight after the other, can be drawn as one handful."""
+    return not rule and all(earlier[key] == later[key] for key in ("depth", "hidden"))
+
+
+def _together(first: Json, second: Json) -> Json:
+    note = ". ".join(filter(None, (first["note"], second["note"])))
+    return first | {
+        "label": f"{first['label']} and {second['label']}",
+        "dice": first["dice"] + second["dice"],
+        "note": note,
+    }
 
 
 def _goes_without_saying(game: Game, event: e.Event, form: Form) -> bool:
@@ -133,7 +188,7 @@ def _as_a_line(beat: Beat) -> str:
     return beat.text if any(beat.text.startswith(name) for name in names) else capitalised(beat.text)
 
 
-def _dice(throw: e.Thrown, part: Part | None = None) -> list[Json]:
+def dice_of(throw: e.Thrown, part: Part | None = None) -> list[Json]:
     sides = throw.dice.partition("d")[2].partition("!")[0].partition("k")[0].partition("d")[0]
     die = {"sides": int(sides) if sides.isdecimal() else 0, **(part or Part())._asdict()}
     out, found = Counter(dropped_from(throw)), []
@@ -147,7 +202,7 @@ def _loose(throw: e.Thrown, rule: str | None) -> Json:
     """Dice that are thrown for an amount, and are no roll's."""
     label = f"{rule}: {throw.dice}" if rule else throw.dice
     rest: Json = {"modifiers": [], "total": "", "outcome": "", "tone": "plain", "isInline": False}
-    return {"label": label, "dice": _dice(throw), **rest}
+    return {"label": label, "dice": dice_of(throw), **rest}
 
 
 def _roll(
@@ -158,7 +213,7 @@ def _roll(
     actor: str | None,
     dice_parts: Mapping[int, Part | None],
 ) -> Json:
-    dice = [die for throw in parts.throws for die in _dice(throw, dice_parts[id(throw)])]
+    dice = [die for throw in parts.throws for die in dice_of(throw, dice_parts[id(throw)])]
     if begun and begun.keeps_one and fact.total in fact.dice:
         dice = [die | {"dropped": die["face"] != fact.total} for die in dice]
     elif not any("!" in throw.dice or throw.again for throw in parts.throws):
@@ -223,16 +278,13 @@ def card_of(game: Game, events: Sequence[e.Event]) -> str | None:
     return game.moves[unit.key]["card"] if unit else None
 
 
-def ruling(game: Game, events: Sequence[e.Event], paused: bool) -> Json | None:
-    """A waiting move is overruled at its latest roll, and a finished one at its own."""
-    results = [(event.depth, event.fact) for event in reversed(events) if isinstance(event.fact, e.Rolled)]
-    dice = [face for event in events if isinstance(event.fact, e.Thrown) for face in event.fact.faces]
-    if not (results or dice):
-        return None
-    _, last = (results[0] if paused else min(results, key=lambda each: each[0])) if results else (0, None)
-    begun = {event.fact.serial: event.fact for event in events if isinstance(event.fact, e.RollBegun)}.get(
-        last.serial if last else -1
-    )
-    ladder = game.ladder(begun.name) if begun and begun.name else ()
-    named = [band for band in ladder if begun and (begun.bands is None or fold(band) in begun.bands)]
-    return {"results": [{"value": band, "label": game.label(band)} for band in ladder if named], "dice": dice}
+def inner_moves(events: Sequence[e.Event]) -> dict[int, str]:
+    """By serial, the title of the move that made each roll, if another move played that one."""
+    titles: dict[int, str] = {}
+    found = {}
+    for event in events:
+        if isinstance(event.fact, e.MoveBegun):
+            titles[event.depth] = event.fact.title
+        elif isinstance(event.fact, e.RollBegun) and event.depth in titles and event.depth > min(titles):
+            found[event.fact.serial] = titles[event.depth]
+    return found

@@ -10,6 +10,7 @@ from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json, in_plain_words
 from movebook.interpreter.hub.room import Room
 from movebook.interpreter.hub.screens import controls, telling
+from movebook.interpreter.hub.screens.rulings import rulings_for
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model import events as e
 from movebook.interpreter.model.values import ref_named
@@ -73,7 +74,7 @@ def _asked(room: Room, paused: Paused, viewer: Viewer) -> Asked | None:
         "problem": "",
         "canAbandon": viewer.is_gm,
         "canGoBack": False,
-        "ruling": None,
+        "rulings": None,
     }
     if command and command.kind == "set":
         shown["title"] = "Change"
@@ -102,7 +103,7 @@ def _asked(room: Room, paused: Paused, viewer: Viewer) -> Asked | None:
         "canGoBack": is_creation and is_mine and can_answer and any(map(_is_an_answer, events)),
         # Once dice are down, giving the move up would be a way to throw them again.
         "canAbandon": viewer.is_gm or (is_mine and (is_creation or not needs.dice)),
-        "ruling": telling.ruling(game, known.events, paused=True) if viewer.is_gm else None,
+        "rulings": rulings_for(known.events) if viewer.is_gm else None,
     }
     if is_creation and can_answer and not viewer.is_gm and theirs.name == _playbook_field(game):
         control = shown["input"]["control"]

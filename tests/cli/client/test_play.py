@@ -258,6 +258,7 @@ def test_a_limit_appears_for_editing_and_a_list_says_what_goes_in_it(serve):
     expect(brianne.button("Maximum HP")).to_have_count(0)
     brianne.tap("Edit", "Maximum HP", "More", "Save", "Done")
     expect(brianne.button("HP")).to_contain_text("25/26")
-    brianne.tap("Add to Bonds")
+    expect(brianne.button("Add to Bonds by name")).to_have_count(0)
+    brianne.tap("Edit", "Add to Bonds by name")
     expect(brianne.dialog).to_contain_text("once for each bond")
     expect(brianne.dialog.get_by_placeholder("Write one here")).to_be_visible()

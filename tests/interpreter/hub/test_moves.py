@@ -194,7 +194,7 @@ def test_a_list_with_prices_is_asked_a_pick_at_a_time(homebrew):
     assert ada.field("Ada", "Coins")["value"] == 1
 
 
-@pytest.mark.parametrize("faces", [[7, 1], [1], [1, 2, 3], ["1", "2"], None])
+@pytest.mark.parametrize("faces", [[7, 1], [1], [1, 2, 3], ["1", "2"], 3])
 def test_wrong_real_dice_are_refused_and_the_move_waits_on(homebrew, faces):
     gm = homebrew(CLIMB).gm
     gm.open("Climb", "Ada")
@@ -262,9 +262,9 @@ def test_the_log_opens_to_its_arithmetic_and_its_rule(blades):
     assert [die["dropped"] for die in vex.log[0]["rolls"][0]["dice"]] == [False, True, True]
     detail = vex.call("detail", step=step)
     assert [(each["label"], each["text"]) for each in detail["arithmetic"][0]["terms"]] == [
-        ("Prowl", "2d"), ("Pushed", "+1d"), ("Dice", "6, 2, 1"), ("Counting", "6"),
+        ("Prowl", "2d"), ("Pushed", "+1d"), ("Dice", "6, 2, 1"), ("Kept", "6"),
     ]  # fmt: skip
-    assert detail["ruling"] is None and vex.call("card", card=detail["card"])["title"] == "Action Roll"
+    assert detail["rulings"] is None and vex.call("card", card=detail["card"])["title"] == "Action Roll"
 
 
 def test_older_steps_are_fetched_a_page_at_a_time(homebrew):
@@ -284,7 +284,7 @@ def test_the_gm_overrules_rerolls_undoes_and_redoes(blades):
     vex, gm = blades.seat("Vex"), blades.gm
     vex.open("Action Roll", action="prowl", clock="Vault")
     vex.roll(1, 2)
-    assert [each["label"] for each in gm.question["ruling"]["results"]][-1] == "Critical"
+    assert gm.call("ruling", question=gm.question["id"])["results"][-1]["label"] == "Critical"
     step = gm.call("overrule", question=gm.question["id"], result="success", because="it was cocked")["step"]
     assert (vex.log[0]["rolls"][0]["outcome"], vex.log[0]["because"]) == ("Success", "it was cocked")
     with pytest.raises(Refused, match="Only the GM can undo"):
@@ -305,7 +305,9 @@ def test_loose_dice_and_notes_say_whose_they_are(blades):
     vex = blades.seat("Vex")
     vex.call("roll", dice="4d6kh3")
     vex.call("note", text="<b>We lie low</b>")
-    assert texts(vex.log[0]["lines"]) == ["Vex: <b>We lie low</b>"] and vex.log[1]["title"] == "Roll 4d6kh3 for Vex"
+    assert [(each["actor"], each["title"]) for each in vex.log] == [("Vex", "Note"), ("Vex", "Roll 4d6kh3")]
+    assert texts(vex.log[0]["lines"]) == ["<b>We lie low</b>"]
+    assert [step.headline for step in blades.table.log()] == ["Note from Vex: <b>We lie low</b>", "Vex: Roll 4d6kh3"]
     assert sum(die["dropped"] for die in vex.log[1]["rolls"][0]["dice"]) == 1
     with pytest.raises(Refused, match="not dice"):
         vex.call("roll", dice="banana")

@@ -249,17 +249,40 @@ def test_a_fighters_sheet_leaves_off_what_is_not_for_them_yet(write):
     page = evening.seat("Brianne")
 
     def labels(name):
-        return {field["label"] for section in page.sheet(name)["sections"] for field in section["fields"]}
+        fields = (field for section in page.sheet(name)["sections"] for field in section["fields"])
+        return {field["label"] for field in fields if not field["isForEditing"]}
 
-    assert labels("Brianne").isdisjoint({"Safe poisons", "Apprentice", "Armor forward", "Supplies weigh"})
+    assert labels("Brianne").isdisjoint({"Safe poisons", "Apprentice", "Armor", "Armor forward", "Supplies weigh"})
+    page.set("Brianne", "Armor", to=1)
+    assert "Armor" in labels("Brianne")
     page.set("Brianne", "Level", to=10)
     assert "Apprentice" in labels("Brianne") and "Poisons used" in labels("Rook")
 
 
 def test_a_dangers_sheet_has_none_of_a_rifts_blanks(write):
     gm = Evening.of("city-of-mist-campaign").gm
-    assert [each["title"] for each in gm.sheet("Watchman")["sections"]] == ["Tags and statuses", "As a Danger"]
-    assert "Themes" in [each["title"] for each in gm.sheet("Ida")["sections"]]
+
+    def titles(name):
+        sections = gm.sheet(name)["sections"]
+        return [each["title"] for each in sections if not all(field["isForEditing"] for field in each["fields"])]
+
+    assert titles("Watchman") == ["Tags and statuses", "As a Danger"] and "Themes" in titles("Ida")
+
+
+def test_an_entrys_number_is_unused_until_it_has_been_more_than_it_began(homebrew):
+    rules = """
+        sheet character:
+          kit: many tool
+          coins: number
+        sheet tool:
+          weight: number
+          edge: number
+          charges: number = 2
+          let heft = edge * 2
+    """
+    ada = homebrew(rules, "character: {Ada: {kit: {Wand: {weight: 1, charges: 0}}}}").seat("Ada")
+    assert [each["label"] for each in ada.field("Ada", "Kit", "Wand")["fields"] if each["isUnused"]] == ["Edge", "Heft"]
+    assert not ada.field("Ada", "Coins")["isUnused"]
 
 
 def test_a_die_is_written_as_players_write_it(homebrew):
@@ -278,7 +301,7 @@ def test_a_die_is_written_as_players_write_it(homebrew):
 
 def test_a_limit_that_its_number_shows_is_marked_as_a_repeat_and_can_still_be_set(homebrew):
     ada = homebrew(KIT).seat("Ada")
-    assert [ada.field("Ada", label)["isRepeat"] for label in ("Hp", "Most")] == [False, True]
+    assert [ada.field("Ada", label)["isForEditing"] for label in ("Hp", "Most")] == [False, True]
     ada.set("Ada", "Most", to=9)
     assert ada.field("Ada", "Hp")["text"] == "5/9"
 
@@ -291,4 +314,4 @@ def test_a_limit_is_no_repeat_to_someone_who_cannot_see_its_number(homebrew):
           most: number = 5
           only gm sees hp
     """
-    assert not homebrew(rules).seat("Ada").field("Ada", "Most")["isRepeat"]
+    assert not homebrew(rules).seat("Ada").field("Ada", "Most")["isForEditing"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.pages import Evening
+from support.pages import Evening, any_answer
 
 RULES = """
 sheet character:
@@ -83,7 +83,9 @@ def test_dice_that_a_total_must_beat_are_set_apart(write):
     dice = gm.log[0]["rolls"][0]["dice"]
     assert [(die["face"], die["opposes"]) for die in dice] == [(4, False), (3, True), (9, True)]
     terms = gm.call("detail", step=gm.log[0]["id"])["arithmetic"][0]["terms"]
-    assert [tuple(term.values()) for term in terms] == [("Action die", "4"), ("Wits", "+1"), ("Challenge", "3, 9")]
+    assert [tuple(term.values()) for term in terms] == [
+        ("Action die", "4"), ("Wits", "+1"), ("Total", "5"), ("Challenge", "3, 9"),
+    ]  # fmt: skip
 
 
 def test_the_recap_says_what_a_change_by_hand_did(write):
@@ -91,10 +93,45 @@ def test_the_recap_says_what_a_change_by_hand_did(write):
     evening.table.set("Watchman", {"statuses.bugged.tier": 2, "statuses.bugged.hidden": True})
     evening.settle()
     gm = evening.gm
-    assert gm.call("recap", whole=False) == {"steps": [], "text": ""}
+    assert gm.call("recap", whole=False) == {"steps": [], "text": "", "hasHidden": True}
     gm.call("reveal", toggle=gm.field("Watchman", "Statuses", "bugged")["secrecy"]["toggle"])
     gm.set("Ida", "Clues", to=2)
     assert gm.call("recap", whole=False)["text"] == "Watchman's “bugged” is no longer hidden\nIda's Clues 1 → 2"
+
+
+def test_the_recap_sets_a_result_beside_its_title_and_names_an_inner_move(write):
+    gm = Evening.of("ironsworn").gm
+    gm.open("Face Danger", "Sefa", stat="edge")
+    gm.roll(2)
+    for answer in ([4, 9], "afraid", [6], [1, 2]):
+        gm.answer(answer)
+    gm.answer(any_answer(gm.question["input"]))
+    recap = gm.call("recap", whole=False)
+    (step,) = recap["steps"]
+    assert (step["result"], step["tone"], recap["hasHidden"]) == ("Weak hit", "mixed", False)
+    assert recap["text"].startswith("Sefa: Face Danger — Weak hit\n") and "Endure Stress: Strong hit." in recap["text"]
+
+
+def test_a_word_that_changes_and_comes_back_is_not_among_the_changes(homebrew):
+    rules = """
+        sheet character:
+          mood: one of calm, cross, grim
+        move "Sulk":
+          ask last: one of calm, grim
+          set mood to cross
+          > Time passes.
+          set mood to last
+    """
+    ada = homebrew(rules).seat("Ada")
+    for last in ("calm", "grim"):
+        ada.open("Sulk", last=last)
+        ada.roll()
+    assert [[each["text"] for each in entry["changes"]] for entry in ada.log] == [["Mood: calm → grim"], []]
+
+
+def test_the_odds_say_which_question_they_wait_for(blades):
+    preview = blades.seat("Vex").open("Action Roll")
+    assert preview["oddsNotes"] == ["The odds wait for an answer to “Which action do you roll?”"]
 
 
 CHANGES = """

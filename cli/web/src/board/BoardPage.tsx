@@ -102,14 +102,18 @@ function Recap() {
   );
   return (
     <Dialog title="The evening so far" look="wide" footer={footer}>
-      <Switch label="Include what is hidden from the players" value={whole} onChange={setWhole} />
+      {result?.hasHidden && (
+        <Switch label="Include what is hidden from the players" value={whole} onChange={setWhole} />
+      )}
       {(problem || result?.text === "") && <p class="empty">{problem ?? "Nothing has happened yet."}</p>}
       <div class="recap">
         {!problem &&
-          result?.steps.map(({ actor, title, hidden, lines }, place) => (
+          result?.steps.map(({ actor, title, result, tone, hidden, lines }, place) => (
             <div key={place}>
-              <HiddenMark label={hidden} />
-              <Heading actor={actor} title={title} />
+              <div class="recap-head">
+                <HiddenMark label={hidden} />
+                <Heading actor={actor} title={title} /> {result && <b class={`result tone-${tone}`}>{result}</b>}
+              </div>
               <Story lines={lines} />
             </div>
           ))}

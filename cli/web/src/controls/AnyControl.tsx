@@ -1,5 +1,5 @@
 import type { Control, NumberControl, Value } from "../protocol";
-import { figure, range } from "../ui/helpers";
+import { classes, figure, range } from "../ui/helpers";
 import { Chip, plainChoice } from "./Chip";
 import { Choices, chosenIn } from "./Choices";
 import { RealDice } from "./RealDice";
@@ -35,7 +35,8 @@ export function AnyControl({ control, value, isRoomy, isFirst, placeholder, ...p
   }
 }
 
-const MOST_NUMBERS = 7;
+const MOST_NUMBERS = 21;
+const MOST_IN_A_ROW = 7;
 
 const isShort = ({ low, high }: NumberControl) => low !== null && high !== null && high - low < MOST_NUMBERS;
 
@@ -44,7 +45,7 @@ function Numbers({ label, value, onChange, control }: ControlProps<Value> & { co
   const low = control.low ?? 0;
   const numbers = range((control.high ?? 0) - low + 1).map((place) => low + place);
   return (
-    <fieldset class="chips scale numbers" aria-label={label}>
+    <fieldset class={classes("chips numbers", numbers.length > MOST_IN_A_ROW ? "pad" : "scale")} aria-label={label}>
       {numbers.map((each) => (
         <Chip
           key={each}

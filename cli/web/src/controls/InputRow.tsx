@@ -77,7 +77,14 @@ export function InputRow({ input, value, onChange, isRoomy }: Props) {
     );
   }
   return (
-    <div class={classes("input", control.type === "number" && "inline")} onFocusOut={() => setTyped(null)}>
+    <div
+      class={classes(
+        "input",
+        control.type === "number" && "inline",
+        input.missing && value === input.value && "missing",
+      )}
+      onFocusOut={() => setTyped(null)}
+    >
       <span>{words}</span>
       <AnyControl
         control={control}

@@ -107,3 +107,23 @@ export function TextBox({ label, value, onChange, placeholder, isFirst, takesFoc
     />
   );
 }
+
+/** For longer words, which may have several lines. Until they do, Enter sends them, and Shift-Enter starts a line. */
+export function TextArea({ label, value, onChange, placeholder }: ControlProps<string> & { placeholder: string }) {
+  return (
+    <textarea
+      class="text-box"
+      rows={3}
+      aria-label={label}
+      placeholder={placeholder}
+      data-first
+      value={value}
+      onInput={(event) => onChange(event.currentTarget.value)}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || event.shiftKey || event.isComposing || value.includes("\n")) return;
+        event.preventDefault();
+        event.currentTarget.form?.querySelector<HTMLElement>("[type=submit]")?.click();
+      }}
+    />
+  );
+}

@@ -8,6 +8,7 @@ import { HouseMark, Panel, Row } from "../ui/parts";
 import { openMove } from "./MoveDialog";
 
 const MOST_WITHOUT_SEARCH = 15;
+const OTHERS = "Other moves";
 
 /** Every move that the viewer can play, for one of their sheets at a time. */
 export function MoveList() {
@@ -23,12 +24,15 @@ export function MoveList() {
   const moves = game.moves.filter((move) => actor.moves.includes(move.id));
   const words = search.trim().toLowerCase();
   const fitting = game.moves.filter((move) => `${move.title} ${move.trigger}`.toLowerCase().includes(words));
+  const hasGroups = moves.some((move) => move.group);
+  const groupOf = ({ group, house }: Move) => group || (!hasGroups ? "Moves" : house ? "House moves" : OTHERS);
   // A search also finds what only another of the viewer's sheets can play, under that sheet's name.
   const found = fitting.flatMap((move) => {
-    if (actor.moves.includes(move.id)) return [{ move, who: actor, group: move.group || "Moves" }];
+    if (actor.moves.includes(move.id)) return [{ move, who: actor, group: groupOf(move) }];
     const others = words ? actors.filter((each) => each.moves.includes(move.id)) : [];
     return others.map((who) => ({ move, who, group: who.name }));
   });
+  found.sort((a, b) => Number(a.group === OTHERS) - Number(b.group === OTHERS));
   return (
     <>
       <div class="toolbar">

@@ -31,6 +31,10 @@ function resultOf({ total, outcome }: Roll): string {
   return /^[-−\d]/.test(outcome) ? `${total} (${outcome})` : `${total} · ${outcome}`;
 }
 
+/** The latest that has a result. Dice for an amount mean little without the words round them. */
+export const latestRoll = (rolls: Roll[]) =>
+  rolls.filter(({ total, outcome }) => total || outcome).at(-1) ?? rolls.at(-1);
+
 /** With `isBrief`, it leaves out what the roll was made with, and the names of its dice. */
 export function RollView({ roll, isBrief }: { roll: Roll; isBrief?: boolean }) {
   const opposing = roll.dice.filter((die) => die.opposes);
@@ -53,7 +57,8 @@ export function RollView({ roll, isBrief }: { roll: Roll; isBrief?: boolean }) {
       )}{" "}
       <span class="roll-words">
         <b class="outcome">{opposing.length ? roll.outcome : resultOf(roll)}</b>{" "}
-        {!isBrief && roll.label && <span class="made-with">{roll.label}</span>}
+        {!isBrief && roll.label && <span class="made-with">{roll.label}</span>}{" "}
+        {!isBrief && roll.note && <span class="made-with rerolled">{roll.note}</span>}
       </span>
     </span>
   );

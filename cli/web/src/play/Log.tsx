@@ -1,12 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { useAction } from "../connection/actions";
+import { TextArea } from "../controls/simple";
 import type { LogEntry } from "../protocol";
 import { useAppState } from "../state";
 import { Button } from "../ui/Button";
-import { openDialog } from "../ui/Dialog";
+import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { classes } from "../ui/helpers";
 import { HiddenMark, Panel } from "../ui/parts";
-import { LooseDice, Note } from "./extras";
+import { LooseDice } from "./LooseDice";
 import { openStep } from "./StepDialog";
 import { Heading, Story } from "./Story";
 
@@ -49,6 +50,27 @@ export function Log() {
         </Button>
       )}
     </Panel>
+  );
+}
+
+function Note() {
+  const [text, setText] = useState("");
+  const [act, isBusy] = useAction();
+  const close = useClose();
+  const footer = (
+    <Button look="primary" isDisabled={isBusy || !text.trim()}>
+      Add to the log
+    </Button>
+  );
+  return (
+    <Dialog title="Write a note" footer={footer} onSubmit={async () => (await act("note", { text })) && close()}>
+      <TextArea
+        label="Note"
+        placeholder="A name, a debt or a promise. Everyone will see it."
+        value={text}
+        onChange={setText}
+      />
+    </Dialog>
   );
 }
 

@@ -77,6 +77,11 @@ export function Question({ id, input, onAnswer }: Props) {
             isFirst
           />
           <div class="buttons">
+            {control.type === "dice" && !onAnswer && (
+              <Button icon="die" isDisabled={isDeaf} onClick={() => answer(null)}>
+                Roll for me
+              </Button>
+            )}
             <Button look="primary" isDisabled={isDeaf || !isReady}>
               {confirmation(control, value || hint)}
             </Button>

@@ -1,6 +1,6 @@
 import { useQuery } from "../connection/actions";
 import { CardById } from "../move/Card";
-import type { LogEntry } from "../protocol";
+import type { Detail, LogEntry } from "../protocol";
 import { Action } from "../ui/Button";
 import { Dialog, openDialog, useClose } from "../ui/Dialog";
 import { Panel } from "../ui/parts";
@@ -13,42 +13,49 @@ export const openStep = (entry: LogEntry) => openDialog(<StepDialog entry={entry
 function StepDialog({ entry }: { entry: LogEntry }) {
   const { result: detail, problem } = useQuery("detail", { step: entry.id });
   const close = useClose();
-  const footer = (entry.canUndo || detail?.ruling) && (
+  const footer = (entry.canUndo || detail?.rulings) && (
     <div class="small-buttons">
       {entry.canUndo && (
         <Action icon="undo" method="undo" params={{ step: entry.id }} onDone={close}>
           Undo
         </Action>
       )}
-      {detail?.ruling && <RulingButtons ruling={detail.ruling} target={{ step: entry.id }} />}
+      {detail?.rulings && <RulingButtons rulings={detail.rulings} target={{ step: entry.id }} />}
     </div>
   );
   return (
     <Dialog over={entry.actor} title={entry.title} footer={footer}>
-      <Story rolls={detail?.rolls ?? entry.rolls} lines={detail?.lines ?? []} />
+      <Story rolls={detail?.rolls ?? entry.rolls} lines={entry.kind === "note" ? entry.lines : (detail?.lines ?? [])} />
+      {entry.because && <p class="about">Because {entry.because}</p>}
       {problem && <p class="refusal">{problem}</p>}
-      {detail?.arithmetic.map(({ title, terms, result }, place) => (
-        <table key={place} class="sum">
-          <caption>{title}</caption>
-          <tbody>
-            {terms.map(({ label, text }, row) => (
-              <tr key={row}>
-                <th scope="row">{label}</th>
-                <td>{text}</td>
-              </tr>
-            ))}
-            <tr>
-              <th scope="row">Result</th>
-              <td>{result}</td>
-            </tr>
-          </tbody>
-        </table>
-      ))}
+      {detail && detail.arithmetic.length > 0 && (
+        <Panel title="How it adds up">
+          {detail.arithmetic.map((sum, place) => (
+            <Sum key={place} {...sum} />
+          ))}
+        </Panel>
+      )}
       {detail?.card && (
-        <Panel title="The rule">
+        <Panel title="The rule" class="played">
           <CardById id={detail.card} />
         </Panel>
       )}
     </Dialog>
+  );
+}
+
+function Sum({ title, terms, result }: Detail["arithmetic"][number]) {
+  return (
+    <table class="sum">
+      {title && <caption>{title}</caption>}
+      <tbody>
+        {[...terms, { label: "Result", text: result }].map(({ label, text }, row) => (
+          <tr key={row}>
+            <th scope="row">{label}</th>
+            <td>{text}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }

@@ -1,10 +1,8 @@
 // What is on the table just now: moves that players have open, moves that wait, and on a phone the latest roll.
-
 import { PlayersDraft } from "../board/PlayersDraft";
-
 import type { Waiting } from "../protocol";
 import { useAppState } from "../state";
-
+import { latestRoll } from "./Dice";
 import { Results } from "./Results";
 import { SetUpMove } from "./SetUpMove";
 import { Page, Slip } from "./Slip";
@@ -28,7 +26,7 @@ export function Tray({ isWide, showsLatest, page }: TrayProps) {
             key={each.id}
             actor={each.isCreation ? "" : each.actor}
             title={each.title}
-            roll={each.rolls.at(-1)}
+            roll={latestRoll(each.rolls)}
             status={each.forYou ? "Your call" : each.status}
             isUrgent={each.forYou}
             startsOpen={isWide || each === first}

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { openCard } from "../move/Card";
 import type { Line, Waiting } from "../protocol";
 import { Action, Button } from "../ui/Button";
+import { latestRoll } from "./Dice";
 import { Question } from "./Question";
 import { Questions } from "./Questions";
 import { RulingButtons } from "./Ruling";
@@ -26,7 +27,9 @@ export function WaitingMove({ waiting }: { waiting: Waiting }) {
   const lines = isWhole ? waiting.lines : latestLines(waiting);
   const isCut = lines.length < waiting.lines.length;
   // The latest roll stays in sight, even if its line is folded away.
-  const latest = lines.some(({ roll }) => roll) ? [] : waiting.rolls.slice(-1);
+  const latest = lines.some(({ roll }) => roll?.total || roll?.outcome) ? undefined : latestRoll(waiting.rolls);
+  const isRepeated = !(latest?.total || latest?.outcome) && lines.some(({ roll }) => roll);
+  const inSight = latest && !isRepeated ? [{ ...latest, isInline: false }] : [];
   // The question of someone who has a seat is theirs, until the GM steps in.
   const isAsked = input && (forYou || standsIn);
   return (
@@ -44,7 +47,7 @@ export function WaitingMove({ waiting }: { waiting: Waiting }) {
           Show everything so far
         </button>
       )}
-      <Story rolls={isCut ? latest.map((roll) => ({ ...roll, isInline: false })) : waiting.rolls} lines={lines} />
+      <Story rolls={isCut ? inSight : waiting.rolls} lines={lines} />
       {waiting.problem && <p class="refusal">{waiting.problem}</p>}
       {!forYou && !waiting.problem && (
         <p class="status" role="status">
@@ -69,7 +72,7 @@ export function WaitingMove({ waiting }: { waiting: Waiting }) {
             The rule
           </Button>
         )}
-        {waiting.ruling && <RulingButtons ruling={waiting.ruling} target={{ question: id }} />}
+        {waiting.rulings && <RulingButtons rulings={waiting.rulings} target={{ question: id }} />}
         {waiting.canAbandon &&
           (isSure ? (
             <Action look="danger" method="abandon" params={{ question: id }}>

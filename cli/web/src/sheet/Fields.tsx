@@ -16,10 +16,13 @@ export const IsEditing = createContext(false);
 
 /** `heading` is what stands over them, which a field of the same name need not repeat. */
 export function Fields({ fields, heading }: { fields: Field[]; heading?: string }) {
-  const unfilled = fields.filter((field) => isBlank(field) || !areChips(field));
   const isEditing = useContext(IsEditing);
+  const shown = fields.filter((field) => isEditing || !field.isForEditing);
+  const isNamed = (field: Field) => field.label.toLowerCase() === heading?.toLowerCase();
+  // A long list has its button beside its label, if it has a label.
+  const unfilled = shown.filter((field) => isBlank(field) || (isNamed(field) && !areChips(field)));
   const runs = grouped(
-    fields.filter((field) => !isBlank(field) && (isEditing || !field.isRepeat)),
+    shown.filter((field) => !isBlank(field)),
     shapeOf,
   );
   return (
@@ -27,7 +30,7 @@ export function Fields({ fields, heading }: { fields: Field[]; heading?: string 
       {runs.map(([shape, members]) => (
         <div key={shape} class={`run run-${shape}`}>
           {members.map((field) => (
-            <FieldView key={field.id} field={field} isNamed={field.label.toLowerCase() === heading?.toLowerCase()} />
+            <FieldView key={field.id} field={field} isNamed={isNamed(field)} />
           ))}
         </div>
       ))}
@@ -50,8 +53,8 @@ function shapeOf({ look }: Field): string {
 }
 
 /** A blank takes no line of its own: there is only a small button to fill it in. */
-export const isBlank = ({ look, text, items, entries }: Field) =>
-  look === "text" ? !text : (look === "items" || look === "entries") && !items.length && !entries.length;
+export const isBlank = ({ look, text, items, entries, isUnused }: Field) =>
+  look === "items" || look === "entries" ? !items.length && !entries.length : look === "text" ? !text : isUnused;
 
 export function Label({ field, isNamed }: { field: Field; isNamed?: boolean }) {
   return (

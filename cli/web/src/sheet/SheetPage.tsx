@@ -21,11 +21,12 @@ import { RevealButton, SecrecyMark } from "./Secrecy";
 export function SheetPage({ sheet, onBack }: { sheet: Sheet; onBack?: () => void }) {
   const { game } = useAppState();
   const [isEditing, setEditing] = useState(false);
-  const hasStats = sheet.sections.map(({ fields }) => fields.some((field) => field.starts.length));
+  const sections = sheet.sections.filter(({ fields }) => isEditing || fields.some((field) => !field.isForEditing));
+  const hasStats = sections.map(({ fields }) => fields.some((field) => field.starts.length));
   // The moves follow the first run of sections that start them.
   const lastWithStats = hasStats.findIndex((has, place) => has && !hasStats[place + 1]);
   const moves = movesAtHand(game?.moves.filter((move) => sheet.moves.includes(move.id)) ?? [], sheet);
-  const panels = sheet.sections.map((section) => <SectionView key={section.title} section={section} />);
+  const panels = sections.map((section) => <SectionView key={section.title} section={section} />);
   if (moves.length && !isEditing) {
     panels.splice(
       sheet.isExtra ? panels.length : lastWithStats + 1,

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { useAction } from "../connection/actions";
 import { AnyControl, isComplete } from "../controls/AnyControl";
 import { chosenIn } from "../controls/Choices";
-import { TextBox } from "../controls/simple";
+import { TextArea, TextBox } from "../controls/simple";
 import type { Control, Field, Item, Value } from "../protocol";
 import { Action, Button } from "../ui/Button";
 import { Dialog, openDialog, useClose } from "../ui/Dialog";
@@ -28,13 +28,15 @@ function FieldEditor({ field }: { field: Field }) {
     <Dialog title={field.label} onSubmit={save} footer={footer}>
       {field.about && <p class="about">{field.about}</p>}
       <div class="editor">
-        {control ? (
+        {control?.type === "text" ? (
+          <TextArea label={field.label} placeholder="Write it here" value={String(value ?? "")} onChange={setValue} />
+        ) : control ? (
           <AnyControl label={field.label} control={control} value={value} onChange={setValue} isRoomy isFirst />
         ) : (
           <b class="big">{field.text}</b>
         )}
       </div>
-      {field.working && <p class="about">It comes from {field.working}.</p>}
+      {field.working && <p class="about">{field.working}</p>}
     </Dialog>
   );
 }

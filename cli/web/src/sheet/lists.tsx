@@ -10,7 +10,7 @@ import { Icon } from "../ui/Icon";
 import { editField, ItemAdder, ItemDialog, Renamer } from "./editors";
 import { Fields, IsEditing, isBlank, Label } from "./Fields";
 import { RevealButton, SecrecyMark } from "./Secrecy";
-import { Drawn, inBrief } from "./tracks";
+import { Drawn, inBrief, isLong } from "./tracks";
 
 // With more than this beside its name, an entry is too long to be a chip.
 const LONGEST_BRIEF = 16;
@@ -36,7 +36,14 @@ export function List({ field, isNamed }: { field: Field; isNamed?: boolean }) {
   }
   return (
     <div class="field">
-      <Label field={field} isNamed={isNamed} />
+      {isNamed ? (
+        <Label field={field} isNamed />
+      ) : (
+        <div class="list-head">
+          <Label field={field} />
+          <Adder field={field} />
+        </div>
+      )}
       <div class={classes(entries.some((entry) => entry.isPanel) && "entry-panels")}>
         {entries.map((entry) =>
           entry.isPanel ? <EntryPanel key={entry.id} entry={entry} /> : <EntryLine key={entry.id} entry={entry} />,
@@ -48,7 +55,7 @@ export function List({ field, isNamed }: { field: Field; isNamed?: boolean }) {
 
 export function Adder({ field, children }: { field: Field; children?: string }) {
   const { id, label, adds, control } = field;
-  if (!adds && !(control && field.look === "text")) return null;
+  if (!adds && !control) return null;
   const hint = field.look === "entries" ? "Its name" : "Write one here";
   const open = () =>
     adds
@@ -120,13 +127,15 @@ export function EntryChip({ entry }: { entry: Entry }) {
 
 const openEntry = (entry: Entry) => openDialog(<EntryDialog id={entry.id} />);
 
-const entriesIn = (fields: Field[]): Entry[] =>
-  fields.flatMap((field) => field.entries).flatMap((entry) => [entry, ...entriesIn(entry.fields)]);
+const withInnerFields = (fields: Field[]): Field[] =>
+  fields.flatMap((field) => [field, ...withInnerFields(field.entries.flatMap((entry) => entry.fields))]);
 
 export const fieldsOf = (sheet: Sheet) => sheet.sections.flatMap((section) => section.fields);
 
 function EntryDialog({ id }: { id: string }) {
-  const entry = entriesIn(useAppState().sheets.flatMap(fieldsOf)).find((each) => each.id === id);
+  const isIt = (entry: Entry) => entry.id === id;
+  const list = withInnerFields(useAppState().sheets.flatMap(fieldsOf)).find(({ entries }) => entries.some(isIt));
+  const entry = list?.entries.find(isIt);
   const close = useClose();
   if (!entry) return <Gone />;
   const footer = (entry.remove || entry.secrecy?.toggle) && (
@@ -145,9 +154,10 @@ function EntryDialog({ id }: { id: string }) {
     </div>
   );
   return (
-    <Dialog title={entry.name} over={entry.secrecy?.hidden ? entry.secrecy.label : undefined} footer={footer}>
+    <Dialog title={entry.name} over={entry.secrecy?.hidden ? entry.secrecy.label : list?.label} footer={footer}>
       {entry.about && <p class="prose">{entry.about}</p>}
-      <Fields fields={allFields(entry)} />
+      {/* A long track's own name would be that of its marks, and not of its boxes. */}
+      <Fields fields={allFields(entry)} heading={entry.clock && isLong(entry.clock) ? entry.clock.label : undefined} />
     </Dialog>
   );
 }

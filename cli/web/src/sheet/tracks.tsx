@@ -18,11 +18,12 @@ interface Props {
 const LONGEST_TRACK = 24;
 const BOXES_IN_A_LONG_TRACK = 10;
 
+export const isLong = (field: Field) => (field.size ?? 0) > LONGEST_TRACK;
+
 /** A long track goes by its full boxes. */
 export function inBrief(field: Field): string {
-  const size = field.size ?? 0;
-  if (size <= LONGEST_TRACK) return String(filledOf(field));
-  return `${Math.floor((filledOf(field) * BOXES_IN_A_LONG_TRACK) / size)}/${BOXES_IN_A_LONG_TRACK}`;
+  if (!isLong(field)) return String(filledOf(field));
+  return `${Math.floor((filledOf(field) * BOXES_IN_A_LONG_TRACK) / (field.size ?? 1))}/${BOXES_IN_A_LONG_TRACK}`;
 }
 
 /** A tap on a box fills up to it, and a tap on the last filled one clears that one. */

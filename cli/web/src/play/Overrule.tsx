@@ -1,0 +1,61 @@
+import { useState } from "preact/hooks";
+import { useAction } from "../connection/actions";
+import { Stepper, TextBox } from "../controls/simple";
+import { update } from "../state";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { figure } from "../ui/helpers";
+import { RollView } from "./Dice";
+import type { RulingProps } from "./Ruling";
+
+export const Reason = (props: { value: string; onChange: (text: string) => void }) => (
+  <TextBox label="The reason, for the log" placeholder="Why? It goes in the log. (Optional)" {...props} />
+);
+
+export function Overrule({ ruling: { roll, results, total }, target }: RulingProps) {
+  const [result, setResult] = useState<string | number | null>(results.length ? null : total);
+  const [because, setBecause] = useState("");
+  const [act, isBusy] = useAction();
+  const isChanged = result !== null && result !== total;
+  const submit = async () => {
+    if (isChanged && (await act("overrule", { ...target, result, because }))) update({ dialogs: [] });
+  };
+  const named = typeof result === "number" ? figure(result) : results.find(({ value }) => value === result)?.label;
+  const footer = (
+    <Button look="primary" isDisabled={isBusy || !isChanged}>
+      {isChanged ? `Make it: ${named}` : "Overrule"}
+    </Button>
+  );
+  return (
+    <Dialog title="Overrule the roll" onSubmit={submit} footer={footer}>
+      {roll && <RollView roll={roll} />}
+      <p class="prompt">What should it have been? The move plays on from there.</p>
+      {results.length ? (
+        <div class="results">
+          {results.map(({ value, label, tone, isNow }) => (
+            <button
+              key={value}
+              type="button"
+              class={`tone-${tone}`}
+              aria-pressed={value === result}
+              disabled={isNow}
+              onClick={() => setResult(value)}
+            >
+              {label} {isNow && <small>as it stands</small>}
+            </button>
+          ))}
+        </div>
+      ) : (
+        <div class="editor">
+          <Stepper
+            label="Total"
+            control={{ type: "number", low: null, high: null, signed: false }}
+            value={typeof result === "number" ? result : null}
+            onChange={setResult}
+          />
+        </div>
+      )}
+      <Reason value={because} onChange={setBecause} />
+    </Dialog>
+  );
+}
