@@ -30,6 +30,8 @@ from movebook.interpreter.views.wording import capitalised, in_a_sentence
 # The interpreter takes these for something other than a sheet.
 _NOT_NAMES = ("everyone", "someone", "something hidden", "the table", "you", "none")
 _MOST_NEWS = 3
+# Results that say for themselves how they went, wherever they stand among the others.
+_FAILING, _SUCCEEDING = {"fail", "failure"}, {"succeed", "success"}
 
 
 class Game:
@@ -42,6 +44,7 @@ class Game:
         self._starts: dict[str, list[Start]] = {}
         # Finding them takes as long as loading the rules, so the earlier version's serve until each is checked.
         self._unchecked: dict[str, list[Start]] = earlier._unchecked | earlier._starts if earlier else {}
+        self.rolls = cache(self._rolls)
         self.may_roll_again = cache(self._may_roll_again)
         self._moves_with = lru_cache(maxsize=256)(self._moves_for)
         self.about_rule = cache(self._about_rule)
@@ -84,6 +87,7 @@ class Game:
                 "card": card_id(move),
                 "isTable": move.is_table,
                 "rolls": self.rolls(move.name.key),
+                "mayRoll": "throws" in reached(self.program, self.program.move(move.name.key)),
                 "house": ", ".join(filter(None, self.index.sources(move))),
             }
             for group, moves in self.book.grouped_moves().items()
@@ -115,8 +119,18 @@ class Game:
     def gm_playbooks(self) -> set[str]:
         return {each.name.text for each in self.book.all(d.Playbook) if is_hidden(self.index, each)}
 
-    def rolls(self, move: str) -> bool:
-        return "throws" in reached(self.program, self.program.move(move))
+    def _rolls(self, move: str) -> bool:
+        """Whether it throws dice itself or in a move that it plays, and not only if it sets off some rule."""
+        program, units = self.program, [self.program.move(move)]
+        if "throws" not in reached(program, units[0]):
+            return False
+        for unit in units:
+            if find_all(unit.body, (c.Throw, c.Roll)):
+                return True
+            numbers = [*unit.links, *(program.moves[key] for key in unit.plays if key in program.moves)]
+            onward = (program.units[number] for number in numbers)
+            units += [each for each in onward if each not in units and each.sort != "rule"]
+        return False
 
     def _may_roll_again(self, move: str) -> bool:
         """Whether it has more than one roll, or any line that changes a result."""
@@ -266,7 +280,8 @@ class Game:
         return next(named, fitting[0][1] if keys and fitting else ())
 
     def outcome(self, name: str) -> str:
-        """A band, or a range of a roll that has none."""
+        """A band, a range of a roll that has none, or a table's row. What a row fills in is given as it is written."""
+        name = re.sub(r"\{([^{}]*)\}", lambda slot: re.sub('"(.*?)"', r"“\1”", slot[1].replace("_", " ")), name)
         return (
             f"{name[:-1]} or less"
             if re.fullmatch(r"-?\d+-", name)
@@ -282,9 +297,18 @@ class Game:
         ladder = self.ladder(roll.name, [outcome])
         if len(ladder) < 2:
             return "plain"
-        above = len(ladder) - 1 - ladder.index(fold(outcome))
+        place = ladder.index(fold(outcome))
+        if _FAILING.intersection(ladder[place:]):
+            return "bad"
+        if _SUCCEEDING.intersection(ladder[: place + 1]):
+            return "good" if ladder[place] in _SUCCEEDING else "best"
+        above = len(ladder) - 1 - place
         tops = ("best", "good") if len(ladder) > 3 else ("good",)
         return "bad" if above == len(ladder) - 1 else tops[above] if above < len(tops) else "mixed"
+
+    def goes_by_total(self, roll: RollBegun) -> bool:
+        """Whether its move reads the number, and of the named results at most the rare best one."""
+        return bool(roll.name) and roll.bands is not None and {self.tone(roll, each) for each in roll.bands} <= {"best"}
 
 
 def _news(before: Game, after: Game, is_gm: bool) -> str:

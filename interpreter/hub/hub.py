@@ -150,7 +150,8 @@ class Hub:
         try:
             return method.handler(call, **keywords)
         except MovebookError as error:
-            has_more_to_tell = error.diagnostics[0].span or not call.is_gm
+            # A clash with a later change has a place in the table's file, but nothing there is wrong.
+            has_more_to_tell = (error.diagnostics[0].span and error.code != "edited") or not call.is_gm
             if room and is_in_the_rules(error) and has_more_to_tell and not room.table_fault:
                 text = f"Something that {call.name} tried could not be done."
                 room.note_mishap(text, findings_text(error.diagnostics))

@@ -121,4 +121,6 @@ def refusal_for(error: MovebookError, book: Book | None, is_gm: bool) -> Refusal
 
 def in_plain_words(text: str, book: Book | None) -> str:
     text = re.sub(r"`([^`]*)`", lambda name: f"“{book.shown(name[1]) if book else name[1]}”", text)
+    # A page's log does not number its steps.
+    text = re.sub(r'\bstep \d+, "', 'a later step, "', text)
     return re.sub(r'"([^"]*)"', r"“\1”", text)

@@ -284,7 +284,7 @@ def _outcome_names(program: Program, move: Unit, rolls: set[Outcome | None]) -> 
     from movebook.interpreter.odds.tables import row_namer
 
     row_of = row_namer(program, move)
-    return {roll: (row_of(roll) if roll else None) or name for roll, name in names.items()}
+    return {roll: (row_of(roll.score) if roll else None) or name for roll, name in names.items()}
 
 
 def _row(

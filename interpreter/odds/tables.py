@@ -5,23 +5,22 @@ from collections.abc import Callable
 from movebook.grammar import nodes as n
 from movebook.grammar.printer import prose_text, selector_text
 from movebook.interpreter.model.program import Program, Unit
-from movebook.interpreter.model.values import Outcome
 
 
-def row_namer(program: Program, table: Unit) -> Callable[[Outcome], str | None]:
-    """Gives the row that a roll leads to. It gives none if the table's outcome may be some other roll."""
+def row_namer(program: Program, table: Unit) -> Callable[[int], str | None]:
+    """Gives the row that a total leads to. It gives none if the table's outcome may be some other roll."""
     *before, last = n.children(program.book.definitions["move"][table.key])
     assert isinstance(last, n.Rows)
     rolls = sum(isinstance(line, n.Roll | n.EveryoneRolls) for each in before for line in n.lines_in(each))
     if rolls > 1 or any(isinstance(line, n.Keep) for each in (*before, last) for line in n.lines_in(each)):
-        return lambda roll: None
+        return lambda total: None
     rows = last.numbered()
     # Most ranges of a long table are one total.
     single = {each.low: row for row in rows for each in row.ranges if each.low == each.high}
     wide = [(each, row) for row in rows for each in row.ranges if each.low != each.high]
 
-    def name(roll: Outcome) -> str | None:
-        row = single.get(roll.score) or next((row for totals, row in wide if totals.holds(roll.score)), None)
+    def name(total: int) -> str | None:
+        row = single.get(total) or next((row for totals, row in wide if totals.holds(total)), None)
         return row and _name(row)
 
     return name

@@ -8,7 +8,7 @@ from movebook.grammar.names import fold, suggest
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import Kept, Rolled
 from movebook.interpreter.model.program import Band, Scoring
-from movebook.interpreter.model.values import Dice, Outcome, Value
+from movebook.interpreter.model.values import Dice, Outcome, Raw, Value
 from movebook.interpreter.run.dice import ORDERINGS
 from movebook.interpreter.run.machine import HANDLERS, Frame, Machine, no_value, runs
 from movebook.interpreter.run.omissions import FACES, Needed, exactly
@@ -158,9 +158,15 @@ def _is_plain(band: Band) -> bool:
     return band.condition is None and not band.wins
 
 
+def ruling_on(machine: Machine, serial: int) -> Raw:
+    tables = sum(each.unit.is_table and each.unit.sort != "move" for each in machine.frames if each.unit)
+    return machine.supplier.ruling(machine.depth + tables, serial)
+
+
 def take_ruling(machine: Machine, frame: Frame, span: Span) -> None:
     """Lets the table overrule the named roll that the frame has just made or kept."""
-    ruling, old = machine.supplier.ruling(machine.depth), frame.rolls[-1]
+    old = frame.rolls[-1]
+    ruling = ruling_on(machine, old.serial if old else 0)
     if ruling is None or old is None or (scoring := scoring_of(machine, old)) is None:
         return
     key = fold(str(ruling)).replace(" ", "_")

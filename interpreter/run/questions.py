@@ -155,6 +155,9 @@ def _noted(
             chosen = value if is_list(value) else (value,)
             picked = machine.mentions.setdefault((node.span, "picked"), [])
             picked += [(each, "") for each in chosen if isinstance(each, Ref)]
+        elif machine.program.has_secrets and isinstance(node.fallback, c.Const) and usual == node.fallback.value:
+            # It is written in the rules, so it tells nothing of whatever else has that name.
+            machine.mentions.setdefault((node.span, "as written"), [])
         machine.emit(Answered(node.name, raw, who, how), node.span)
         machine.supplier.answered(partial(_question, machine, node, frame, among, usual), raw, how)
     if isinstance(value, Ref) and machine.audience is None and value not in machine.world.unborn:

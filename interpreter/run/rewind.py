@@ -8,7 +8,7 @@ from movebook.grammar.diagnostic import Advice, fault
 from movebook.grammar.names import listed
 from movebook.interpreter.model.events import Event, Rerolled, Thrown
 from movebook.interpreter.model.values import face_meant
-from movebook.interpreter.run.script import Answers, Script, ThrowMade, random_face
+from movebook.interpreter.run.script import Answers, ResultReached, Script, ThrowMade, random_face
 from movebook.interpreter.run.transaction import Played
 
 
@@ -18,15 +18,20 @@ def _script_of(played: Played) -> Script:
     return script
 
 
+def roll_to_overrule(played: Played) -> tuple[int, ResultReached] | None:
+    """With its place among the results. A move that waits is overruled at its latest roll; a finished one at its own,
+    and not that of a move which it played or a table that it rolled on.
+    """
+    latest_first = list(enumerate(_script_of(played).results))[::-1]
+    return min(latest_first, key=lambda each: 0 if played.need else each[1].depth, default=None)
+
+
 def overruled(played: Played, result: str | int, because: str | None) -> Answers:
-    script = _script_of(played)
-    if not script.results:
+    if (found := roll_to_overrule(played)) is None:
         raise fault("bad-answer", "This move has made no roll to overrule.", help="`set` changes a sheet.")
-    # A move that waits is overruled at its latest roll; a finished one at its own, not that of a move which it played.
-    numbered = list(enumerate(script.results))
-    number, (length, _) = numbered[-1] if played.need else min(reversed(numbered), key=lambda each: each[1][1])
-    answers = deepcopy(script.answers)
-    wind_back(answers, length)
+    number, reached = found
+    answers = deepcopy(_script_of(played).answers)
+    wind_back(answers, reached.length)
     _drop_rulings(answers, number)
     answers.rulings[str(number)] = result
     answers.because = because
@@ -71,7 +76,7 @@ def rerolled(
     # What was decided in the light of the old dice is decided again. Each later throw keeps its faces if it is reached.
     first = min(throw.position for throw in notes)
     wind_back(answers, first + 1, {throw.position: throw.key for throw in script.throws})
-    _drop_rulings(answers, sum(length <= first for length, _ in script.results))
+    _drop_rulings(answers, sum(each.length <= first for each in script.results))
     answers.because = because or (answers.because if answers.rulings else None)
     return answers
 

@@ -18,6 +18,7 @@ from movebook.interpreter.run.outcomes import (
     matches,
     narrowest_range,
     readers_of,
+    ruling_on,
     take_ruling,
     with_details,
 )
@@ -145,7 +146,7 @@ def _plain(machine: Machine, node: c.Roll, frame: Frame, you: Ref) -> Outcome:
         take_waiting(machine, None, names, you)
     total = as_number(machine, names["total"], span) + as_number(machine, names.get(TO_TOTAL, 0), span)
     result = _in_range(machine, total, readers, span)
-    if machine.narrates and (ruling := machine.supplier.ruling(machine.depth)) is not None:
+    if machine.narrates and (ruling := ruling_on(machine, result.serial)) is not None:
         with machine.crediting(OVERRULED):
             result = _in_range(machine, _ruled_total(ruling), readers, span, revised=True)
     if result.name is None and (table := _table_rolled_on(node, frame)):

@@ -26,6 +26,14 @@ class DiceWanted(Node):
     amount: int
 
 
+class ResultReached(Node):
+    """`length` is that of the transcript then. `depth` counts the moves and random tables around it, less the first."""
+
+    length: int
+    depth: int
+    serial: int
+
+
 class ThrowMade(Node):
     """`position` is that of its entry in the transcript."""
 
@@ -104,7 +112,7 @@ class Script(Supplier):
     def __init__(self, answers: Answers) -> None:
         self.answers = answers
         # For each result so far: how long the transcript was, and how many played moves deep it came.
-        self.results: list[tuple[int, int]] = []
+        self.results: list[ResultReached] = []
         self.throws: list[ThrowMade] = []
         self._replayed = 0
         self._generator: random.Random | None = None
@@ -168,8 +176,8 @@ class Script(Supplier):
         self._record("pick", "", *([taken.key] if taken else []))
         return taken
 
-    def ruling(self, depth: int) -> Raw:
-        self.results.append((self._replayed, depth))
+    def ruling(self, depth: int, serial: int) -> Raw:
+        self.results.append(ResultReached(self._replayed, depth, serial))
         return self.answers.rulings.get(str(len(self.results) - 1))
 
     def finish(self) -> None:

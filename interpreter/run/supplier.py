@@ -139,7 +139,7 @@ class Supplier(ABC):
     def answered(self, question: Callable[[], Question], answer: Raw, how: str) -> None:  # noqa: B027
         """Hears of every question that is reached, even one that is never put. `how` is as in `events.Answered`."""
 
-    def ruling(self, depth: int) -> Raw:
+    def ruling(self, depth: int, serial: int) -> Raw:
         """What the table says the result just reached must be instead: a band, or a total. None lets it stand."""
         return None
 

@@ -299,7 +299,10 @@ def mark_hidden_events(machine: Machine) -> None:
             case e.Answered():
                 kept = stored.get(_stored_as(fact.name, fact.value))
                 taken = sight.of_question(span, "usual") if fact.how in ("usual", "default") else None
-                return seeing_all((sight.of_answer_at(span, fact.value), kept, taken, sight.of_sheet(fact.who)))
+                is_written = fact.how in ("usual", "default") and (span, "as written") in machine.mentions
+                is_written &= fold(str(fact.value)) not in touched
+                named = None if is_written else sight.of_answer_at(span, fact.value)
+                return seeing_all((named, kept, taken, sight.of_sheet(fact.who)))
             case e.WorkedOut() if not fact.constant:
                 # It may have been worked out from anything.
                 return sight.of_everything
@@ -318,6 +321,9 @@ def mark_hidden_events(machine: Machine) -> None:
     # An answer that went into a hidden field is as hidden as the field.
     changes = (event.fact for event in machine.events if isinstance(event.fact, e.Changed))
     stored = {_stored_as(f.path[-1], f.new): found for f in changes if (found := sight.of_path(f.path)) is not None}
+    # The names of the hidden things that this step has made, changed or removed.
+    paths = (event.fact.path for event in machine.events if isinstance(event.fact, e.Changed | e.Created | e.Removed))
+    touched = {fold(name) for path in paths if sight.of_path(path) is not None for name in path}
     # All that a hidden sheet does in a move of its own is hidden too, with any moves that it plays.
     actors: dict[int, Viewers] = {}
     for place, event in enumerate(machine.events):

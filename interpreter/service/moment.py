@@ -16,7 +16,7 @@ from movebook.interpreter.model.state import State
 from movebook.interpreter.model.values import Ref
 from movebook.interpreter.run.request import Command
 from movebook.interpreter.run.token import from_token
-from movebook.interpreter.run.transaction import read_only_machine
+from movebook.interpreter.run.transaction import Played, read_only_machine
 from movebook.interpreter.run.visibility import Sight
 from movebook.interpreter.service.pending import MovesInPlay, Waiting
 from movebook.interpreter.service.rereading import Readings, Rereader
@@ -119,6 +119,9 @@ class Moment:
     def paused(self) -> list[Paused]:
         pairs = zip(self._moves.waiting(), self._moves.pauses, strict=True)
         return [Paused(waiting, pause.key, _command_in(pause.token)) for waiting, pause in pairs]
+
+    def as_played(self, step: int | None, paused: int | None) -> Played:
+        return self._moves.as_played(step, paused)
 
     def _secrets(self) -> dict[Part, Viewers]:
         """Each part that its own `only ... sees` line hides just now, with those who see it."""

@@ -156,6 +156,13 @@ class MovesInPlay:
             played = play_on(self._start_of(request), request)
         return self._play(request._replace(answers=rewound(played)))
 
+    def as_played(self, step: int | None, paused: int | None) -> Played:
+        """What `replay` would start from, of the step with this id or of a paused move. Nothing changes."""
+        if paused is None:
+            return self._finished("change", step or 0)[1]
+        request = self._request(paused)
+        return play_on(self._start_of(request), request)
+
     def waiting(self) -> list[Waiting]:
         return list(map(self._waiting, self._moves.waiting))
 

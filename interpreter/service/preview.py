@@ -114,6 +114,8 @@ class Rehearsal(NamedTuple):
     said: list[str]
     # Where each of the preview's `dice` is written.
     throws: list[Span]
+    # By the place of a pick-list, what the move says just before it.
+    leads: dict[Span, str]
 
 
 class _DiceThrown(Exception):
@@ -133,6 +135,7 @@ class _Recorder(Script):
         self.offers: dict[str, tuple[bool, bool]] = {}
         self.found: list[Answer] = []
         self.places: list[Span] = []
+        self.leads: dict[Span, str] = {}
         self._has_thrown = False
         self._stood_in: Span | None = None
 
@@ -162,6 +165,8 @@ class _Recorder(Script):
         option = super().pick(choice)
         if not choice.taken:
             self._note(choice, [], "usual")
+            if self.machine.events and isinstance(said := self.machine.events[-1].fact, e.Said):
+                self.leads[choice.span] = said.text
         if not self._has_thrown:
             place = max(place for place, answer in enumerate(self.found) if answer.question.name is None)
             question, _, source = self.found[place]
@@ -262,7 +267,7 @@ def rehearse(
     thrown = (
         each for each in e.seen_by(machine.events, viewer) if isinstance(each.fact, e.Thrown) and not each.fact.again
     )
-    return Rehearsal(found, [place for _, place in visible], roll, said, [each.span for each in thrown])
+    return Rehearsal(found, [place for _, place in visible], roll, said, [each.span for each in thrown], recorder.leads)
 
 
 def _extras_of(program: Program, move: Unit) -> tuple[list[Unit], bool]:

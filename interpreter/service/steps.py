@@ -18,7 +18,7 @@ from movebook.interpreter.views.wording import HIDDEN_MARK, Line, capitalised, m
 # The kind of a step that a viewer may know nothing of.
 HIDDEN = "hidden"
 # The keys of a saved event that not everyone may read whole.
-_MARKS = frozenset(["only", "numbers_only"])
+MARKS = frozenset(["only", "numbers_only"])
 # A break this long means that the table has packed up.
 _BETWEEN_EVENINGS = timedelta(hours=8)
 
@@ -117,7 +117,7 @@ def step_of(program: Program, record: Record, viewer: str | None = None, recaps:
     story, words = record.story, ChangeText(program)
     seen = changes_seen_by(record.changes, dict(story.hidden), viewer)
     seen, only = [each for each in seen if not each[0].pins], None
-    if story.hidden or any(isinstance(each, dict) and not _MARKS.isdisjoint(each) for each in story.events):
+    if story.hidden or any(isinstance(each, dict) and not MARKS.isdisjoint(each) for each in story.events):
         story, only = _retold(program, record, viewer, recaps)
         seen = [] if story.kind == HIDDEN else seen
     changes = [marked(program.book, mark, words.saved(*change)) for change, mark in seen]

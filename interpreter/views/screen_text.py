@@ -57,7 +57,7 @@ class ScreenText(ChangeText):
         if kind.drawn.get(field.key) == "boxes" and size in LONG_TRACKS and type(old) is int and min(old, new) >= 0:
             if len(kind.drawn) == 1 and (len(path) > 2 or kind.key != self.program.first_kind):
                 subject = self._holder(path[:-1], always=True)
-            return f"{subject}: {_boxes(old, size)} → {_boxes(new, size)} of 10 boxes"
+            return f"{subject}: {full_boxes(old, size)} → {full_boxes(new, size)} of 10 boxes"
         return None
 
     def switched(self, path: Path, is_on: bool) -> str:
@@ -120,11 +120,21 @@ class ScreenText(ChangeText):
         return f"{holder} {name}" if holder.endswith("”") else super()._owned(path, name)
 
 
+def dice_in_words(text: str) -> str:
+    """Spells out the `kh3` of 4d6kh3."""
+
+    def spelled(found: re.Match[str]) -> str:
+        verb, end = {"k": "keeping", "d": "dropping"}[found[1]], {"h": "highest", "l": "lowest"}[found[2]]
+        return f", {verb} the {end}" + f" {found[3]}" * (found[3] != "1")
+
+    return re.sub(r"(?:(?<=\d)|(?<=dice) )([kd])([hl])(\d+)\b", spelled, text)
+
+
 def is_a_die(label: str, choices: Sequence[str]) -> bool:
     """Whether a field says which die to throw. One that holds a face would have a 1 among its choices."""
     return label.lower().rpartition(" ")[2] == "die" and bool(choices) and _SIDES.issuperset(choices)
 
 
-def _boxes(marks: int, size: int) -> str:
+def full_boxes(marks: int, size: int) -> str:
     full, rest = divmod(Fraction(10 * marks, size), 1)
     return f"{full or ''}{_FRACTIONS.get(str(rest), f' {rest}')}".strip() if rest else str(full)

@@ -246,6 +246,8 @@ export interface Move {
   card: string;
   isTable: boolean;
   rolls: boolean;
+  /** Whether any dice can come of it, if only from a rule that it sets off. */
+  mayRoll: boolean;
   /** The house rules that added or changed it, to mark with ◆. */
   house: string;
 }
@@ -640,7 +642,7 @@ export interface Ruling {
   /** The roll that `overrule` changes. If `results` is empty, it takes a total. */
   roll: Roll | null;
   total: number | null;
-  results: { value: string; label: string; tone: Tone; isNow: boolean }[];
+  results: { value: string | number; label: string; tone: Tone; isNow: boolean }[];
   handfuls: Handful[];
 }
 
@@ -648,7 +650,8 @@ export interface Ruling {
 export interface Handful {
   title: string;
   isMain: boolean;
-  throws: { dice: Die[]; control: DiceControl }[];
+  /** One that `isAgain` came of an earlier throw, as when a die explodes. */
+  throws: { dice: Die[]; isAgain: boolean; control: DiceControl }[];
 }
 
 // --------------------------------------------------------------------------------------------------------------- log
@@ -676,7 +679,9 @@ export interface Roll {
   total: string;
   outcome: string;
   tone: Tone;
-  /** "Rerolled from 4 and 5". */
+  /** The move kept another roll in its place, as when a group takes its best. */
+  isPassedOver: boolean;
+  /** "Rerolled from 4 and 5", "Overruled from Miss". */
   note: string;
   /** Whether one of the story's lines holds it, so that it is drawn there and not at the top. */
   isInline: boolean;

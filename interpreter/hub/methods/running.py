@@ -46,11 +46,7 @@ def _check_target(call: Call, step: int | None, question: int | None) -> None:
 @method("gm", changes=False)
 def ruling(call: Call, *, step: int | None = None, question: int | None = None) -> Json:
     _check_target(call, step, question)
-    room = call.room
-    if record := step is not None and room.moment.step(step):
-        return room.log.ruling(record, call.viewer)
-    needs = next(each.waiting.needs for each in room.moment.paused if each.waiting.id == question)
-    return ruling_json(room.game, needs.for_the_keeper().events if needs else (), paused=True)
+    return ruling_json(call.room.game, call.room.moment.as_played(step, question))
 
 
 @method("gm")

@@ -3,7 +3,7 @@
 from hashlib import blake2s
 
 from movebook.grammar.diagnostic import Diagnostic
-from movebook.grammar.names import possessive
+from movebook.grammar.names import possessive, title_key
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json, in_plain_words
 from movebook.interpreter.hub.room import Room
@@ -118,7 +118,12 @@ def board_json(room: Room, invite: Json | None, online: set[str], drafts: list[J
         "holders": [{"value": value, "label": label} for value, label in holders(room).items()],
         "drafts": drafts,
         "moves": room.game.gm_moves,
-        "periods": [{"id": id, "label": label} for id, label in periods(room.game).items()],
+        "periods": [
+            {"id": id, "label": label}
+            for id, label in periods(room.game).items()
+            # The GM may have a move for it already.
+            if title_key(label) not in room.game.gm_moves
+        ],
         "redo": ": ".join(filter(None, (step.actor, step.title))) if step else "",
         "settings": settings,
         "canClose": can_close,

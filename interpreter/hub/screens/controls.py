@@ -10,10 +10,11 @@ from movebook.interpreter.hub.messages import Json, Refusal, Value
 from movebook.interpreter.model.code import Shape
 from movebook.interpreter.model.events import Viewers
 from movebook.interpreter.model.program import Kind
-from movebook.interpreter.model.values import Die, Raw, ref_named
+from movebook.interpreter.model.values import FATE_DIE, Die, Raw, ref_named
 from movebook.interpreter.service.game import Choice, Type
 from movebook.interpreter.service.questions import Question
 from movebook.interpreter.service.sheets import SheetReader
+from movebook.interpreter.views.screen_text import LONG_TRACKS, full_boxes
 from movebook.interpreter.views.wording import capitalised, signed
 
 SWITCH, TEXT = {"type": "switch"}, {"type": "text"}
@@ -36,7 +37,7 @@ def choice_control(choices: Iterable[Json], fewest: int = 1, most: int | None = 
 def dice_control(die: Die, count: int) -> Json:
     faces = sorted(set(die.faces))
     buttons = faces if len(faces) <= _MOST_BUTTONS else []
-    name = die.name if die.is_numbered else capitalised(die.name.replace("_", " "))
+    name = die.name if die.is_numbered or die == FATE_DIE else capitalised(die.name.replace("_", " "))
     return {"type": "dice", "count": count, "die": name, "faces": buttons, "low": faces[0], "high": faces[-1]}
 
 
@@ -69,7 +70,7 @@ def question_control(game: Game, asked: Question, is_plain: bool, hidden: Mappin
             each.value,
             capitalised(each.label) if asked.type.form in ("word", "number") else each.label,
             _notes(each)[1],
-            badges.get(each.value) or _notes(each)[0] or ("" if firsts[group] == each.field else _sort(game, each)),
+            badges.get(each.value) or _badge(game, each) or ("" if firsts[group] == each.field else _sort(game, each)),
             group,
             hidden.get(each.value, ""),
         )
@@ -143,6 +144,16 @@ def _notes(each: Choice) -> tuple[str, str]:
     about = each.about.replace(f"{home}. ", "", 1) if f"{home}. " in each.about else each.about.removesuffix(home)
     first, _, rest = about.partition(". ")
     return (first, rest) if re.fullmatch(r"[^.:,]{1,40} -?\d+", first) else ("", about)
+
+
+def _badge(game: Game, each: Choice) -> str:
+    """An entry whose one drawn number is a long track goes by its full boxes, as on its sheet."""
+    kind, written = game.program.kinds.get(fold(each.kind or "")), _notes(each)[0]
+    marks = written.rpartition(" ")[2]
+    if not (kind and marks.isdecimal() and list(kind.drawn.values()) == ["boxes"]):
+        return written
+    size = kind.fields[key].shape.fixed_range[1] if (key := next(iter(kind.drawn))) in kind.fields else None
+    return f"{full_boxes(int(marks), size)}/10" if size and size in LONG_TRACKS else written
 
 
 def _option(each: Choice, hidden: str) -> Json:

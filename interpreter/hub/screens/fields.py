@@ -326,6 +326,6 @@ def _in_brief(field: Json) -> str:
             return ""
         case "text" if str(field["value"]).islower() and field["text"][1:].islower():
             return str(field["text"]).lower()
-        case "text" | "items":
+        case "text" | "items" if not field["text"].isdecimal():
             return str(field["text"])
     return f"{label} {field['text']}"

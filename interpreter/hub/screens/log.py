@@ -9,10 +9,10 @@ from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.screens import telling
 from movebook.interpreter.hub.screens.controls import only_text
-from movebook.interpreter.hub.screens.rulings import ruling_json, rulings_for
+from movebook.interpreter.hub.screens.rulings import rulings_for
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model import events as e
-from movebook.interpreter.service.steps import HIDDEN, Step, step_of
+from movebook.interpreter.service.steps import HIDDEN, MARKS, Step, step_of
 from movebook.interpreter.store.journal import Record
 from movebook.interpreter.views.screen_text import ScreenText
 from movebook.interpreter.views.wording import HIDDEN_MARK, capitalised
@@ -75,10 +75,6 @@ class Log:
             card = telling.card_of(self._game, events)
             rulings = rulings_for(events) if viewer.is_gm and step.kind in ("move", "roll") else None
         return story | {"arithmetic": sums, "card": card, "rulings": rulings}
-
-    def ruling(self, record: Record, viewer: Viewer) -> Json:
-        step = step_of(self._game.program, record, _key_for(viewer, record), recaps=False)
-        return ruling_json(self._game, _events(step), paused=False)
 
 
 def entry_of(game: Game, step: Step, recap: Callable[[], list[str]] | None = None) -> Json | None:
@@ -143,7 +139,7 @@ def _key_for(viewer: Viewer, record: Record) -> str | None:
 
 
 def _circles(record: Record) -> set[tuple[str, ...]]:
-    marks = (each["only"] for each in record.story.events if isinstance(each, dict) and "only" in each)
+    marks = (each[key] for each in record.story.events if isinstance(each, dict) for key in MARKS if key in each)
     circles = {tuple(map(str, only)) if isinstance(only, list) else () for only in marks}
     return circles | {only for _, only in record.story.hidden}
 

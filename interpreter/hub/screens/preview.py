@@ -21,13 +21,15 @@ from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.events import SOMETHING_HIDDEN, RollBegun
 from movebook.interpreter.model.reach import BONUS, USING, names_for
-from movebook.interpreter.model.values import ref_named
+from movebook.interpreter.model.values import Raw, ref_named
 from movebook.interpreter.odds.typical import Pairs
 from movebook.interpreter.run.request import Request
 from movebook.interpreter.run.script import USUAL
 from movebook.interpreter.service.playing import answers_from
 from movebook.interpreter.service.preview import Answer, Rehearsal, rehearse, rules_to_look_for
+from movebook.interpreter.service.questions import Question
 from movebook.interpreter.service.sheets import SheetReader
+from movebook.interpreter.views.screen_text import dice_in_words
 from movebook.interpreter.views.wording import capitalised
 
 # The ids of other inputs start with a space, as no question's can.
@@ -182,7 +184,7 @@ class Rehearser:
             if is_given:
                 _show(shown, value, missing=False)
                 wanted[id] = (id, value) if asked.name else (None, controls.picks_for(asked, control, value, is_plain))
-            elif answer.source == "usual" and shown["editable"]:
+            elif answer.source == "usual" and shown["editable"] and not shown["missing"]:
                 usual.append((str(asked.name), USUAL))
         self._extras(found, offered, wanted)
         return list(offered.values()), wanted, usual
@@ -199,19 +201,29 @@ class Rehearser:
         controls.put_self_last(game, control, asked, place, answer.value)
         is_roles = fold(asked.who) in game.book.roles
         is_own = not is_roles and (self._viewer.acts_as(asked.who) or asked.who == actor)
-        is_unknown = answer.source == "missing" or answer.value == SOMETHING_HIDDEN
+        # It serves for the odds, but a sheet is made only if somebody chooses that.
+        is_a_stand_in = answer.source == "usual" and self._is_made_up(asked, control, answer.value)
+        is_unknown = answer.source == "missing" or answer.value == SOMETHING_HIDDEN or is_a_stand_in
+        prompt = " ".join(filter(None, (found.leads.get(place), asked.prompt if not ask or ask.prompt else "")))
         numbered = controls.numbered(ask.shape if ask else None)
         value = controls.as_value(control, None if is_unknown else answer.value, numbered)
         return controls.new_input(
             id, capitalised(asked.label) or "Choose", control, value,
             "" if is_unknown else controls.value_text(control, value),
-            prompt=asked.prompt if not ask or ask.prompt else "",
+            prompt=prompt,
             place="main" if is_named else self._place(ask, control),
-            missing=answer.source == "missing", isUsual=answer.source in ("usual", "default"),
+            missing=answer.source == "missing" or is_a_stand_in, isUsual=answer.source in ("usual", "default"),
             decider="" if is_own or self._viewer.is_gm else asked.addressee,
             editable=is_own or self._viewer.is_gm or (is_roles and self._trusted),
             house=game.index.house_rule(place),
         )  # fmt: skip
+
+    def _is_made_up(self, asked: Question, control: Json, name: Raw) -> bool:
+        """Whether it names a sheet that only the rehearsal has made, though there are real ones to choose from."""
+        if asked.type.form != "sheet" or not isinstance(name, str):
+            return False
+        is_real = ref_named(name.partition(".")[0]) in self._world.sheets
+        return not is_real and any(each["value"] != name for each in control["choices"])
 
     def _place(self, ask: c.Ask | None, control: Json) -> str:
         """What is there only to be overruled is folded away: a number that the rules work out, a yes/no that stops
@@ -255,7 +267,7 @@ class Rehearser:
     def _form(self, found: Rehearsal, offered: list[Json], given: Given, usual: Pairs, refusal: str) -> Form:
         preview, roll = found.preview, found.roll
         refusal = refusal or preview.refusal or ""
-        missing = [each for each in offered if each["missing"]]
+        missing = [each for each in offered if each["missing"] and not each["isUsual"]]
         is_ready = preview.is_ready and not refusal and not missing
         dice = preview.dice if is_ready else []
         throws = bool(dice) or (not is_ready and self._game.rolls(self._unit.key))
@@ -267,18 +279,18 @@ class Rehearser:
             "card": self._game.moves[self._unit.key]["card"],
             "inputs": offered,
             "dice": dice,
-            "modifiers": telling.modifiers(preview.modifiers) if is_ready else [],
+            "modifiers": telling.modifiers(preview.modifiers, self._viewer.is_gm) if is_ready else [],
             "summary": preview.summary if is_ready else "",
-            "pool": self._pool(dice, found.throws),
+            "pool": dice_in_words(self._pool(dice, found.throws)),
             "refusal": self._game.without_flags(refusal),
             "sendTo": "",
-            "button": f"Roll {' and '.join(dice)}".strip() if throws else "Play",
+            "button": dice_in_words(f"Roll {' and '.join(dice)}".strip()) if throws else "Play",
             "odds": None,
             "oddsPending": False,
             "oddsNotes": [_not_yet(missing)] if throws and not (dice or refusal) else found.said if dice else [],
         }
         pairs, picks = _split(given)
-        shows_totals = bool(roll and roll.name and roll.bands is not None and not roll.bands)
+        shows_totals = bool(roll and self._game.goes_by_total(roll))
         job = Job(self._game.program, self._state, self._unit.key, self._actor, pairs, picks, shows_totals)
         return Form(shown, [*pairs, *usual], picks, job if dice else None, roll)
 

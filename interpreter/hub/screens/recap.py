@@ -20,8 +20,10 @@ def _in_brief(entry: Json) -> Json:
     needs_prose = not any(roll["outcome"][:1].isalpha() for roll in entry["rolls"])
     heading = [roll for roll in entry["rolls"] if not roll["isInline"]]
     # A result that is the step's alone stands beside its title.
-    own = heading.pop() if len(heading) == 1 else None
-    said = [line(_result(roll)) for roll in heading]
+    counting = [roll for roll in heading if not roll["isPassedOver"]]
+    own = counting[0] if len(counting) == 1 else None
+    said = [line(_result(roll)) for roll in heading if heading != [own]]
+    changed = " ".join(each["text"] for each in entry["changes"]).lower()
     moves: dict[int, str] = {}
     for each in entry["lines"]:
         if each["style"] == "title":
@@ -29,17 +31,21 @@ def _in_brief(entry: Json) -> Json:
         elif each["roll"]:
             move, result = moves.get(each["depth"]), _outcome(each["roll"])
             said.append(each | {"text": f"{move}: {result}" if move and result else _result(each["roll"])})
-        elif each["answer"][:1].isalpha():
-            said.append(each | {"text": f"{each['text']} {each['answer']}"})
+        elif answer := each["answer"]:
+            # What came of a yes or a number is told by what follows it.
+            if answer[0].isalpha() and answer != "Yes" and answer.lower() not in changed:
+                said.append(each | {"text": f"{each['text']} {answer}"})
+        elif each["who"] not in ("", "You", entry["actor"]):
+            said.append(each | {"text": f"{each['who']}: {each['text']}"})
         elif each["style"] in ("pick", "plain") or (each["style"] == "prose" and needs_prose):
             said.append(each)
-    said += [line(f"Because {entry['because']}")] if entry["because"] else []
+    said += [line(f"The reason: {entry['because']}")] if entry["because"] else []
     sentences = [
         each | {"text": each["text"] + "." * (each["text"][-1] not in ".?!”…")} for each in said if each["text"]
     ]
     lines = [*_joined(sentences, " ", "prose"), *_joined(entry["changes"], "; ", "change")]
-    result = {"result": _outcome(own) if own else "", "tone": own["tone"] if own else "plain"}
-    return {"actor": entry["actor"], "title": entry["title"], **result, "hidden": entry["hidden"], "lines": lines}
+    beside = {"result": _outcome(own) if own else "", "tone": own["tone"] if own else "plain"}
+    return {"actor": entry["actor"], "title": entry["title"], **beside, "hidden": entry["hidden"], "lines": lines}
 
 
 def _outcome(roll: Json) -> str:

@@ -145,11 +145,17 @@ class Layout:
             key, look, is_news = key_in(field["id"]), field["look"], field["id"] in self._fields.news
             if key not in self._game.written or field["isForEditing"]:
                 continue
+            declared = self._world.kind_of(self._root).fields.get(key)
             if look in ("boxes", "clock") or (look == "figure" and "/" in field["text"]):
                 ranked += [(0, field["id"])] if is_news or not is_an_extra else []
             elif look in ("items", "entries"):
                 is_short = 0 < len(field["text"]) < 80 and all(map(_is_a_chip, field["entries"]))
-                ranked += [(1, field["id"])] if is_short else []
+                # What is bought from a catalogue is seldom what play turns on.
+                is_kit = bool(declared and declared.entry_kind and self._program.kinds[declared.entry_kind].ready_mades)
+                ranked += [(1, field["id"])] if is_short and not is_kit else []
+            elif look == "stat" and declared and type(field["value"]) is type(declared.initial) is int:
+                # One that has been worn down is news, and one that was filled in is not.
+                ranked += [(2, field["id"])] if 0 <= field["value"] < declared.initial else []
             elif look in ("figure", "dots", "switch") and is_news and key not in self._fields.starts:
                 ranked.append((2, field["id"]))
         return [id for _, id in sorted(ranked, key=lambda each: each[0])][:_AT_A_GLANCE]

@@ -14,7 +14,9 @@ from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.screens.controls import only_text
 from movebook.interpreter.model import events as e
+from movebook.interpreter.run.outcomes import OVERRULED
 from movebook.interpreter.views.rolls import RollLine, dropped_from, roll_lines
+from movebook.interpreter.views.screen_text import dice_in_words
 from movebook.interpreter.views.transcript import Beat, Form, beats, under
 from movebook.interpreter.views.wording import capitalised, signed
 
@@ -102,11 +104,31 @@ def told(
                 shown["roll"] = rolls[fact.serial] = found
                 continue
             first = rolls[fact.serial]
+            if rule == OVERRULED:
+                found["note"], rule = f"Overruled from {first['outcome'] or first['total'] or 'another result'}", None
+                lines.pop()
             again = [] if len(found["dice"]) >= len(fact.dice) else first["dice"]
             dice = _counted([*again, *found["dice"]], fact.dice) if again else found["dice"]
             first |= {key: found[key] for key in ("total", "outcome", "tone")} | {"dice": dice}
             first["note"] = ". ".join(filter(None, (first["note"], found["note"])))
+    for serial in _passed_over(events) & rolls.keys():
+        rolls[serial]["isPassedOver"] = True
     return Told(rolls, lines)
+
+
+def _passed_over(events: Sequence[e.Event]) -> set[int]:
+    """The serials of the rolls that lost to another, where a move keeps one of several."""
+    found: set[int] = set()
+    results: dict[int, tuple[int, e.Rolled]] = {}
+    for event in events:
+        if isinstance(fact := event.fact, e.Rolled):
+            results[fact.serial] = event.depth, fact
+        elif isinstance(fact, e.Kept):
+            rivals = [each for depth, each in results.values() if depth == event.depth]
+            alike = (each for each in rivals if each.outcome == fact.outcome and fact.total in (None, each.total))
+            if kept := next(alike, None):
+                found = (found | {each.serial for each in rivals}) - {kept.serial}
+    return found
 
 
 def _rerolls(events: Sequence[e.Event]) -> dict[int, list[e.Rerolled]]:
@@ -200,9 +222,9 @@ def dice_of(throw: e.Thrown, part: Part | None = None) -> list[Json]:
 
 def _loose(throw: e.Thrown, rule: str | None) -> Json:
     """Dice that are thrown for an amount, and are no roll's."""
-    label = f"{rule}: {throw.dice}" if rule else throw.dice
-    rest: Json = {"modifiers": [], "total": "", "outcome": "", "tone": "plain", "isInline": False}
-    return {"label": label, "dice": dice_of(throw), **rest}
+    label = dice_in_words(f"{rule}: {throw.dice}" if rule else throw.dice)
+    rest: Json = {"modifiers": [], "total": "", "outcome": "", "tone": "plain"}
+    return {"label": label, "dice": dice_of(throw), "isInline": False, "isPassedOver": False, **rest}
 
 
 def _roll(
@@ -214,6 +236,9 @@ def _roll(
     dice_parts: Mapping[int, Part | None],
 ) -> Json:
     dice = [die for throw in parts.throws for die in dice_of(throw, dice_parts[id(throw)])]
+    if any("!" in throw.dice for throw in parts.throws):
+        is_added = (throw.again for throw in parts.throws for _ in throw.faces)
+        dice = [die | {"name": "added on"} if added else die for die, added in zip(dice, is_added, strict=True)]
     if begun and begun.keeps_one and fact.total in fact.dice:
         dice = [die | {"dropped": die["face"] != fact.total} for die in dice]
     elif not any("!" in throw.dice or throw.again for throw in parts.throws):
@@ -229,13 +254,14 @@ def _roll(
     unsaid = f", {first.source} +0" if first and is_plain and is_zero else ""
     whose = f"{capitalised(parts.who)}: " if parts.who not in (None, actor, "you") and parts.who else ""
     return {
-        "label": whose + capitalised(parts.heading) + unsaid,
+        "label": whose + capitalised(dice_in_words(parts.heading)) + unsaid,
         "dice": dice,
         "modifiers": modifiers(parts.modifiers),
         "total": "" if parts.total is None else str(parts.total).replace("-", "−"),
         "outcome": capitalised(outcome),
         "tone": game.tone(begun, band) if band else "plain",
         "isInline": False,
+        "isPassedOver": False,
     }
 
 
@@ -257,9 +283,11 @@ def _counted(dice: list[Json], counting: list[int]) -> list[Json]:
     return dice if not counting or any(count > 0 for count in left.values()) else found[::-1]
 
 
-def modifiers(found: Sequence[e.Modifier]) -> list[Json]:
+def modifiers(found: Sequence[e.Modifier], knows_all: bool = True) -> list[Json]:
+    """Unless the viewer `knows_all`, a hidden number is only a stand-in."""
+
     def text(place: int, each: e.Modifier) -> str:
-        if each.form == "hidden":
+        if each.form == "hidden" or (each.source == e.SOMETHING_HIDDEN and not knows_all):
             return "?"
         if each.form == "dice":
             return f"{signed(each.value)}d" if place else f"{each.value}d"

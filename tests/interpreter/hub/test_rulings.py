@@ -24,6 +24,15 @@ move "Guess":
   on 9-: > No.
 move "Bleed":
   subtract 1d4 from luck
+table "Weather":
+  - Fog
+  - Rain
+table "Trinket":
+  roll 1d10
+  1-4: A key.
+  5-10: A map, in {roll on "Weather"}.
+move "Burst":
+  roll 2d6!
 move "Linger":
   roll test(0)
   play "Recover"
@@ -120,3 +129,59 @@ def test_each_sum_of_a_step_with_several_says_whose_it_is(evening):
         ("2d6 +1", {"label": "Total", "text": "4"}, "Miss"),
         ("Recover · 2d6", {"label": "Total", "text": "11"}, "Hit"),
     ]
+
+
+def test_a_table_is_overruled_by_its_own_rows_and_not_by_those_of_one_that_it_rolls_on(evening):
+    gm = evening.gm
+    gm.open("Trinket", None)
+    gm.roll(7)
+    step = gm.answer([2])["step"]
+    rows = gm.call("ruling", step=step)["results"]
+    assert [(each["label"], each["value"], each["isNow"]) for each in rows] == [
+        ("A key.", 4, False), ("A map, in roll on “Weather”.", 7, True),
+    ]  # fmt: skip
+    gm.call("overrule", step=step, result=4)
+    assert [each["text"] for each in gm.log[0]["lines"]] == ["A key."]
+    assert gm.log[0]["rolls"][0]["note"] == "Overruled from 7"
+
+
+def test_a_group_roll_is_overruled_at_the_roll_that_counts(blades):
+    gm = blades.gm
+    gm.open("Lead", "Vex", action="prowl", team=["Moth"])
+    gm.roll(5, 5)
+    gm.answer([1] * gm.question["input"]["control"]["count"])
+    assert [(roll["outcome"], roll["isPassedOver"]) for roll in gm.question["rolls"]] == [
+        ("Partial success", False), ("Failure", True),
+    ]  # fmt: skip
+    assert gm.call("ruling", question=gm.question["id"])["roll"]["outcome"] == "Partial success"
+    gm.call("overrule", question=gm.question["id"], result="success")
+    assert [(roll["outcome"], roll["note"]) for roll in gm.log[0]["rolls"]] == [
+        ("Success", "Overruled from Partial success"), ("Failure", ""),
+    ]  # fmt: skip
+
+
+def test_loose_dice_can_be_rerolled_but_not_overruled(evening):
+    gm = evening.gm
+    step = gm.call("roll", dice="2d6 + 1")["step"]
+    assert gm.call("detail", step=step)["rulings"] == {"canOverrule": False, "canReroll": True}
+    assert len(gm.call("ruling", step=step)["handfuls"]) == 1
+    gm.call("reroll", step=step, dice=[0, 1], faces=[6, 6])
+    assert [entry["rolls"][0]["total"] for entry in gm.log] == ["13"]
+
+
+def test_a_die_that_explodes_is_told_from_the_one_that_it_brings(evening):
+    step = played(evening.gm, "Burst", (6, 2), (3,))["step"]
+    assert [(die["face"], die["name"]) for die in evening.gm.log[0]["rolls"][0]["dice"]] == [
+        (6, ""), (2, ""), (3, "added on"),
+    ]  # fmt: skip
+    (handful,) = evening.gm.call("ruling", step=step)["handfuls"]
+    assert [each["isAgain"] for each in handful["throws"]] == [False, True]
+
+
+def test_a_step_that_a_later_one_has_built_on_is_refused_before_the_gm_chooses(evening):
+    gm = evening.gm
+    step = played(gm, "Bleed", (3,))["step"]
+    gm.set("Ada", "Luck", to=9)
+    with pytest.raises(Refused, match="a later step, “Set by hand”, has changed Ada's luck since"):
+        gm.call("ruling", step=step)
+    assert gm["notices"] == []

@@ -204,3 +204,47 @@ def test_on_one_laptop_the_gm_enters_a_secret_pick(homebrew):
     assert gm.question["input"]["secret"]
     gm.answer("low")
     assert "Low" not in str(gm["waiting"])
+
+
+AMBUSH = """
+roles gm
+sheet character:
+  might: number = 2
+  marks: many mark
+  ward: number = 13
+  only gm sees ward
+sheet mark:
+  hidden: yes/no
+  only gm sees it while hidden
+roll check(bonus, against):
+  total 1d20 + bonus
+  judge by total - against
+  band failure ..-1
+  band success 0+
+move "Attack":
+  roll check(might, ward)
+move "Brand":
+  ask brand: text, usually "cursed" "Which mark?"
+  ask quietly: yes/no = no
+  if quietly: add brand to marks with hidden = yes
+"""
+
+
+def test_a_hidden_number_in_a_roll_that_changes_nothing_is_not_sent(homebrew):
+    evening = homebrew(AMBUSH, "character: {Ada: {ward: 7391}}")
+    ada = evening.seat("Ada")
+    assert [each["text"] for each in ada.open("Attack")["modifiers"]] == ["+2", "?"]
+    step = ada.roll(12)["step"]
+    ada.call("detail", step=step)
+    again = evening.page(ada.token)
+    assert ada.log[0]["rolls"][0]["outcome"] == "Failure" and "7391" in evening.gm.log[0]["rolls"][0]["label"]
+    assert "7391" not in ada.everything + again.everything
+
+
+@pytest.mark.parametrize("quietly", [False, True])
+def test_a_usual_answer_is_hidden_only_if_the_step_hides_something_of_that_name(homebrew, quietly):
+    evening = homebrew(AMBUSH, "character: {Ada: , Bo: {marks: {cursed: {hidden: yes}}}}")
+    ada = evening.seat("Ada")
+    evening.gm.open("Brand", "Ada", quietly=quietly)
+    evening.gm.roll()
+    assert ("cursed" in [each["answer"] for each in ada.log[0]["lines"]]) is not quietly

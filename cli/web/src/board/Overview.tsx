@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import type { Field, NewSheet, Sheet } from "../protocol";
 import { editField } from "../sheet/editors";
+import { Label } from "../sheet/Fields";
 import { EntryChip, fieldsOf, ItemChip } from "../sheet/lists";
 import { RevealButton, SecrecyMark } from "../sheet/Secrecy";
 import { ClockFace, Drawn, Track } from "../sheet/tracks";
@@ -100,7 +101,7 @@ function Brief({ field, owner }: { field: Field; owner: string }) {
   if (look === "items" || look === "entries") {
     return items.length + entries.length ? (
       <div class="brief whole">
-        <span class="field-label">{field.label}</span>
+        <Label field={field} />
         {items.map((item, place) => (
           <ItemChip key={place} item={item} over={field.label} />
         ))}
@@ -118,10 +119,7 @@ function Brief({ field, owner }: { field: Field; owner: string }) {
       class={classes("brief", isTrack && "whole tracked")}
       onClick={() => editField({ ...field, label: `${owner}: ${field.label}` })}
     >
-      <span class="field-label">
-        {field.label} <SecrecyMark secrecy={field.secrecy} />
-      </span>{" "}
-      {isTrack && <Track field={field} isFixed />}
+      <Label field={field} /> {isTrack && <Track field={field} isFixed />}
       {look === "clock" && <ClockFace field={field} />}
       {!isTrack && look !== "clock" && look !== "switch" && <b key={field.text}>{field.text}</b>}
     </button>

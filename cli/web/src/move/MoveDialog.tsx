@@ -18,6 +18,9 @@ const LONGEST_BUTTON = 14;
 
 const MOST_OVER_THE_CARD = 8;
 
+// Someone who throws real dice is offered that even where dice are unlikely.
+let usesRealDice = false;
+
 /** Under a short form the card is in sight, and opens with the trigger. */
 function isLongForm(inputs: Input[]): boolean {
   const size = ({ control }: Input) => Math.max(3, control.type === "choice" ? control.choices.length : 0);
@@ -50,6 +53,7 @@ function MoveDialog({ opening, starts }: { opening: Opening; starts: Start[] }) 
   );
 
   const play = async (realDice: boolean) => {
+    if (listed?.rolls) usesRealDice = realDice;
     if (await act("play", { ...move.draft(), realDice })) update({ dialogs: [], news: null });
   };
   const send = async () => {
@@ -72,7 +76,7 @@ function MoveDialog({ opening, starts }: { opening: Opening; starts: Start[] }) 
             </Button>
           </span>
         )}
-        {listed?.rolls && (
+        {(listed?.rolls || (listed?.mayRoll && usesRealDice) || Boolean(preview?.dice.length)) && (
           <Button isDisabled={isBlocked} onClick={() => play(true)}>
             Use my dice
           </Button>
@@ -83,7 +87,7 @@ function MoveDialog({ opening, starts }: { opening: Opening; starts: Start[] }) 
           isDisabled={isBlocked}
           onClick={() => play(false)}
         >
-          {listed?.rolls && (!preview || preview.button.length > LONGEST_BUTTON) ? "Roll" : (preview?.button ?? "Play")}
+          {(preview ? preview.button.length > LONGEST_BUTTON : listed?.rolls) ? "Roll" : (preview?.button ?? "Play")}
         </Button>
       </div>
     </>

@@ -31,9 +31,9 @@ function resultOf({ total, outcome }: Roll): string {
   return /^[-−\d]/.test(outcome) ? `${total} (${outcome})` : `${total} · ${outcome}`;
 }
 
-/** The latest that has a result. Dice for an amount mean little without the words round them. */
+/** The latest whose result stands. Dice for an amount mean little without the words round them. */
 export const latestRoll = (rolls: Roll[]) =>
-  rolls.filter(({ total, outcome }) => total || outcome).at(-1) ?? rolls.at(-1);
+  rolls.filter((roll) => (roll.total || roll.outcome) && !roll.isPassedOver).at(-1) ?? rolls.at(-1);
 
 /** With `isBrief`, it leaves out what the roll was made with, and the names of its dice. */
 export function RollView({ roll, isBrief }: { roll: Roll; isBrief?: boolean }) {

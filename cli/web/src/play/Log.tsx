@@ -92,7 +92,7 @@ function Step({ entry }: { entry: LogEntry }) {
         <Heading actor={entry.actor} title={entry.title} /> <time dateTime={entry.time}>{when(entry.time)}</time>
       </button>
       <Story rolls={entry.rolls} lines={entry.lines} changes={entry.changes} />
-      {entry.because && <p class="about">Because {entry.because}</p>}
+      {entry.because && <p class="about">The reason: {entry.because}</p>}
     </article>
   );
 }

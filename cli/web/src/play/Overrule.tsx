@@ -4,7 +4,7 @@ import { Stepper, TextBox } from "../controls/simple";
 import { update } from "../state";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { figure } from "../ui/helpers";
+import { classes, figure } from "../ui/helpers";
 import { RollView } from "./Dice";
 import type { RulingProps } from "./Ruling";
 
@@ -16,14 +16,15 @@ export function Overrule({ ruling: { roll, results, total }, target }: RulingPro
   const [result, setResult] = useState<string | number | null>(results.length ? null : total);
   const [because, setBecause] = useState("");
   const [act, isBusy] = useAction();
-  const isChanged = result !== null && result !== total;
+  const isChanged = result !== null && (results.length > 0 || result !== total);
+  const areRows = results.some(({ value }) => typeof value === "number");
   const submit = async () => {
     if (isChanged && (await act("overrule", { ...target, result, because }))) update({ dialogs: [] });
   };
-  const named = typeof result === "number" ? figure(result) : results.find(({ value }) => value === result)?.label;
+  const named = results.find(({ value }) => value === result)?.label ?? figure(Number(result));
   const footer = (
     <Button look="primary" isDisabled={isBusy || !isChanged}>
-      {isChanged ? `Make it: ${named}` : "Overrule"}
+      {isChanged && !areRows ? `Make it: ${named}` : "Overrule"}
     </Button>
   );
   return (
@@ -31,7 +32,7 @@ export function Overrule({ ruling: { roll, results, total }, target }: RulingPro
       {roll && <RollView roll={roll} />}
       <p class="prompt">What should it have been? The move plays on from there.</p>
       {results.length ? (
-        <div class="results">
+        <div class={classes("results", areRows && "rows")}>
           {results.map(({ value, label, tone, isNow }) => (
             <button
               key={value}

@@ -21,13 +21,15 @@ function numbered(handfuls: Handful[]) {
 }
 
 const named = ({ count, die }: DiceControl) =>
-  /^d\d+$/.test(die) ? `${count}${die}` : `${count} ${die} ${count === 1 ? "die" : "dice"}`;
+  /^d(\d+|F)$/.test(die) ? `${count}${die}` : `${count} ${die} ${count === 1 ? "die" : "dice"}`;
 
 export function Reroll({ ruling, target }: RulingProps) {
   const handfuls = numbered(ruling.handfuls);
   const main = handfuls.some(({ isMain }) => isMain) ? handfuls.filter(({ isMain }) => isMain) : handfuls.slice(-1);
   const [picked, setPicked] = useState(
-    main.flatMap(({ throws }) => throws.flatMap(({ dice }) => dice.map(({ place }) => place))),
+    main.flatMap(({ throws }) =>
+      throws.flatMap(({ dice, isAgain }) => (isAgain ? [] : dice.map(({ place }) => place))),
+    ),
   );
   // How real dice fell, for each throw that has some picked up. It is null while the hub is to throw them.
   const [faces, setFaces] = useState<Record<number, number[]> | null>(null);

@@ -32,7 +32,7 @@ export function Results({ page, isShown }: { page: string; isShown: boolean }) {
           key={entry.id}
           actor={entry.actor}
           title={entry.title}
-          roll={entry.rolls[0]}
+          roll={entry.rolls.find((roll) => !roll.isPassedOver)}
           status={entry.rolls[0]?.outcome ? undefined : lastWords(entry.lines)}
           startsOpen={entry === own}
           onFold={() => entry === own && markRead(entry.id)}

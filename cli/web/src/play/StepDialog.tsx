@@ -26,7 +26,7 @@ function StepDialog({ entry }: { entry: LogEntry }) {
   return (
     <Dialog over={entry.actor} title={entry.title} footer={footer}>
       <Story rolls={detail?.rolls ?? entry.rolls} lines={entry.kind === "note" ? entry.lines : (detail?.lines ?? [])} />
-      {entry.because && <p class="about">Because {entry.because}</p>}
+      {entry.because && <p class="about">The reason: {entry.because}</p>}
       {problem && <p class="refusal">{problem}</p>}
       {detail && detail.arithmetic.length > 0 && (
         <Panel title="How it adds up">

@@ -17,7 +17,8 @@ interface TrayProps {
 export function Tray({ isWide, showsLatest, page }: TrayProps) {
   const { waiting, setUps, board, caused } = useAppState();
   const isUrgent = (each: Waiting) => each.forYou || each.id === caused?.question || (each.mine && !board);
-  const first = waiting.find((each) => each.forYou) ?? waiting.find(isUrgent);
+  const asked = waiting.filter((each) => each.forYou);
+  const first = asked.find((each) => each.id === caused?.question) ?? asked[0] ?? waiting.find(isUrgent);
   return (
     <Page.Provider value={isWide ? "" : page}>
       <section class="tray" aria-label="In play">

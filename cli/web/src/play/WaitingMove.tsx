@@ -27,9 +27,9 @@ export function WaitingMove({ waiting }: { waiting: Waiting }) {
   const lines = isWhole ? waiting.lines : latestLines(waiting);
   const isCut = lines.length < waiting.lines.length;
   // The latest roll stays in sight, even if its line is folded away.
-  const latest = lines.some(({ roll }) => roll?.total || roll?.outcome) ? undefined : latestRoll(waiting.rolls);
-  const isRepeated = !(latest?.total || latest?.outcome) && lines.some(({ roll }) => roll);
-  const inSight = latest && !isRepeated ? [{ ...latest, isInline: false }] : [];
+  const latest = latestRoll(waiting.rolls);
+  const isInALine = lines.some(({ roll }) => roll && roll.label === latest?.label && roll.total === latest.total);
+  const inSight = latest && !isInALine ? [{ ...latest, isInline: false }] : [];
   // The question of someone who has a seat is theirs, until the GM steps in.
   const isAsked = input && (forYou || standsIn);
   return (
