@@ -11,7 +11,7 @@ from movebook.grammar.names import fold
 from movebook.grammar.printer import prose_text
 from movebook.interpreter.hub.asking import about_others, plain_prompt
 from movebook.interpreter.hub.dice_parts import Part, dice_parts
-from movebook.interpreter.hub.messages import Json
+from movebook.interpreter.hub.messages import Json, in_plain_words
 from movebook.interpreter.hub.rule_briefs import brief_of
 from movebook.interpreter.hub.starts import Start, starts_of
 from movebook.interpreter.model import code as c
@@ -280,8 +280,8 @@ class Game:
         return next(named, fitting[0][1] if keys and fitting else ())
 
     def outcome(self, name: str) -> str:
-        """A band, a range of a roll that has none, or a table's row. What a row fills in is given as it is written."""
-        name = re.sub(r"\{([^{}]*)\}", lambda slot: re.sub('"(.*?)"', r"“\1”", slot[1].replace("_", " ")), name)
+        """A band, a range of a roll that has none, or a table's row. What a row fills in is set in brackets."""
+        name = re.sub(r"\{([^{}]*)\}", lambda slot: f"[{in_plain_words(slot[1].replace('_', ' '), None)}]", name)
         return (
             f"{name[:-1]} or less"
             if re.fullmatch(r"-?\d+-", name)

@@ -5,7 +5,7 @@ from movebook.grammar.names import fold
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model.abilities import held
 from movebook.interpreter.model.events import WorkedOut
-from movebook.interpreter.model.program import Unit
+from movebook.interpreter.model.program import Kind, Unit
 from movebook.interpreter.model.reach import is_question
 from movebook.interpreter.model.values import Dice, Outcome, Ref, Value, checked_list, is_list
 from movebook.interpreter.run.dice import holds_for, kept_where
@@ -86,7 +86,7 @@ def read_field(machine: Machine, ref: Ref, key: str, frame: Frame, span: Span) -
     # Not from `world.sheets`, since a table's worlds guard and note what is read.
     owner = world[ref]
     kind = world.kinds[owner.kind]
-    if machine.reads and machine.reads[0] is frame:
+    if machine.reads and (machine.reads[0] is frame or (machine.reads[2] and _is_a_hidden_number(kind, key))):
         machine.reads[1].append((ref, key))
     if field := kind.fields.get(key):
         if machine.omissions:
@@ -105,6 +105,11 @@ def read_field(machine: Machine, ref: Ref, key: str, frame: Frame, span: Span) -
     if key == "lasting":
         return tuple([effect.title for effect in owner.effects])
     raise fault("unknown-name", f"{owner.name} is a {kind.name}, which has no field `{key}`.", span)
+
+
+def _is_a_hidden_number(kind: Kind, key: str) -> bool:
+    """Only one with a line of its own. A procedure may look through every entry, hidden or not, and use none."""
+    return key in kind.secrets and key in kind.fields and kind.fields[key].shape.type.form == "number"
 
 
 def changed_by_rules(machine: Machine, frame: Frame, value: Value) -> list[tuple[str, Value]]:

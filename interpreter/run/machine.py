@@ -187,8 +187,9 @@ class Machine:
         self.caught: list[Dice] | None = None
         # If the rules hide anything: the sheets and fields that went into each text, or into each part of a question.
         self.mentions: dict[str | tuple[Span | int, str], list[tuple[Ref, str]]] = {}
-        # While one of those is being worked out: its frame, and the sheets and fields that its own code has read.
-        self.reads: tuple[Frame, list[tuple[Ref, str]]] | None = None
+        # While one of those is being worked out: its frame, the sheets and fields that its own code has read, and
+        # whether a hidden number counts even if it is read by something that this code calls.
+        self.reads: tuple[Frame, list[tuple[Ref, str]], bool] | None = None
         # The role or sheet who typed the names that are being read, or None for whoever keeps the table's file.
         self.speaker: str | None = None
         # For coverage: if it is a set, it gains the span of each move, rule, `on` block and option that runs.
@@ -256,9 +257,9 @@ class Machine:
             self.rule = outer
 
     @contextmanager
-    def noting_reads(self, frame: Frame, found: list[tuple[Ref, str]]) -> Iterator[None]:
+    def noting_reads(self, frame: Frame, found: list[tuple[Ref, str]], is_deep: bool = False) -> Iterator[None]:
         """Adds to `found` each field that this frame reads meanwhile, in case it is hidden."""
-        outer, self.reads = self.reads, (frame, found)
+        outer, self.reads = self.reads, (frame, found, is_deep)
         try:
             yield
         finally:
@@ -268,7 +269,7 @@ class Machine:
         """Notes the fields behind the numbers of the roll with this serial, or of the bonus at this place."""
         if not (self.narrates and self.program.has_secrets):
             return _NOT_NOTING
-        return self.noting_reads(frame, self.mentions.setdefault((place, "numbers"), []))
+        return self.noting_reads(frame, self.mentions.setdefault((place, "numbers"), []), is_deep=True)
 
     def snapshot(self) -> Hashable:
         """All that the rest of the move can depend on, apart from what the supplier holds."""

@@ -326,6 +326,8 @@ def mark_hidden_events(machine: Machine) -> None:
     touched = {fold(name) for path in paths if sight.of_path(path) is not None for name in path}
     # All that a hidden sheet does in a move of its own is hidden too, with any moves that it plays.
     actors: dict[int, Viewers] = {}
+    # Who may know each number that was given as an answer, in case a roll is made with it.
+    answers: dict[str, Viewers] = {}
     for place, event in enumerate(machine.events):
         actors = {depth: each for depth, each in actors.items() if depth <= event.depth}
         if isinstance(event.fact, e.MoveBegun):
@@ -333,8 +335,11 @@ def mark_hidden_events(machine: Machine) -> None:
         acting = seeing_all(actors.values())
         if isinstance(fact := event.fact, e.RollBegun):
             who = fact.who if seeing_all((sight.of_sheet(fact.who), acting)) == acting else SOMETHING_HIDDEN
-            event = event._replace(fact=fact._replace(who=who, numbers_only=sight.of_question(fact.serial, "numbers")))
+            numbers = seeing_all((sight.of_question(fact.serial, "numbers"), *map(answers.get, fact.told)))
+            event = event._replace(fact=fact._replace(who=who, numbers_only=numbers))
         only = of_fact(event.fact, event.span)
+        if isinstance(fact, e.Answered) and type(fact.value) is int:
+            answers[fact.name] = only
         # A rule whose reason for cancelling something is hidden would give it away by its title.
         if isinstance(fact, e.Cancelled) and place and machine.events[place - 1].rule == event.rule:
             only = machine.events[place - 1].only

@@ -154,7 +154,7 @@ def _recap_line(text: str) -> Json:
 
 
 def _faces(dice: list[Json]) -> str:
-    return ", ".join(str(die["face"]) for die in dice)
+    return ", ".join(str(die["face"]) for die in dice).replace("-", "−")
 
 
 def _sums(rolls: dict[int, Json], titles: dict[int, str]) -> list[Json]:
@@ -174,7 +174,9 @@ def _sum(roll: Json, title: str) -> Json:
         dice += [(opposes, {"label": "Kept", "text": _faces(counting)})] if counting != thrown else []
     before = [each for each in roll["modifiers"] if each["text"].endswith("d")]
     terms = [*before, *(term for opposes, term in dice if not opposes)]
-    terms += [each for each in roll["modifiers"] if each not in before]
+    # A number with no sign, such as a difficulty, is no part of the total.
+    after = [each for each in roll["modifiers"] if each["text"].isdecimal()]
+    terms += [each for each in roll["modifiers"] if each not in before + after]
     terms += [{"label": "Total", "text": roll["total"]}] if roll["total"] and roll["outcome"] else []
-    terms += [term for opposes, term in dice if opposes]
+    terms += [*after, *(term for opposes, term in dice if opposes)]
     return {"title": title, "terms": terms, "result": roll["outcome"] or roll["total"]}

@@ -25,6 +25,8 @@ def _in_brief(entry: Json) -> Json:
     said = [line(_result(roll)) for roll in heading if heading != [own]]
     changed = " ".join(each["text"] for each in entry["changes"]).lower()
     moves: dict[int, str] = {}
+    # Once someone else has picked, the actor's picks need a name too.
+    others_pick = any(each["who"] not in ("", "You", entry["actor"]) for each in entry["lines"])
     for each in entry["lines"]:
         if each["style"] == "title":
             moves[each["depth"] + 1] = each["text"]
@@ -35,7 +37,7 @@ def _in_brief(entry: Json) -> Json:
             # What came of a yes or a number is told by what follows it.
             if answer[0].isalpha() and answer != "Yes" and answer.lower() not in changed:
                 said.append(each | {"text": f"{each['text']} {answer}"})
-        elif each["who"] not in ("", "You", entry["actor"]):
+        elif each["who"] and others_pick:
             said.append(each | {"text": f"{each['who']}: {each['text']}"})
         elif each["style"] in ("pick", "plain") or (each["style"] == "prose" and needs_prose):
             said.append(each)

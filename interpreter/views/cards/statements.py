@@ -364,7 +364,9 @@ class Statements:
             return text("spend ", words.value(node.amount), " on ", source or "these", ", at 1 each", unless, end)
         verb = {"choose": "choose", "secretly": "secretly choose", "offer": "offer"}[node.manner]
         kept = f" as the {words.shown(node.kept_as)}" if node.kept_as else ""
-        return text(self._who_picks(node, verb, just_asked), " from " if source else "", source, kept, end)
+        is_bare = bool(source) and re.match(r"(?!(the|your|their|a|an) )[a-z]", source[0].text)
+        whence = " from the " if is_bare else " from " if source else ""
+        return text(self._who_picks(node, verb, just_asked), whence, source, kept, end)
 
     def _abilities_to_pick(self, node: n.ChooseAbility, just_asked: str) -> Text:
         is_one = self.words.number(node.amount) == 1 and node.quota != "or more"

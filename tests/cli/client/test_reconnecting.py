@@ -34,9 +34,9 @@ def test_a_roll_whose_reply_is_lost_is_played_once(serve):
     gm, vex = evening.gm, evening.phone("Vex", before=tapped)
     vex.go("Log")
     vex.page.evaluate("wire.cut('roll')")
-    vex.tap("Dice", "d20")
+    vex.tap("Dice", "d20", "Roll 1d20")
     expect(gm.log.get_by_role("article")).to_have_count(1)
-    expect(vex.button("d20")).to_be_disabled()
+    expect(vex.button("Roll 1d20")).to_be_disabled()
 
     vex.page.clock.run_for(A_WHILE_MS)
     expect(vex.dialog).to_be_hidden()

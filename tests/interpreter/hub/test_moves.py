@@ -153,7 +153,8 @@ def test_a_usual_answer_is_not_asked_again_and_is_the_one_that_the_rules_know(ho
     ada._evening.gm.call("adjust", draft=ada.open("Climb")["draft"], input="steep", value=0)
     assert ada.input("Effort")["value"] == 1
     ada.roll(4, 4)
-    assert ada.log[0]["rolls"][0]["total"] == "11"
+    # The total would tell her the hidden grip.
+    assert [page.log[0]["rolls"][0]["total"] for page in (ada._evening.gm, ada)] == ["11", ""]
 
 
 def test_an_optional_rule_is_a_toggle_with_its_cost_and_uses(homebrew):

@@ -138,7 +138,7 @@ def test_a_table_is_overruled_by_its_own_rows_and_not_by_those_of_one_that_it_ro
     step = gm.answer([2])["step"]
     rows = gm.call("ruling", step=step)["results"]
     assert [(each["label"], each["value"], each["isNow"]) for each in rows] == [
-        ("A key.", 4, False), ("A map, in roll on “Weather”.", 7, True),
+        ("A key.", 4, False), ("A map, in [roll on “Weather”].", 7, True),
     ]  # fmt: skip
     gm.call("overrule", step=step, result=4)
     assert [each["text"] for each in gm.log[0]["lines"]] == ["A key."]

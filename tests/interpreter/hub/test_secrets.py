@@ -213,6 +213,7 @@ sheet character:
   marks: many mark
   ward: number = 13
   only gm sees ward
+  let guard = ward
 sheet mark:
   hidden: yes/no
   only gm sees it while hidden
@@ -223,6 +224,14 @@ roll check(bonus, against):
   band success 0+
 move "Attack":
   roll check(might, ward)
+procedure warded(): return ward
+move "Called":
+  roll check(might, warded())
+move "Worked Out":
+  roll check(might, guard)
+move "Asked":
+  ask gm for against: number = ward
+  roll check(might, against)
 move "Brand":
   ask brand: text, usually "cursed" "Which mark?"
   ask quietly: yes/no = no
@@ -239,6 +248,15 @@ def test_a_hidden_number_in_a_roll_that_changes_nothing_is_not_sent(homebrew):
     again = evening.page(ada.token)
     assert ada.log[0]["rolls"][0]["outcome"] == "Failure" and "7391" in evening.gm.log[0]["rolls"][0]["label"]
     assert "7391" not in ada.everything + again.everything
+
+
+@pytest.mark.parametrize("move", ["Called", "Worked Out", "Asked"])
+def test_a_hidden_number_is_not_sent_if_it_comes_to_the_roll_by_way_of_something_else(homebrew, move):
+    evening = homebrew(AMBUSH, "character: {Ada: {ward: 7391}}")
+    ada = evening.seat("Ada")
+    ada.open(move)
+    ada.call("detail", step=ada.roll(12)["step"])
+    assert "7391" in evening.gm.everything and "7391" not in ada.everything
 
 
 @pytest.mark.parametrize("quietly", [False, True])

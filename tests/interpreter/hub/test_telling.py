@@ -112,6 +112,15 @@ def test_the_recap_sets_a_result_beside_its_title_and_names_an_inner_move(write)
     assert recap["text"].startswith("Sefa: Face Danger — Weak hit\n") and "Endure Stress: Strong hit." in recap["text"]
 
 
+def test_the_recap_says_who_picked_what_where_two_people_pick(write):
+    gm = Evening.of("blades-in-the-dark").gm
+    gm.open("Action Roll", "Vex", action="survey")
+    gm.roll(2)
+    for answer in ("complication", "accept"):
+        gm.answer(answer)
+    assert "GM: There is a complication. Vex: Accept the complication." in gm.call("recap", whole=False)["text"]
+
+
 def test_a_word_that_changes_and_comes_back_is_not_among_the_changes(homebrew):
     rules = """
         sheet character:

@@ -8,7 +8,7 @@ export function DieFace({ die }: { die: Pick<Die, "face" | "sides" | "dropped"> 
   const pips = die.sides === 6 && PIPS[die.face - 1];
   return (
     <span
-      class={classes("die", die.dropped && "dropped", !pips && "numbered", die.sides > 6 && "many-sided")}
+      class={classes("die", die.dropped && "dropped", !pips && "numbered", die.sides > 6 && `many-sided d${die.sides}`)}
       role="img"
       aria-label={figure(die.face)}
     >
@@ -28,7 +28,7 @@ export function DieFace({ die }: { die: Pick<Die, "face" | "sides" | "dropped"> 
 /** "9 · Weak hit", but "5 (7–9)" where a rule has moved the result to another range. */
 function resultOf({ total, outcome }: Roll): string {
   if (!total || !outcome) return total || outcome;
-  return /^[-−\d]/.test(outcome) ? `${total} (${outcome})` : `${total} · ${outcome}`;
+  return /^[-−\d]/.test(outcome) ? `${total} (${outcome})` : `${total}\u00a0·\u00a0${outcome}`;
 }
 
 /** The latest whose result stands. Dice for an amount mean little without the words round them. */

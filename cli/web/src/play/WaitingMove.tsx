@@ -13,7 +13,8 @@ const LATEST_LINES = 3;
 
 /** While a sheet is being made, its changes are noise: only the words that lead up to this step matter. */
 function latestLines({ lines, isCreation }: Waiting): Line[] {
-  if (!isCreation) return lines.length > LATEST_LINES + 1 ? lines.slice(-LATEST_LINES) : lines;
+  if (!isCreation && lines.length <= LATEST_LINES + 1) return lines;
+  if (!isCreation) return lines.filter(({ roll }) => !roll?.isPassedOver).slice(-LATEST_LINES);
   const start = lines.map(({ style }) => style === "pick" || style === "change").lastIndexOf(true) + 1;
   return lines.slice(start).filter(({ style }) => style === "prose");
 }
