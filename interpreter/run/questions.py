@@ -174,7 +174,8 @@ def _question(
     who = who_decides(machine, node.who, frame) if node.who or not machine.audience else machine.audience
     if machine.program.has_secrets and machine.narrates:
         sight = Sight(machine)
-        among = among and tuple(each for each in among if sight.shows(who, each))
+        if among and not machine.supplier.offers_hidden:
+            among = tuple(each for each in among if sight.shows(who, each))
         if usual is not ABSENT and is_list(usual):
             usual = tuple(each for each in usual if sight.shows(who, each))
         elif usual is not ABSENT and not sight.shows(who, usual):

@@ -111,7 +111,6 @@ class Script(Supplier):
 
     def __init__(self, answers: Answers) -> None:
         self.answers = answers
-        # For each result so far: how long the transcript was, and how many played moves deep it came.
         self.results: list[ResultReached] = []
         self.throws: list[ThrowMade] = []
         self._replayed = 0

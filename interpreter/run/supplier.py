@@ -93,6 +93,8 @@ class Supplier(ABC):
     narrates = True
     # Whether it wants to hear of every optional rule that is on offer, even those that are off.
     lists_toggles = False
+    # Whether a question offers even what is hidden from whoever decides, since the table's keeper will answer it.
+    offers_hidden = False
 
     @abstractmethod
     def throw(self, die: Die, amount: int, span: Span) -> Throw: ...

@@ -32,6 +32,7 @@ from movebook.interpreter.run.request import Request
 from movebook.interpreter.run.script import Answers, Paused, Script, random_face
 from movebook.interpreter.run.statements import play
 from movebook.interpreter.run.transaction import prepare, reporting
+from movebook.interpreter.run.visibility import Sight
 from movebook.interpreter.service.extras import optional_rule
 from movebook.interpreter.service.growing import Growing
 from movebook.interpreter.service.questions import Question, question_of
@@ -116,6 +117,8 @@ class Rehearsal(NamedTuple):
     throws: list[Span]
     # By the place of a pick-list, what the move says just before it.
     leads: dict[Span, str]
+    # By the place of a question, those of its choices that are hidden from whoever decides.
+    hidden: dict[Span, list[str]]
 
 
 class _DiceThrown(Exception):
@@ -136,6 +139,7 @@ class _Recorder(Script):
         self.found: list[Answer] = []
         self.places: list[Span] = []
         self.leads: dict[Span, str] = {}
+        self.hidden: dict[Span, list[str]] = {}
         self._has_thrown = False
         self._stood_in: Span | None = None
 
@@ -178,6 +182,9 @@ class _Recorder(Script):
         if not self._has_thrown:
             self.found.append(Answer(question_of(self.machine, need), value, source))
             self.places.append(need.span)
+            if self.offers_hidden and isinstance(need, supplier.Question) and need.among:
+                sight, pairs = Sight(self.machine), zip(need.among, need.choices, strict=True)
+                self.hidden[need.span] = [label for each, (label, _) in pairs if not sight.shows(need.who, each)]
 
 
 class _UpToTheDice(Machine):
@@ -223,9 +230,11 @@ def rehearse(
     request: Request,
     viewer: str | None,
     late_offers: dict[str, tuple[bool, bool]] | None = None,
+    offers_hidden: bool = False,
 ) -> Rehearsal:
     """Finding the optional rules that come after the dice is slow, so a caller may give those that it knows of."""
     recorder, unit = _Recorder(deepcopy(request.answers)), program.move(request.move)
+    recorder.offers_hidden = offers_hidden and program.has_secrets
     machine = recorder.machine = _UpToTheDice(program, table or (), recorder, careful=table is not None)
     refusal = None
     with reporting(program):
@@ -267,7 +276,8 @@ def rehearse(
     thrown = (
         each for each in e.seen_by(machine.events, viewer) if isinstance(each.fact, e.Thrown) and not each.fact.again
     )
-    return Rehearsal(found, [place for _, place in visible], roll, said, [each.span for each in thrown], recorder.leads)
+    places, throws = [place for _, place in visible], [each.span for each in thrown]
+    return Rehearsal(found, places, roll, said, throws, recorder.leads, recorder.hidden)
 
 
 def _extras_of(program: Program, move: Unit) -> tuple[list[Unit], bool]:

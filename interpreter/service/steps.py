@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from movebook.grammar.names import fold
 from movebook.interpreter.model import events as e
 from movebook.interpreter.model.change_text import ChangeText
 from movebook.interpreter.model.program import Program
@@ -149,7 +150,7 @@ def _retold(program: Program, record: Record, viewer: str | None, recaps: bool) 
                 return nothing, None
             seen = [each for each in seen if each != main and not each[0].pins]
             story, only = story._replace(title=ChangeText(program).saved(*main[0])), main[1]
-        elif story.kind == "set" and played and not seen:
+        elif played and not seen and (story.kind == "set" or _is_a_bare_title(program, story, events)):
             return nothing, None
         if not e.is_among(viewer, only):
             return nothing, None
@@ -161,6 +162,12 @@ def _retold(program: Program, record: Record, viewer: str | None, recaps: bool) 
         lines = _marked_recap(program, story.actor, events, seen, only) if recaps else ()
         return story._replace(dice=_dice(events), recap=lines, events=tuple(each.to_json() for each in events)), only
     return (story, ()) if viewer is None else (nothing, None)
+
+
+def _is_a_bare_title(program: Program, story: Story, events: Sequence[e.Event]) -> bool:
+    """Whether it is a move that no sheet played, and the viewer would learn only that something was done in secret."""
+    is_a_roles = story.kind == "move" and (not story.actor or fold(story.actor) in program.book.roles)
+    return is_a_roles and len(transcript(program, events)) <= 1
 
 
 def _marked_recap(

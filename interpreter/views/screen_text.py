@@ -78,7 +78,9 @@ class ScreenText(ChangeText):
 
     def created(self, root: str, path: Path, values: Mapping[str, Any]) -> str:
         if len(path) == 1:
-            return super().created(root, path, values)
+            # A whole sentence would swamp the line, and it is there to read on the sheet.
+            brief = {name: each for name, each in values.items() if not (isinstance(each, str) and each.endswith("."))}
+            return super().created(root, path, brief)
         named, kind = self._with_values(root, path, values), self._kind_name(root, path)
         if self._goes_by_its_kind(root, path):
             holder = self._holder(path[:-2])

@@ -308,6 +308,8 @@ def _without_plain_answers(words: ChangeText, found: list[Beat], events: Sequenc
         fact = beat.event.fact
         if isinstance(fact, e.Rolled) and not fact.revised:
             said, named, is_settled = set(), set(told.get(fact.serial, ())), True
+        # Whoever is made to play a move has seen no form, and needs to know what led to it.
+        is_settled |= isinstance(fact, e.MoveBegun) and isinstance(words, ScreenText)
         if not isinstance(fact, e.Answered):
             said |= {
                 word

@@ -679,7 +679,7 @@ export interface Roll {
   total: string;
   outcome: string;
   tone: Tone;
-  /** The move kept another roll in its place, as when a group takes its best. */
+  /** Another result counts in its place, as when a group takes its best. That one may have no dice. */
   isPassedOver: boolean;
   /** "Rerolled from 4 and 5", "Overruled from Miss". */
   note: string;

@@ -10,6 +10,7 @@ from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.screens import telling
 from movebook.interpreter.hub.screens.controls import only_text
 from movebook.interpreter.hub.screens.rulings import rulings_for
+from movebook.interpreter.hub.screens.whose_rolls import inner_moves
 from movebook.interpreter.hub.viewer import Viewer
 from movebook.interpreter.model import events as e
 from movebook.interpreter.service.steps import HIDDEN, MARKS, Step, step_of
@@ -71,7 +72,7 @@ class Log:
         with suppress(LookupError, TypeError, ValueError, AttributeError):
             told = telling.told(self._game, events := _events(step), whole=step.only)
             if events and all(isinstance(line["text"], str) for line in told.lines):
-                story, sums = told.story(told.lines), _sums(told.rolls, telling.inner_moves(events))
+                story, sums = told.story(told.lines), _sums(told.rolls, inner_moves(events))
             card = telling.card_of(self._game, events)
             rulings = rulings_for(events) if viewer.is_gm and step.kind in ("move", "roll") else None
         return story | {"arithmetic": sums, "card": card, "rulings": rulings}
@@ -159,7 +160,7 @@ def _faces(dice: list[Json]) -> str:
 
 def _sums(rolls: dict[int, Json], titles: dict[int, str]) -> list[Json]:
     """A lone sum needs no title."""
-    scored = {serial: roll for serial, roll in rolls.items() if roll["total"] or roll["outcome"]}
+    scored = {serial: roll for serial, roll in rolls.items() if serial >= 0 and (roll["total"] or roll["outcome"])}
     names = {serial: " · ".join(filter(None, (titles.get(serial), roll["label"]))) for serial, roll in scored.items()}
     return [_sum(roll, names[serial] if len(scored) > 1 else "") for serial, roll in scored.items()]
 

@@ -5,6 +5,7 @@ those that fit a control that it offered to that viewer, and so on until nothing
 but their own questions before the dice, and an answer that has gone out of date is dropped.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, NamedTuple
@@ -69,10 +70,15 @@ class Form(NamedTuple):
 
 
 class Rehearser:
-    """`reader` has the sheets as the viewer knows them. With `trusted`, a player may give the GM's answers too."""
+    """`reader` has the sheets as the viewer knows them. With `trusted`, a player may give the GM's answers too.
 
-    def __init__(self, game: Game, reader: SheetReader, viewer: Viewer, draft: Draft, trusted: bool) -> None:
-        self._game, self._viewer, self._draft, self._trusted = game, viewer, draft, trusted
+    The sheets that are `seated` go by their folded names. They answer for themselves in another sheet's move.
+    """
+
+    def __init__(
+        self, game: Game, reader: SheetReader, viewer: Viewer, draft: Draft, trusted: bool, seated: Container[str] = ()
+    ) -> None:
+        self._game, self._viewer, self._draft, self._trusted, self._seated = game, viewer, draft, trusted, seated
         self._world, self._unit = reader.machine.world, game.units[draft.move]
         self._state = self._world.state()
         self._actor = None if draft.actor is None else self._world[ref_named(draft.actor)].name
@@ -140,7 +146,8 @@ class Rehearser:
 
     def _rehearsed(self, given: Given) -> Rehearsal:
         late = dict.fromkeys(self._draft.late.keys, (False, True))
-        return rehearse(self._game.program, self._state, self._request(given), self._viewer.key, late)
+        program, viewer = self._game.program, self._viewer
+        return rehearse(program, self._state, self._request(given), viewer.key, late, offers_hidden=viewer.is_gm)
 
     def _finds_more(self, found: Rehearsal, given: Given, is_thorough: bool) -> bool:
         """Whether the optional rules that come after the dice are not those that were shown."""
@@ -197,10 +204,14 @@ class Rehearser:
         if (asked.bookkeeping and answer.source == "default" and not is_named) or is_empty:
             return None
         badges = controls.ratings(self._reader, self._actor or "", asked)
-        control = controls.question_control(game, asked, place in game.plain_lists, {}, badges)
+        hidden = dict.fromkeys(found.hidden.get(place, ()), f"Hidden from {asked.addressee}")
+        control = controls.question_control(game, asked, place in game.plain_lists, hidden, badges)
         controls.put_self_last(game, control, asked, place, answer.value)
         is_roles = fold(asked.who) in game.book.roles
-        is_own = not is_roles and (self._viewer.acts_as(asked.who) or asked.who == actor)
+        is_put = not (ask and ask.unasked)
+        is_a_players = self._viewer.is_gm and is_put and asked.who != actor and fold(asked.who) in self._seated
+        is_gms = self._viewer.is_gm and not is_a_players
+        is_own = not (is_roles or is_a_players) and (self._viewer.acts_as(asked.who) or asked.who == actor)
         # It serves for the odds, but a sheet is made only if somebody chooses that.
         is_a_stand_in = answer.source == "usual" and self._is_made_up(asked, control, answer.value)
         is_unknown = answer.source == "missing" or answer.value == SOMETHING_HIDDEN or is_a_stand_in
@@ -213,8 +224,8 @@ class Rehearser:
             prompt=prompt,
             place="main" if is_named else self._place(ask, control),
             missing=answer.source == "missing" or is_a_stand_in, isUsual=answer.source in ("usual", "default"),
-            decider="" if is_own or self._viewer.is_gm else asked.addressee,
-            editable=is_own or self._viewer.is_gm or (is_roles and self._trusted),
+            decider="" if is_own or is_gms else asked.addressee,
+            editable=is_own or is_gms or (is_roles and self._trusted),
             house=game.index.house_rule(place),
         )  # fmt: skip
 
@@ -226,13 +237,13 @@ class Rehearser:
         return not is_real and any(each["value"] != name for each in control["choices"])
 
     def _place(self, ask: c.Ask | None, control: Json) -> str:
-        """What is there only to be overruled is folded away: a number that the rules work out, a yes/no that stops
-        the move, or a choice that has no question and may be none.
+        """What is there only to be overruled is folded away: a number that the rules work out and have no question
+        for, a yes/no that stops the move, or a choice that has no question and may be none.
         """
         if ask is None or ask.fallback is None:
             return "main"
         is_worked_out = not isinstance(ask.fallback, c.Const)
-        is_rare = control["type"] in ("number", "text") and (ask.unasked or is_worked_out)
+        is_rare = control["type"] in ("number", "text") and (ask.unasked or (is_worked_out and not ask.prompt))
         is_rare |= bool(ask.unasked and not ask.prompt and not is_worked_out and control.get("none"))
         return "more" if is_rare or (is_worked_out and ask.key in self._game.guards) else "main"
 
@@ -252,7 +263,8 @@ class Rehearser:
             )  # fmt: skip
             if is_on and can_use:
                 wanted[id] = rule.input, [key]
-        if bonus := found.preview.bonus:
+        # A move that has no dice of its own may still set off a rule that has.
+        if (bonus := found.preview.bonus) and (found.preview.dice or game.rolls(self._unit.key)):
             control, value = controls.number_control(-20, 20), self._answer(_BONUS, True)[1]
             value = 0 if controls.misfit(control, value) else value
             text, prompt = controls.value_text(control, value), "Anything else to add to the roll?"

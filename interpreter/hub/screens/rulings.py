@@ -11,6 +11,7 @@ from movebook.grammar.names import fold, title_key
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.screens import controls, telling
+from movebook.interpreter.hub.screens.whose_rolls import inner_moves
 from movebook.interpreter.model import code as c
 from movebook.interpreter.model import events as e
 from movebook.interpreter.model.values import FATE_DIE, Die, numbered_die
@@ -32,15 +33,16 @@ def rulings_for(events: Sequence[e.Event]) -> Json:
 def ruling_json(game: Game, played: Played) -> Json:
     events, found = e.seen_by(played.machine.events), roll_to_overrule(played)
     serial = found[1].serial if found else -1
-    rolls = telling.told(game, events, paused=bool(played.need)).rolls
+    rolls, _, kept, _ = telling.told(game, events, paused=bool(played.need))
     its = [each for each in events if isinstance(each.fact, e.RollBegun | e.Rolled) and each.fact.serial == serial]
     first, last = (its[0].fact, its[-1].fact) if its else (None, None)
     total, results = None, []
     if isinstance(first, e.RollBegun) and isinstance(last, e.Rolled):
         total = last.total
         results = _bands(game, first, last) if first.name else _rows(game, first.table, its[0].span, total or 0)
-    handfuls = _handfuls(game, events, rolls, serial)
-    return {"roll": rolls.get(serial), "total": total, "results": results, "handfuls": handfuls}
+    main = [each for each in kept if kept[each] == kept.get(serial)] or [serial]
+    handfuls = _handfuls(game, events, rolls, main)
+    return {"roll": rolls.get(kept.get(serial, serial)), "total": total, "results": results, "handfuls": handfuls}
 
 
 def _bands(game: Game, begun: e.RollBegun, rolled: e.Rolled) -> list[Json]:
@@ -67,10 +69,10 @@ def _rows(game: Game, title: str, span: Span, total: int) -> list[Json]:
     ]
 
 
-def _handfuls(game: Game, events: Sequence[e.Event], rolls: dict[int, Json], main: int) -> list[Json]:
+def _handfuls(game: Game, events: Sequence[e.Event], rolls: dict[int, Json], main: list[int]) -> list[Json]:
     """The throws of each roll, and those for amounts in between. Their dice are in the order that `reroll` counts."""
     throws = [event for event in events if isinstance(event.fact, e.Thrown) and event.audience is None]
-    titles, found = telling.inner_moves(events), []
+    titles, found = inner_moves(events), []
     for serial, group in groupby(throws, lambda event: getattr(event.fact, "serial", 0) or 0):
         pairs = [(event.fact, event.span) for event in group if isinstance(event.fact, e.Thrown)]
         names = " and ".join(fact.dice for fact, _ in pairs)
@@ -84,7 +86,7 @@ def _handfuls(game: Game, events: Sequence[e.Event], rolls: dict[int, Json], mai
             for fact, span in pairs
         ]
         title = " · ".join(filter(None, (titles.get(serial), label or dice_in_words(names))))
-        found.append({"title": title, "isMain": serial == main, "throws": its})
+        found.append({"title": title, "isMain": serial in main, "throws": its})
     return found
 
 

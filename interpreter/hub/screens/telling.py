@@ -13,6 +13,7 @@ from movebook.interpreter.hub.dice_parts import Part
 from movebook.interpreter.hub.game import Game
 from movebook.interpreter.hub.messages import Json
 from movebook.interpreter.hub.screens.controls import only_text
+from movebook.interpreter.hub.screens.whose_rolls import Contest, contests_in, opens_with_anothers_roll
 from movebook.interpreter.model import events as e
 from movebook.interpreter.run.outcomes import OVERRULED
 from movebook.interpreter.views.rolls import RollLine, dropped_from, roll_lines
@@ -24,16 +25,22 @@ from movebook.interpreter.views.wording import capitalised, signed
 class Told(NamedTuple):
     """`lines` has all that happened, in order. A line that tells one of the `rolls` holds it.
 
-    `rolls` goes by serial. Dice that are no roll's have a number below 0.
+    `rolls` goes by serial. Dice that are no roll's have a number below 0, and so has the result that a move keeps from
+    several rolls. `kept` leads from each of those rolls to it.
     """
 
     rolls: dict[int, Json]
     lines: list[Json]
+    kept: dict[int, int]
+    # The rolls that head the story, unless that is left to their order.
+    heads: list[Json] | None
 
     def story(self, lines: list[Json]) -> Json:
         """The first roll heads the story. The rest stay in their places, unless they all follow it at once."""
         rolled = [place for place, each in enumerate(lines) if each["roll"]]
         heading = rolled if rolled and rolled[-1] - rolled[0] < len(rolled) else rolled[:1]
+        if self.heads is not None:
+            heading = [place for place in rolled if any(lines[place]["roll"] is each for each in self.heads)]
         inline = [lines[place]["roll"] for place in rolled if place not in heading]
         return {
             "rolls": [roll | {"isInline": any(roll is each for each in inline)} for roll in self.rolls.values()],
@@ -75,6 +82,8 @@ def told(
     rolls: dict[int, Json] = {}
     lines: list[Json] = []
     rule = None
+    contests, kept = contests_in(events), dict[int, int]()
+    heads: list[Json] | None = [] if opens_with_anothers_roll(events) else None
     for place, beat in enumerate(beats(game.program, events, paused, form)):
         event, fact = beat.event, beat.event.fact
         if (not place and beat.sort == "title") or id(fact) in noted or _goes_without_saying(game, event, form):
@@ -97,38 +106,38 @@ def told(
                 lines[-2:] = [lines[-2] | {"roll": rolls[-place - 1], "text": f"{earlier['label']}; {text}"}]
             else:
                 shown["roll"] = rolls[-place - 1] = found
+        elif (contest := contests.get(id(event))) and contest.is_named and rolls.keys() >= set(contest.rivals):
+            shown["roll"] = rolls[-place - 1] = _what_counts(rolls, contest, begun, actor)
+            kept |= dict.fromkeys(contest.rivals, -place - 1)
+            heads = heads if event.depth else [shown["roll"]]
         elif isinstance(fact, e.Rolled) and (words := by_event.get(id(event))):
             found = _roll(game, words, fact, begun.get(fact.serial), actor, parts)
             found["note"] = _note(words.throws, rerolls)
             if not (fact.revised and fact.serial in rolls):
                 shown["roll"] = rolls[fact.serial] = found
                 continue
-            first = rolls[fact.serial]
+            first = rolls[kept.get(fact.serial, fact.serial)]
             if rule == OVERRULED:
                 found["note"], rule = f"Overruled from {first['outcome'] or first['total'] or 'another result'}", None
                 lines.pop()
             again = [] if len(found["dice"]) >= len(fact.dice) else first["dice"]
             dice = _counted([*again, *found["dice"]], fact.dice) if again else found["dice"]
-            first |= {key: found[key] for key in ("total", "outcome", "tone")} | {"dice": dice}
+            first |= {key: found[key] for key in ("total", "outcome", "tone")}
+            first["dice"] = [] if fact.serial in kept else dice
             first["note"] = ". ".join(filter(None, (first["note"], found["note"])))
-    for serial in _passed_over(events) & rolls.keys():
+    losers = {serial for each in contests.values() for serial in each.rivals if serial != each.winner}
+    for serial in (losers | kept.keys()) & rolls.keys():
         rolls[serial]["isPassedOver"] = True
-    return Told(rolls, lines)
+    return Told(rolls, lines, kept, heads)
 
 
-def _passed_over(events: Sequence[e.Event]) -> set[int]:
-    """The serials of the rolls that lost to another, where a move keeps one of several."""
-    found: set[int] = set()
-    results: dict[int, tuple[int, e.Rolled]] = {}
-    for event in events:
-        if isinstance(fact := event.fact, e.Rolled):
-            results[fact.serial] = event.depth, fact
-        elif isinstance(fact, e.Kept):
-            rivals = [each for depth, each in results.values() if depth == event.depth]
-            alike = (each for each in rivals if each.outcome == fact.outcome and fact.total in (None, each.total))
-            if kept := next(alike, None):
-                found = (found | {each.serial for each in rivals}) - {kept.serial}
-    return found
+def _what_counts(rolls: dict[int, Json], contest: Contest, begun: dict[int, e.RollBegun], actor: str | None) -> Json:
+    """Where others have rolled too, the actor's own roll gets its name like theirs."""
+    own = [serial for serial in contest.rivals if begun[serial].who == actor]
+    for serial in own if len(own) < len(contest.rivals) else ():
+        rolls[serial]["label"] = f"{capitalised(actor or '')}: {rolls[serial]['label']}"
+    label = f"What counts, of {len(contest.rivals)} rolls"
+    return rolls[contest.winner] | {"label": label, "dice": [], "modifiers": [], "note": ""}
 
 
 def _rerolls(events: Sequence[e.Event]) -> dict[int, list[e.Rerolled]]:
@@ -159,7 +168,7 @@ def _note(throws: Sequence[e.Thrown], rerolls: Mapping[int, list[e.Rerolled]]) -
 
 def _can_share(earlier: Json, later: Json, rule: str | None) -> bool:
     """Whether two throws for an amount, one straight after the other, can be drawn as one handful."""
-    return not rule and all(earlier[key] == later[key] for key in ("depth", "hidden"))
+    return not rule and bool(earlier["roll"]["dice"]) and all(earlier[key] == later[key] for key in ("depth", "hidden"))
 
 
 def _together(first: Json, second: Json) -> Json:
@@ -304,15 +313,3 @@ def card_of(game: Game, events: Sequence[e.Event]) -> str | None:
     titled = [unit for unit in game.units.values() if title_key(unit.name) == title_key(begun.fact.title)]
     unit = next((each for each in titled if each.span == begun.span), titled[0] if titled else None)
     return game.moves[unit.key]["card"] if unit else None
-
-
-def inner_moves(events: Sequence[e.Event]) -> dict[int, str]:
-    """By serial, the title of the move that made each roll, if another move played that one."""
-    titles: dict[int, str] = {}
-    found = {}
-    for event in events:
-        if isinstance(event.fact, e.MoveBegun):
-            titles[event.depth] = event.fact.title
-        elif isinstance(event.fact, e.RollBegun) and event.depth in titles and event.depth > min(titles):
-            found[event.fact.serial] = titles[event.depth]
-    return found

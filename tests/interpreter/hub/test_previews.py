@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.pages import Evening
+from support.pages import Evening, Refused
 
 RULES = """
 sheet character:
@@ -106,3 +106,46 @@ def test_an_entry_with_a_long_track_is_offered_with_its_full_boxes(write):
 def test_a_period_that_the_gm_has_a_move_to_end_is_not_offered_twice(write):
     labels = [each["label"] for each in Evening.of("dungeon-world-campaign").gm["board"]["periods"]]
     assert "End the battle" not in labels and "End the evening" in labels
+
+
+@pytest.mark.parametrize("is_seated", [False, True])
+def test_a_seated_player_answers_for_themselves_in_another_sheets_move(write, is_seated):
+    evening = Evening.of("city-of-mist-campaign")
+    gm, ida = evening.gm, evening.seat("Ida") if is_seated else None
+    gm.open("Threaten", "Watchman", victim="Ida")
+    assert (gm.input("Helping")["editable"], gm.input("Helping")["decider"]) == (not is_seated, "Ida" * is_seated)
+    gm.roll()
+    if ida:
+        assert [each["answer"] for each in ida.question["lines"][:2]] == ["hurt", "2"]
+        ida.answer(["sharp eyes"])
+        ida.answer([])
+    entry = gm.log[0]
+    assert [(roll["label"], roll["isInline"]) for roll in entry["rolls"]] == [(f"Ida: Power +{int(is_seated)}", True)]
+    assert gm.call("recap", whole=False)["steps"][0]["result"] == ""
+
+
+def test_the_gm_is_offered_a_hidden_tag_and_cannot_send_it(write):
+    evening = Evening.of("city-of-mist-campaign")
+    gm, ida = evening.gm, evening.seat("Ida")
+    ida.open("Convince")
+    gm.open("Convince", "Ida", helping=["gambling debts"])
+    marks = {each["label"]: each["hidden"] for each in gm.input("Helping")["control"]["choices"] if each["hidden"]}
+    assert marks == {"gambling debts": "Hidden from Ida"} and gm.odds["Miss"] == "5/18"
+    with pytest.raises(Refused, match="hidden from Ida"):
+        gm.call("setUp", move="convince", actor="ida", answers={"helping": ["gambling debts"]})
+    gm.roll(1, 4)
+    assert gm.log[0]["rolls"][0]["total"] == "6"
+    ida.call("detail", step=ida.log[0]["id"])
+    assert "gambling" not in ida.everything
+
+
+def test_a_question_with_words_of_its_own_is_not_folded_away(write):
+    gm = Evening.of("blades-campaign").gm
+    gm.open("Payoff", "Lamplighters")
+    assert gm.input("Haul")["place"] == "main"
+
+
+def test_a_move_with_no_dice_of_its_own_takes_no_bonus(write):
+    gm = Evening.of("city-of-mist-campaign").gm
+    labels = [[each["label"] for each in gm.open(move, "Watchman")["inputs"]] for move in ("Give a Status", "Threaten")]
+    assert ["Bonus" in each for each in labels] == [False, True]

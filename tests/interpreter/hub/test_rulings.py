@@ -145,19 +145,23 @@ def test_a_table_is_overruled_by_its_own_rows_and_not_by_those_of_one_that_it_ro
     assert gm.log[0]["rolls"][0]["note"] == "Overruled from 7"
 
 
-def test_a_group_roll_is_overruled_at_the_roll_that_counts(blades):
+def test_a_group_roll_is_headed_by_what_counts_and_overruled_there(blades):
     gm = blades.gm
     gm.open("Lead", "Vex", action="prowl", team=["Moth"])
     gm.roll(5, 5)
     gm.answer([1] * gm.question["input"]["control"]["count"])
-    assert [(roll["outcome"], roll["isPassedOver"]) for roll in gm.question["rolls"]] == [
-        ("Partial success", False), ("Failure", True),
+    assert [(roll["label"].split()[0], roll["outcome"], roll["isInline"]) for roll in gm.question["rolls"]] == [
+        ("Vex:", "Partial success", True), ("Moth:", "Failure", True), ("What", "Partial success", False),
     ]  # fmt: skip
-    assert gm.call("ruling", question=gm.question["id"])["roll"]["outcome"] == "Partial success"
+    ruling = gm.call("ruling", question=gm.question["id"])
+    assert (ruling["roll"]["label"], ruling["roll"]["dice"]) == ("What counts, of 2 rolls", [])
+    assert [each["isMain"] for each in ruling["handfuls"]] == [True, True]
     gm.call("overrule", question=gm.question["id"], result="success")
     assert [(roll["outcome"], roll["note"]) for roll in gm.log[0]["rolls"]] == [
-        ("Success", "Overruled from Partial success"), ("Failure", ""),
+        ("Partial success", ""), ("Failure", ""), ("Success", "Overruled from Partial success"),
     ]  # fmt: skip
+    assert gm.call("recap", whole=False)["text"].startswith("Vex: Lead — Success\n")
+    assert len(gm.call("detail", step=gm.log[0]["id"])["arithmetic"]) == 2
 
 
 def test_loose_dice_can_be_rerolled_but_not_overruled(evening):

@@ -266,3 +266,22 @@ def test_a_usual_answer_is_hidden_only_if_the_step_hides_something_of_that_name(
     evening.gm.open("Brand", "Ada", quietly=quietly)
     evening.gm.roll()
     assert ("cursed" in [each["answer"] for each in ada.log[0]["lines"]]) is not quietly
+
+
+@pytest.mark.parametrize("is_aloud", [False, True])
+def test_a_gms_move_that_does_nothing_in_the_open_is_not_in_a_players_log(homebrew, is_aloud):
+    rules = """
+        roles gm
+        sheet character:
+          doom: number
+          only gm sees doom
+        move "Brood" for gm:
+          ask aloud: yes/no = no
+          if aloud: > A chill passes.
+          for each one in every character: add 1 to one.doom
+    """
+    evening = homebrew(rules, "character: {Ada: }")
+    ada = evening.seat("Ada")
+    evening.gm.open("Brood", None, **{"aloud": True} if is_aloud else {})
+    evening.gm.roll()
+    assert [[each["title"] for each in page.log] for page in (evening.gm, ada)] == [["Brood"], ["Brood"] * is_aloud]

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../connection/actions";
 import { TextArea } from "../controls/simple";
 import type { LogEntry } from "../protocol";
@@ -85,8 +85,14 @@ function when(time: string): string {
 }
 
 function Step({ entry }: { entry: LogEntry }) {
+  const article = useRef<HTMLElement>(null);
+  const isCaused = useAppState().caused?.step === entry.id;
+  // A step that is overruled or rerolled comes back at the top, which may be out of sight.
+  useEffect(() => {
+    if (isCaused) article.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }, [isCaused]);
   return (
-    <article class={classes("step", `step-${entry.kind}`)}>
+    <article ref={article} class={classes("step", `step-${entry.kind}`)}>
       <button type="button" class="step-head" onClick={() => openStep(entry)}>
         <HiddenMark label={entry.hidden} />
         <Heading actor={entry.actor} title={entry.title} /> <time dateTime={entry.time}>{when(entry.time)}</time>

@@ -30,7 +30,7 @@ export function Overrule({ ruling: { roll, results, total }, target }: RulingPro
   return (
     <Dialog title="Overrule the roll" onSubmit={submit} footer={footer}>
       {roll && <RollView roll={roll} />}
-      <p class="prompt">What should it have been? The move plays on from there.</p>
+      <p class="prompt">What should it have been? Whatever came after it is played again.</p>
       {results.length ? (
         <div class={classes("results", areRows && "rows")}>
           {results.map(({ value, label, tone, isNow }) => (

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Line } from "../protocol";
+import type { Line, Roll } from "../protocol";
 import { useAppState } from "../state";
 import { Button } from "../ui/Button";
 import { Slip } from "./Slip";
@@ -7,6 +7,10 @@ import { openStep } from "./StepDialog";
 import { Story } from "./Story";
 
 const lastWords = (lines: Line[]) => lines.filter(({ answer, roll }) => !answer && !roll).at(-1)?.text;
+
+// With no roll at its head, a step's dice are those of some other sheet's move.
+const ownRoll = (rolls: Roll[]) =>
+  rolls.some(({ isInline }) => !isInline) ? rolls.find(({ isPassedOver }) => !isPassedOver) : undefined;
 
 /** The latest thing that anyone played, in a line. The viewer's own result stays open until they have left it. */
 export function Results({ page, isShown }: { page: string; isShown: boolean }) {
@@ -32,8 +36,8 @@ export function Results({ page, isShown }: { page: string; isShown: boolean }) {
           key={entry.id}
           actor={entry.actor}
           title={entry.title}
-          roll={entry.rolls.find((roll) => !roll.isPassedOver)}
-          status={entry.rolls[0]?.outcome ? undefined : lastWords(entry.lines)}
+          roll={ownRoll(entry.rolls)}
+          status={ownRoll(entry.rolls)?.outcome ? undefined : lastWords(entry.lines)}
           startsOpen={entry === own}
           onFold={() => entry === own && markRead(entry.id)}
         >

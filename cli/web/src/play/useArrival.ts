@@ -22,6 +22,8 @@ export function useArrival(id: number, isQuiet = false): [RefObject<HTMLFormElem
     const [box, start] = [FIRST_BOX, "[data-arrival]"].map((each) => form.current?.querySelector<HTMLElement>(each));
     // It takes the keyboard only from whoever set it off, or from nobody.
     if (isCaused || document.activeElement === document.body) (box ?? start)?.focus({ preventScroll: true });
+    // Its heading says whose move it is, so that comes into sight too if there is room.
+    start?.closest(".slip")?.firstElementChild?.scrollIntoView({ block: "nearest" });
     start?.scrollIntoView({ block: "nearest" });
   }, [isCaused]);
   return [form, isNew];

@@ -116,11 +116,12 @@ export function ItemChip({ item, over }: { item: Item; over: string }) {
 }
 
 export function EntryChip({ entry }: { entry: Entry }) {
+  // Where the whole is too long, a number at its start is still worth having, as in "limit 3, ...".
+  const brief = entry.brief.length <= LONGEST_BRIEF ? entry.brief : entry.brief.match(/^[^,]{1,12} \d+(?=, )/)?.[0];
   return (
     <button type="button" class="tag" onClick={() => openEntry(entry)}>
       {entry.name} <SecrecyMark secrecy={entry.secrecy} />
-      {entry.clock && Boolean(entry.clock.value) && <b>{inBrief(entry.clock)}</b>}{" "}
-      {entry.brief.length <= LONGEST_BRIEF && <small>{entry.brief}</small>}
+      {entry.clock && Boolean(entry.clock.value) && <b>{inBrief(entry.clock)}</b>} {brief && <small>{brief}</small>}
     </button>
   );
 }
