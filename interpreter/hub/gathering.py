@@ -188,8 +188,7 @@ class Gathering:
             is_offered = sheet is not None and draft.move in room.game.moves_of(sheet, viewer.is_gm)
         if not is_offered:
             raise Refusal("not-allowed", "That is not a move that you can play as that sheet.")
-        seated = room.seating.seated() if viewer.is_gm else ()
-        return Rehearser(room.game, reader, viewer, draft, board.is_on(room, "trust"), seated).form()
+        return Rehearser(room.game, reader, viewer, draft, board.is_on(room, "trust"), room.players_of).form()
 
     def preview(self, page: Page, is_current: bool = False) -> Json:
         """The page's open move, which the GM is shown too. If its form `is_current`, only odds can be new."""

@@ -69,10 +69,6 @@ class Seating:
     def seat_for(self, sheet: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.sheet == sheet), None)
 
-    def seated(self) -> set[str]:
-        """The sheets that one seat or another plays as its own."""
-        return {seat.sheet for seat in self.seats} | {key for key, id in self.holders.items() if self.seat(id)}
-
     def free(self, seat: Seat) -> None:
         self.seats.remove(seat)
         self.holders = {sheet: holder for sheet, holder in self.holders.items() if holder != seat.id}

@@ -646,7 +646,7 @@ export interface Ruling {
   handfuls: Handful[];
 }
 
-/** The dice of one roll, or some that were thrown for an amount. It `isMain` if it is the `roll` of its `Ruling`. */
+/** The dice of one roll, or some that were thrown for an amount. It `isMain` if it led to its `Ruling.roll`. */
 export interface Handful {
   title: string;
   isMain: boolean;
@@ -726,7 +726,7 @@ export interface Recap {
 export interface RecapStep {
   actor: string;
   title: string;
-  /** How its first roll came out. */
+  /** How it came out, if one roll decides that. */
   result: string;
   tone: Tone;
   hidden: string;

@@ -5,7 +5,7 @@ those that fit a control that it offered to that viewer, and so on until nothing
 but their own questions before the dice, and an answer that has gone out of date is dropped.
 """
 
-from collections.abc import Container
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, NamedTuple
@@ -72,13 +72,20 @@ class Form(NamedTuple):
 class Rehearser:
     """`reader` has the sheets as the viewer knows them. With `trusted`, a player may give the GM's answers too.
 
-    The sheets that are `seated` go by their folded names. They answer for themselves in another sheet's move.
+    `players_of` is the room's. A sheet that is a seat's own answers for itself in another sheet's move.
     """
 
     def __init__(
-        self, game: Game, reader: SheetReader, viewer: Viewer, draft: Draft, trusted: bool, seated: Container[str] = ()
+        self,
+        game: Game,
+        reader: SheetReader,
+        viewer: Viewer,
+        draft: Draft,
+        trusted: bool,
+        players_of: Callable[[str], str] = lambda _: "",
     ) -> None:
-        self._game, self._viewer, self._draft, self._trusted, self._seated = game, viewer, draft, trusted, seated
+        self._game, self._viewer, self._draft, self._trusted = game, viewer, draft, trusted
+        self._players_of = players_of
         self._world, self._unit = reader.machine.world, game.units[draft.move]
         self._state = self._world.state()
         self._actor = None if draft.actor is None else self._world[ref_named(draft.actor)].name
@@ -209,7 +216,7 @@ class Rehearser:
         controls.put_self_last(game, control, asked, place, answer.value)
         is_roles = fold(asked.who) in game.book.roles
         is_put = not (ask and ask.unasked)
-        is_a_players = self._viewer.is_gm and is_put and asked.who != actor and fold(asked.who) in self._seated
+        is_a_players = self._viewer.is_gm and is_put and asked.who != actor and self._players_of(asked.who) == "own"
         is_gms = self._viewer.is_gm and not is_a_players
         is_own = not (is_roles or is_a_players) and (self._viewer.acts_as(asked.who) or asked.who == actor)
         # It serves for the odds, but a sheet is made only if somebody chooses that.

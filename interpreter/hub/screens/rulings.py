@@ -71,10 +71,10 @@ def _rows(game: Game, title: str, span: Span, total: int) -> list[Json]:
 
 def _handfuls(game: Game, events: Sequence[e.Event], rolls: dict[int, Json], main: list[int]) -> list[Json]:
     """The throws of each roll, and those for amounts in between. Their dice are in the order that `reroll` counts."""
-    throws = [event for event in events if isinstance(event.fact, e.Thrown) and event.audience is None]
+    throws = [(each.fact, each.span) for each in events if isinstance(each.fact, e.Thrown) and each.audience is None]
     titles, found = inner_moves(events), []
-    for serial, group in groupby(throws, lambda event: getattr(event.fact, "serial", 0) or 0):
-        pairs = [(event.fact, event.span) for event in group if isinstance(event.fact, e.Thrown)]
+    for serial, group in groupby(throws, lambda each: each[0].serial or 0):
+        pairs = list(group)
         names = " and ".join(fact.dice for fact, _ in pairs)
         label = rolls[serial]["label"] if serial in rolls else ""
         its = [

@@ -120,15 +120,22 @@ def told(
             if rule == OVERRULED:
                 found["note"], rule = f"Overruled from {first['outcome'] or first['total'] or 'another result'}", None
                 lines.pop()
-            again = [] if len(found["dice"]) >= len(fact.dice) else first["dice"]
-            dice = _counted([*again, *found["dice"]], fact.dice) if again else found["dice"]
-            first |= {key: found[key] for key in ("total", "outcome", "tone")}
-            first["dice"] = [] if fact.serial in kept else dice
-            first["note"] = ". ".join(filter(None, (first["note"], found["note"])))
+            first |= _revised(first, found, fact.dice) | ({"dice": []} if fact.serial in kept else {})
     losers = {serial for each in contests.values() for serial in each.rivals if serial != each.winner}
     for serial in (losers | kept.keys()) & rolls.keys():
         rolls[serial]["isPassedOver"] = True
     return Told(rolls, lines, kept, heads)
+
+
+def _revised(first: Json, later: Json, counting: list[int]) -> Json:
+    """What changes in a roll when a rule or the table gives it another result."""
+    again = [] if len(later["dice"]) >= len(counting) else first["dice"]
+    dice = _counted([*again, *later["dice"]], counting) if again else later["dice"]
+    return {key: later[key] for key in ("total", "outcome", "tone")} | {"dice": dice, "note": _notes(first, later)}
+
+
+def _notes(first: Json, second: Json) -> str:
+    return ". ".join(filter(None, (first["note"], second["note"])))
 
 
 def _what_counts(rolls: dict[int, Json], contest: Contest, begun: dict[int, e.RollBegun], actor: str | None) -> Json:
@@ -172,11 +179,10 @@ def _can_share(earlier: Json, later: Json, rule: str | None) -> bool:
 
 
 def _together(first: Json, second: Json) -> Json:
-    note = ". ".join(filter(None, (first["note"], second["note"])))
     return first | {
         "label": f"{first['label']} and {second['label']}",
         "dice": first["dice"] + second["dice"],
-        "note": note,
+        "note": _notes(first, second),
     }
 
 

@@ -12,7 +12,7 @@ import { openStep } from "./StepDialog";
 import { Heading, Story } from "./Story";
 
 export function Log() {
-  const { log, hasOlder, board } = useAppState();
+  const { log, hasOlder, board, caused } = useAppState();
   // The whole log, as it was when earlier steps were last fetched.
   const [fetched, setFetched] = useState<{ entries: LogEntry[]; more: boolean } | null>(null);
   const [act, isBusy] = useAction();
@@ -41,7 +41,7 @@ export function Log() {
       {!entries.length && <p class="empty">Nothing has happened yet. Every roll and change will be told here.</p>}
       <div role="log" aria-label="What has happened">
         {entries.map((entry) => (
-          <Step key={entry.id} entry={entry} />
+          <Step key={entry.id} entry={entry} isCaused={caused?.step === entry.id} />
         ))}
       </div>
       {older.more && (
@@ -84,9 +84,8 @@ function when(time: string): string {
   return (Date.now() - date.getTime() < AN_EVENING_MS ? clock : calendar).format(date);
 }
 
-function Step({ entry }: { entry: LogEntry }) {
+function Step({ entry, isCaused }: { entry: LogEntry; isCaused: boolean }) {
   const article = useRef<HTMLElement>(null);
-  const isCaused = useAppState().caused?.step === entry.id;
   // A step that is overruled or rerolled comes back at the top, which may be out of sight.
   useEffect(() => {
     if (isCaused) article.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
